@@ -1,0 +1,191 @@
+package index
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/sessions"
+)
+
+// Cards is the cards. View.ListCards lists them in order of work.
+func Cards() Kind[cards.Card] {
+	return Kind[cards.Card]{cards.SubjectKind, (*cards.Card).Apply, cardEntry, cards.Describe}
+}
+
+// NameKey files a card under its callsign and each of its aliases.
+func NameKey(name string) string { return "name:" + strings.ToLower(name) }
+
+// PlaceKey files the cards that have an open work session in a worktree.
+func PlaceKey(place string) string { return "place:" + place }
+
+// WorkKey files the card of an open work session.
+func WorkKey(work string) string { return "work:" + work }
+
+// CreatedKey files a card under who made it and what it says, to know a retry by.
+func CreatedKey(actor, revision string) string { return RetryKey(digest.Of([]string{actor, revision})) }
+
+func labelKey(label string) string { return "label:" + strings.ToLower(label) }
+
+func dependentKey(card string) string { return "needs:" + card }
+
+func cardEntry(c cards.Card) entry {
+	content := c.Content()
+	revision := content.Revision()
+	e := entry{
+		card: c.ID, live: !c.IsRetired(), revision: fmt.Sprint(revision, c.IsRetired()),
+		keys:    []string{NameKey(c.Callsign()), CreatedKey(c.Created.Actor, revision)},
+		found:   found{kind: "card", title: content.Title, body: cardText(c, content)},
+		waiting: cardWaiting(c),
+		listing: &listing{c.Node(), c.Tranche, content.Priority},
+	}
+	for _, alias := range content.Aliases {
+		e.keys = append(e.keys, NameKey(alias))
+	}
+	for _, label := range content.Labels {
+		e.keys = append(e.keys, labelKey(label))
+	}
+	for _, dep := range content.DependsOn {
+		e.keys = append(e.keys, dependentKey(dep))
+	}
+	for _, s := range c.Sessions {
+		e.keys = append(e.keys, PlaceKey(s.Place), WorkKey(s.Work))
+	}
+	return e
+}
+
+func cardText(c cards.Card, content cards.Content) string {
+	parts := slices.Concat(
+		[]string{content.Purpose, content.WhyNow}, content.Acceptance, content.Constraints,
+		[]string{content.Integration, content.Tier, c.Retired.Reason},
+		content.Paths, content.Checks, content.Labels, content.Aliases,
+	)
+	for _, key := range slices.Sorted(maps.Keys(content.Extra)) {
+		parts = append(parts, key+": "+content.Extra[key])
+	}
+	return text.Join("\n", append(parts, c.Callsign())...)
+}
+
+func cardWaiting(c cards.Card) []Waiting {
+	var waiting []Waiting
+	title := text.Line(c.Title.Value(), 200)
+	for _, conflict := range c.Conflicts() {
+		waiting = append(waiting, Waiting{
+			Kind: WaitConflict, Hint: c.Settle(conflict.Field),
+			Text: fmt.Sprintf("%s is in conflict: %s", conflict.Field, sessions.Sides(conflict)),
+		})
+	}
+	accept := "dipper card accept " + c.Callsign()
+	switch {
+	case c.IsRetired():
+	case c.Drifted():
+		judged := "marked " + string(c.Status())
+		if c.IsAccepted() {
+			judged = "accepted"
+		}
+		waiting = append(waiting, Waiting{Kind: WaitChanged, Text: title + " (its contract changed after it was " + judged + ")", Hint: accept})
+	case c.Status() == cards.Review:
+		waiting = append(waiting, Waiting{Kind: WaitReview, Text: title, Hint: accept})
+	case c.Status() == cards.Done && !c.IsAccepted() && !c.LastStatus.Imported:
+		waiting = append(waiting, Waiting{Kind: WaitDone, Text: title, Hint: accept})
+	}
+	return waiting
+}
+
+// Named returns up to limit cards that answer to name: those whose id, callsign
+// or alias it is, or if there are none, those for which it is the start of one.
+func (v *View) Named(name string, limit int) []cards.Card {
+	name = strings.ToLower(name)
+	if c, ok := Cards().Get(v, name); ok {
+		return []cards.Card{c}
+	}
+	key := NameKey(name)
+	if exact := Cards().Keyed(v, key, Page{Limit: limit}); len(exact) > 0 {
+		return exact
+	}
+	return Cards().states(v, `SELECT state FROM subjects WHERE sid IN (
+		SELECT sid FROM keys WHERE key >= ? AND key < ? UNION ALL SELECT sid FROM cards WHERE id >= ? AND id < ?
+	) ORDER BY clock, id LIMIT ?`, key, key+lastRune, name, name+lastRune, limit)
+}
+
+// A CardFilter selects cards. Its zero value selects all that are not retired.
+type CardFilter struct {
+	Status cards.Status
+	Ready  bool
+	// Unfinished leaves out cards that are done.
+	Unfinished bool
+	// Retired adds retired cards.
+	Retired bool
+	// Labels must all be on a card.
+	Labels []string
+	// Family and Tranche are ids.
+	Family, Tranche string
+	// ByAge lists the cards as they were made, not in order of work.
+	ByAge bool
+}
+
+func (f CardFilter) from() (string, []any) {
+	var w where
+	w.and("stage IN (" + f.stages() + ")")
+	table := "cards INDEXED BY cards_in_order"
+	if f.Family != "" {
+		table = "cards INDEXED BY cards_of_family"
+		w.and("family = ?", f.Family)
+	}
+	if f.Tranche != "" {
+		table = "cards INDEXED BY cards_of_tranche"
+		w.and("tranche = ?", f.Tranche)
+	}
+	for _, label := range f.Labels {
+		w.and("sid IN (SELECT sid FROM keys WHERE key = ?)", labelKey(label))
+	}
+	return table + w.sql(), w.args
+}
+
+// A Listed is a card with what follows from the cards around it.
+type Listed struct {
+	cards.Card
+	Ready  bool
+	Family string
+}
+
+// ListCards returns a page of the cards that f selects: work under way, then
+// what is ready, planned, done and retired; within each, by the queue, then
+// priority, then age.
+func (v *View) ListCards(f CardFilter, page Page) []Listed {
+	order := " ORDER BY c.stage, c.place, c.priority, c.clock, c.id"
+	if f.ByAge {
+		order = " ORDER BY c.clock, c.id"
+	}
+	from, args := f.from()
+	return v.listed("SELECT state, stage, family FROM (SELECT id, sid, stage, place, priority, clock, family FROM "+from+
+		strings.ReplaceAll(order, "c.", "")+page.sql()+") c CROSS JOIN subjects USING (sid)"+order, args...)
+}
+
+// CountCards returns how many cards f selects.
+func (v *View) CountCards(f CardFilter) int {
+	from, args := f.from()
+	return v.count(from, args...)
+}
+
+// Card returns the card with this id, or zero and false.
+func (v *View) Card(id string) (Listed, bool) {
+	return first(v.listed("SELECT state, stage, family FROM cards CROSS JOIN subjects USING (sid) WHERE cards.id = ?", id))
+}
+
+func (v *View) listed(query string, args ...any) []Listed {
+	var list []Listed
+	for scan := range v.rows(query, args...) {
+		var state []byte
+		var at stage
+		var family string
+		if scan(&state, &at, &family) {
+			list = append(list, Listed{decode[cards.Card](v, state), at == stageReady, family})
+		}
+	}
+	return list
+}

@@ -1,0 +1,3 @@
+package index
+
+func importKinds() []folder { return nil }

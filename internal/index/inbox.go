@@ -1,0 +1,63 @@
+package index
+
+import "github.com/dipper/dipper/internal/text"
+
+// A Wait is a reason for which something waits on a person.
+type Wait string
+
+// The reasons to wait.
+const (
+	WaitConflict Wait = "conflict"
+	WaitCycle    Wait = "cycle"
+	WaitQuestion Wait = "question"
+	WaitChanged  Wait = "changed"
+	WaitReview   Wait = "review"
+	WaitDone     Wait = "done"
+)
+
+// urgency puts what holds work up before what only wants a look.
+func (w Wait) urgency() int {
+	switch w {
+	case WaitConflict, WaitCycle:
+		return 0
+	case WaitQuestion:
+		return 1
+	case WaitReview:
+		return 3
+	case WaitDone:
+		return 4
+	default:
+		return 2
+	}
+}
+
+// Waiting is one thing that waits on a person.
+type Waiting struct {
+	Kind Wait `json:"kind"`
+	// ID is that of the card, note or other subject.
+	ID   string `json:"id"`
+	Card string `json:"card,omitempty"`
+	Text string `json:"text"`
+	// Hint is the command that deals with it.
+	Hint string `json:"hint"`
+}
+
+func (u *update) await(at filed, n int, w Waiting) {
+	u.exec("INSERT INTO inbox VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		at.sid, n, w.Kind.urgency(), at.clock, string(w.Kind), w.ID, w.Card, text.Clip(w.Text, 1000), w.Hint)
+}
+
+// Inbox returns a page of what waits on a person, most urgent and oldest first.
+func (v *View) Inbox(page Page) []Waiting {
+	var list []Waiting
+	for scan := range v.rows("SELECT kind, id, card, text, hint FROM inbox ORDER BY urgency, clock, id, n" + page.sql()) {
+		var w Waiting
+		if scan(&w.Kind, &w.ID, &w.Card, &w.Text, &w.Hint) {
+			list = append(list, w)
+		}
+	}
+	return list
+}
+
+// CountInbox returns how many things wait on a person.
+func (v *View) CountInbox() int { return v.count("inbox") }

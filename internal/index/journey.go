@@ -1,0 +1,3 @@
+package index
+
+func journeyKinds() []folder { return nil }

@@ -1,0 +1,3 @@
+package index
+
+func juryKinds() []folder { return nil }

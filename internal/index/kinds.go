@@ -1,0 +1,99 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/memory/library"
+	"github.com/dipper/dipper/sessions"
+)
+
+// kinds lists every kind of subject that this version folds.
+func kinds() []folder {
+	return slices.Concat([]folder{Notes(), Cards(), Progress(), Documents(), Tranches(), Queues(), Projects()},
+		evidenceKinds(), journeyKinds(), starKinds(), juryKinds(), importKinds())
+}
+
+// RetryKey files a subject under the digest of the request that made it.
+func RetryKey(digest string) string { return "retry:" + digest }
+
+// CommandKey files a card or a star under each command that it would run.
+func CommandKey(command string) string { return "command:" + command }
+
+// NextKey files the progress that named a next step for a card.
+func NextKey(card string) string { return "next:" + card }
+
+// Progress is checkpoints and handoffs, tagged with their type.
+func Progress() Kind[sessions.Progress] {
+	return Kind[sessions.Progress]{sessions.ProgressKind, (*sessions.Progress).Apply, progressEntry, sessions.DescribeProgress}
+}
+
+func progressEntry(p sessions.Progress) entry {
+	e := entry{card: p.Card, tag: p.Type, live: true}
+	e.found = found{kind: p.Type, body: text.Join("\n", p.Summary, p.Next, p.Integration)}
+	if p.Type == sessions.TypeHandoff {
+		e.keys = append(e.keys, RetryKey(p.Digest))
+	}
+	if p.Next != "" {
+		e.keys = append(e.keys, NextKey(p.Card))
+	}
+	return e
+}
+
+// Documents is the Library, by name.
+func Documents() Kind[library.Document] {
+	return Kind[library.Document]{library.SubjectKind, (*library.Document).Apply, documentEntry, library.Describe}
+}
+
+func documentEntry(d library.Document) entry {
+	e := entry{live: true, revision: d.Revision(), found: found{kind: "document", title: d.Name, body: d.Text.Value()}}
+	for _, c := range d.Conflicts() {
+		e.waiting = append(e.waiting, Waiting{
+			Kind: WaitConflict, Text: fmt.Sprintf("document %s has two versions: %s", d.Name, sessions.Sides(c)),
+			Hint: "dipper library put " + d.Name + " --file FILE",
+		})
+	}
+	return e
+}
+
+// Tranches is the sets of cards that were planned together.
+func Tranches() Kind[cards.Tranche] {
+	return Kind[cards.Tranche]{cards.TrancheKind, (*cards.Tranche).Apply, trancheEntry, cards.DescribeTranche}
+}
+
+// TrancheKey files a tranche under its title, which then names it.
+func TrancheKey(title string) string { return "tranche:" + text.Slug(title) }
+
+func trancheEntry(t cards.Tranche) entry {
+	return entry{live: true, revision: digest.Of(t.Title), keys: []string{RetryKey(t.Digest), TrancheKey(t.Title)}}
+}
+
+// Queues holds the one queue, under cards.QueueID.
+func Queues() Kind[cards.Queue] {
+	return Kind[cards.Queue]{cards.QueueKind, (*cards.Queue).Apply, queueEntry, cards.DescribeQueue}
+}
+
+func queueEntry(q cards.Queue) entry {
+	e := entry{live: true, queue: &q}
+	if ids := q.Cards(); len(ids) > 0 {
+		e.revision = digest.Of(ids)
+	}
+	for _, c := range q.Conflicts() {
+		e.waiting = append(e.waiting, Waiting{
+			Kind: WaitConflict, Text: "the queue has two orders: " + sessions.Sides(c), Hint: "dipper queue set CARD...",
+		})
+	}
+	return e
+}
+
+// Projects holds the project itself, under its id.
+func Projects() Kind[event.Project] {
+	return Kind[event.Project]{
+		event.ProjectKind, (*event.Project).Apply,
+		func(event.Project) entry { return entry{live: true} }, event.DescribeProject,
+	}
+}

@@ -1,0 +1,112 @@
+package index
+
+import (
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/internal/words"
+	"github.com/dipper/dipper/memory/event"
+)
+
+// found is what search knows of a subject. With no kind, it is not searched.
+type found struct {
+	kind, title, body string
+}
+
+func (u *update) reindex(sid int64, before, after found) {
+	if before.kind != "" {
+		u.exec("DELETE FROM search WHERE rowid = ?", sid)
+	}
+	if after.kind != "" {
+		u.exec("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)",
+			sid, words.Terms(after.title), words.Terms(after.body)+words.Tag(after.kind))
+	}
+}
+
+// A Hit is one result of a search.
+type Hit struct {
+	// Kind is card, note, handoff, checkpoint, document and so on.
+	Kind    string
+	ID      string
+	Subject event.Subject
+	Card    string
+	// Tag is a note's own kind.
+	Tag     string
+	Title   string
+	Snippet string
+}
+
+// mostRanked is the number of matches up to which they are ranked by BM25.
+// Scoring costs time for every match, and a query that common hardly tells
+// them apart: then titles that match come first, and newer before older.
+const mostRanked = 400
+
+// Search returns a page of what matches query, best first, and how many match.
+// A kind that is not empty keeps only hits of that kind.
+func (v *View) Search(query, kind string, page Page) ([]Hit, int) {
+	q := words.Parse(query)
+	if q.Match() == "" {
+		return nil, 0
+	}
+	within := ""
+	if kind != "" {
+		within = ` AND "` + words.Tag(kind) + `"`
+	}
+	const matching = "search WHERE search MATCH ?"
+	total := v.count(matching, "("+q.Match()+")"+within)
+	if loose, ok := q.Loose(); total == 0 && ok {
+		q = loose
+		total = v.count(matching, "("+q.Match()+")"+within)
+	}
+	anywhere, inTitle := "("+q.Match()+")"+within, "title:("+q.Match()+")"+within
+
+	var sids []int64
+	switch {
+	case total == 0:
+	case total <= mostRanked:
+		sids = column[int64](v, "SELECT rowid FROM "+matching+" ORDER BY bm25(search, 8, 1), rowid DESC"+page.sql(), anywhere)
+	default:
+		const newest = "SELECT rowid FROM " + matching + " ORDER BY rowid DESC"
+		upTo := Page{}
+		if page.Limit > 0 {
+			upTo.Limit = page.Offset + page.Limit
+		}
+		sids = column[int64](v, newest+upTo.sql(), inTitle)
+		if upTo.Limit == 0 || len(sids) < upTo.Limit {
+			upTo.Limit -= len(sids)
+			sids = append(sids, column[int64](v, newest+upTo.sql(), "("+anywhere+") NOT title:("+q.Match()+")")...)
+		}
+		sids = sids[min(len(sids), page.Offset):]
+	}
+
+	hits := make([]Hit, len(sids))
+	for i, sid := range sids {
+		hits[i] = v.hit(sid, q)
+	}
+	return hits, total
+}
+
+// Text returns all that search knows of the subjects of a kind whose ids start
+// with prefix, up to limit of them.
+func (v *View) Text(kind, prefix string, limit int) []string {
+	var texts []string
+	for _, state := range column[[]byte](v, "SELECT state FROM subjects WHERE kind = ? AND id >= ? AND id < ? AND state IS NOT NULL ORDER BY id LIMIT ?",
+		kind, prefix, prefix+lastRune, limit) {
+		f := folderOf(kind).entryOf(v, state).found
+		texts = append(texts, text.Join("\n", f.title, f.body))
+	}
+	return texts
+}
+
+func (v *View) hit(sid int64, q words.Query) Hit {
+	var h Hit
+	var kind string
+	var state []byte
+	v.row("SELECT kind, id, state FROM subjects WHERE sid = ?", sid)(&kind, &h.ID, &state)
+	h.Subject = event.About(kind, h.ID)
+	e := folderOf(kind).entryOf(v, state)
+	h.Kind, h.Card, h.Tag, h.Title = e.found.kind, e.card, e.tag, e.found.title
+	snippet, inBody := q.Snippet(e.found.body)
+	if h.Snippet = snippet; !inBody && h.Title != "" {
+		h.Snippet, _ = q.Snippet(h.Title)
+	}
+	return h
+}

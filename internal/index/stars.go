@@ -1,0 +1,3 @@
+package index
+
+func starKinds() []folder { return nil }
