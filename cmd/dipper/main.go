@@ -1,0 +1,10 @@
+// Command dipper is a private project memory for coding agents and their owners.
+package main
+
+import (
+	"os"
+
+	"github.com/dipper/dipper/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,127 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/sessions"
+)
+
+// HandoffRequest is a work session's last word.
+type HandoffRequest struct {
+	CheckpointRequest
+	// Status is partial if empty.
+	Status      sessions.Outcome `json:"status,omitempty"`
+	Commits     []string         `json:"commits,omitempty"`
+	Integration string           `json:"integration,omitempty" jsonschema:"how the card's stated integration was met"`
+	Evidence    []cards.Reported `json:"evidence,omitempty"`
+}
+
+// HandedOff is a handoff that was saved and granted.
+type HandedOff struct {
+	Recorded
+	Status  sessions.Outcome `json:"status"`
+	Commits []string         `json:"commits"`
+	Code    sessions.Code    `json:"code"`
+	// NowReady lists the cards that finishing this one made ready.
+	NowReady []CardSummary `json:"nowReady"`
+}
+
+// Handoff records progress, commits and reported evidence, and releases the
+// card. If its status is refused, the rest is saved and the claim stays.
+func (a *App) Handoff(ctx context.Context, req HandoffRequest) (HandedOff, error) {
+	return command(ctx, a, &req, func(p *project) (HandedOff, error) {
+		p.urgent = true
+		h, badCommits := p.handoffOf(ctx, req)
+		records := p.handoffRecords(ctx, h)
+		var w work
+		var id string
+		var refusal error
+		err := p.write(ctx, func(v *index.View) (drafts []event.Draft, err error) {
+			if w, err = p.findWork(v, req.CheckpointRequest); err != nil {
+				if first, ok := p.justHandedOff(v, req, h); ok && !fault.Is(err, "ambiguous-session") {
+					w, id, err = first.work, first.id, nil
+				}
+				return nil, err
+			}
+			if id, drafts = p.progress(v, w, req.CheckpointRequest, h, h.Digest); drafts != nil {
+				drafts = append(drafts, records(v, w.card.ID)...)
+				for _, e := range req.Evidence {
+					drafts = append(drafts, e.Draft(newID(), w.card.ID))
+				}
+			}
+			var closing []event.Draft
+			if refusal = badCommits; refusal == nil {
+				closing, refusal = sessions.Close(v.Graph(), w.card, w.Work, h)
+			}
+			return w.sign(append(drafts, closing...)), nil
+		})
+		if err = cmp.Or(err, refusal); err != nil {
+			return HandedOff{}, err
+		}
+		p.jot(p.marks(w.Work).Remove())
+		return p.handedOff(ctx, w, id, req.Seen)
+	})
+}
+
+// handoffOf gathers what a handoff records from git. If a commit does not
+// exist, the handoff lacks it, and the error is the refusal that follows saving.
+func (p *project) handoffOf(ctx context.Context, req HandoffRequest) (sessions.Handoff, error) {
+	status := p.worktreeStatus(ctx)
+	pushed := p.checkout.Pushed(ctx)
+	commits, err := p.checkout.Resolve(ctx, req.Commits)
+	if fault.Is(err, "invalid-input") {
+		err = fault.From(err).WithHint("your summary and notes are saved and you still hold the card; " +
+			"find the commit with `git log --oneline`, then send the handoff again")
+	}
+	req.CheckpointRequest, req.Status = req.said(), cmp.Or(req.Status, sessions.Partial)
+	return sessions.Handoff{
+		Checkpoint: sessions.Checkpoint{Summary: req.Summary, Next: req.Next, Digest: digest.Of([]string{digest.Of(req), digest.Of(commits)})},
+		Status:     req.Status, Integration: req.Integration, Commits: commits,
+		Code: sessions.Code{Branch: status().Branch, Head: status().Head, Pushed: pushed, Dirty: len(status().Dirty)},
+	}, err
+}
+
+type earlierHandoff struct {
+	work
+	id string
+}
+
+// justHandedOff finds the handoff that a request repeats, after it has ended its session.
+func (p *project) justHandedOff(v *index.View, req HandoffRequest, h sessions.Handoff) (earlierHandoff, bool) {
+	card, err := findCardID(v, req.Card)
+	stated := p.Caller.named(req.Authored) != ""
+	for _, first := range index.Progress().Keyed(v, index.RetryKey(h.Digest), index.Page{Limit: few}) {
+		c, _ := index.Cards().Get(v, first.Card)
+		// A status that was refused must not be reported as granted.
+		granted := h.Status == sessions.Partial || c.Status() == cards.Status(h.Status)
+		if err == nil && granted && p.justNow(first.Time) && (first.Actor == p.actor || !stated) &&
+			(card == "" || card == first.Card) && strings.HasPrefix(first.Work, req.WorkID) && !c.Holds(first.Work) {
+			session := cards.Session{Work: first.Work, Actor: first.Actor, Place: p.here()}
+			return earlierHandoff{work{session, c}, first.ID}, true
+		}
+	}
+	return earlierHandoff{}, false
+}
+
+func (p *project) handedOff(ctx context.Context, w work, id string, seen Cursor) (HandedOff, error) {
+	recorded, err := p.recorded(ctx, w, id, seen)
+	if err != nil {
+		return HandedOff{}, err
+	}
+	recorded.Displaced = recorded.Displaced && p.wrote
+	return view(ctx, p, func(v *index.View) (HandedOff, error) {
+		h, _ := index.Progress().Get(v, id)
+		result := HandedOff{Recorded: recorded, Status: h.Status, Commits: listed(h.Commits), Code: h.Code, NowReady: []CardSummary{}}
+		if cards.Status(h.Status) == cards.Done {
+			result.NowReady = p.freedBy(v, w.card.ID)
+		}
+		return result, nil
+	})
+}

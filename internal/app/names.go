@@ -1,0 +1,102 @@
+package app
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/scope"
+	"github.com/dipper/dipper/internal/text"
+)
+
+// mostCandidates is how many matches of an ambiguous name are listed.
+const mostCandidates = 10
+
+// findCard returns the one card that answers to name.
+func findCard(v *index.View, name string) (cards.Card, error) {
+	var found []cards.Card
+	if name = strings.TrimSpace(name); name != "" {
+		found = v.Named(name, mostCandidates+1)
+	}
+	return theOne(found, name, "card", "list them with `dipper card list`, or look for one with `dipper card search WORDS`",
+		func(c cards.Card) string {
+			return fmt.Sprintf("%s  %s  %s", c.Callsign(), c.ID, text.Line(c.Title.Value(), 80))
+		})
+}
+
+// findCardID is findCard for a name that may be left out.
+func findCardID(v *index.View, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	c, err := findCard(v, name)
+	return c.ID, err
+}
+
+// findByID returns the one subject whose id starts with prefix. noun is what
+// the user calls it, and also the command that lists them.
+func findByID[S any](v *index.View, kind index.Kind[S], prefix, noun string, show func(S) string) (S, error) {
+	var found []S
+	if prefix = strings.TrimSpace(prefix); prefix != "" {
+		found = kind.Starting(v, strings.ToLower(prefix), mostCandidates+1)
+	}
+	return theOne(found, prefix, noun, "list them with `dipper "+noun+" list`", show)
+}
+
+func theOne[S any](found []S, name, noun, hint string, show func(S) string) (one S, err error) {
+	switch len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		return one, fault.Usage("unknown-"+noun, "there is no %s %q", noun, text.Clip(name, 80)).WithHint("%s", hint)
+	}
+	return one, ambiguous(name, noun, each(found, show))
+}
+
+func ambiguous(name, noun string, candidates []string) error {
+	if len(candidates) > mostCandidates {
+		candidates = append(candidates[:mostCandidates], "and more")
+	}
+	return fault.Usage("ambiguous", "%q names more than one %s", text.Clip(name, 80), noun).Because(candidates...).
+		WithHint("name the one you mean in full")
+}
+
+// cleanPath returns a path as it is stored: from the top of the checkout. In a
+// subfolder, one that starts with a dot or that exists there is taken from there.
+func (p *project) cleanPath(path string) (string, error) {
+	if filepath.IsAbs(path) {
+		return p.fromTop(path)
+	}
+	here := filepath.Join(p.Dir, path)
+	_, err := os.Lstat(filepath.Join(p.Dir, scope.Base(path)))
+	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+	if first == "." || first == ".." || err == nil && scope.Base(path) != "." && path != "" {
+		if strings.HasSuffix(path, "/") {
+			here += "/"
+		}
+		return p.fromTop(here)
+	}
+	return scope.Clean(path)
+}
+
+func (p *project) fromTop(absolute string) (string, error) {
+	// The caller's folder may be reached through a link that Top has resolved.
+	dir, _ := filepath.EvalSymlinks(p.Dir)
+	candidates := []string{absolute}
+	if below, err := filepath.Rel(p.Dir, absolute); err == nil {
+		candidates = append(candidates, filepath.Join(dir, below))
+	}
+	for _, path := range candidates {
+		if rel, err := filepath.Rel(p.checkout.Top, path); err == nil && filepath.IsLocal(rel) {
+			if strings.HasSuffix(absolute, "/") {
+				rel += "/"
+			}
+			return scope.Clean(filepath.ToSlash(rel))
+		}
+	}
+	return "", fmt.Errorf("path %q is outside the checkout", absolute)
+}

@@ -1,0 +1,113 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/memory/library"
+	"github.com/dipper/dipper/memory/notes"
+	"github.com/dipper/dipper/sessions"
+)
+
+// ReadRequest asks for a page of something that a brief or a search named.
+type ReadRequest struct {
+	Ref string `json:"ref" need:""`
+	// Page counts from 1. Nil asks for the first.
+	Page *int `json:"page,omitempty"`
+}
+
+// A Reading is one page of a text. The pages, joined, are the whole.
+type Reading struct {
+	Ref   string `json:"ref"`
+	Text  string `json:"text"`
+	Page  int    `json:"page"`
+	Pages int    `json:"pages"`
+}
+
+// Read returns a page of a document, a card, a part of a card's brief, a note
+// or a handoff.
+func (a *App) Read(ctx context.Context, req ReadRequest) (Reading, error) {
+	return query(ctx, a, &req, func(p *project, v *index.View) (Reading, error) {
+		whole, err := p.text(ctx, v, strings.TrimSpace(req.Ref))
+		if err != nil {
+			return Reading{}, err
+		}
+		pages, page := text.Pages(whole, sessions.PageSize), *cmp.Or(req.Page, new(1))
+		if page < 1 || page > len(pages) {
+			return Reading{}, fault.Usage("no-such-page", "%s has %s, so there is no page %d", req.Ref, text.Count(len(pages), "page"), page).
+				WithHint("pass --page with a number from 1 to %d", len(pages))
+		}
+		return Reading{req.Ref, pages[page-1], page, len(pages)}, nil
+	})
+}
+
+// refOf returns the ref that reads a subject.
+func refOf(s event.Subject) string {
+	switch s.Kind() {
+	case cards.SubjectKind:
+		return "card:" + cards.Callsign(s.ID())
+	case library.SubjectKind:
+		return "library:" + s.ID()
+	case notes.SubjectKind, sessions.ProgressKind, cards.EvidenceKind:
+		return s.Kind() + ":" + s.ID()[:min(len(s.ID()), 12)]
+	}
+	return string(s)
+}
+
+func (p *project) text(ctx context.Context, v *index.View, ref string) (string, error) {
+	part, name, qualified := strings.Cut(ref, ":")
+	if !qualified {
+		part, name = "card", ref
+		if _, err := findDocument(v, ref); err == nil {
+			part = "library"
+		}
+	}
+	switch part = strings.ToLower(part); part {
+	case "library":
+		d, err := findDocument(v, name)
+		return d.Text.Value(), err
+	case notes.SubjectKind:
+		n, err := findNote(v, name)
+		whole := n.Text + "\n"
+		for _, a := range n.Answers {
+			whole += "\nAnswer from " + a.Actor + ": " + a.Text + "\n"
+		}
+		return whole, err
+	case "card":
+	default:
+		if texts := v.Text(part, strings.ToLower(name), 2); len(texts) == 1 && name != "" {
+			return texts[0] + "\n", nil
+		}
+	}
+
+	unknown := fault.Usage("unknown-ref", "there is nothing to read at %q", text.Clip(ref, 120)).
+		WithHint("use a ref from a brief or a search, such as library:NAME, card:CARD, acceptance:CARD or note:ID")
+	c, err := findCard(v, name)
+	if fault.Is(err, "unknown-card") {
+		return "", unknown
+	}
+	if err != nil {
+		return "", err
+	}
+	s := p.situation(ctx, v, c, 0)
+	s.Standing = "Status: " + string(c.Status())
+	if part == "card" || part == "checkpoint" {
+		s.Interruptions = p.interruptions(ctx, p.marksOf(c))
+	}
+	var whole []string
+	for _, section := range s.Sections() {
+		if part == "card" && len(section.Items) > 0 || section.Ref == part+":"+c.Callsign() {
+			whole = append(whole, section.Whole())
+		}
+	}
+	if whole == nil {
+		return "", unknown
+	}
+	return strings.Join(whole, "\n"), nil
+}

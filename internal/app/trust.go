@@ -1,0 +1,37 @@
+package app
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+
+	"github.com/dipper/dipper/internal/local"
+)
+
+// approval holds the exact text of a stored command that this machine may run.
+func (p *project) approval(command string) local.File[string] {
+	sum := sha256.Sum256([]byte(command))
+	return local.At[string](p.dir.local("trust", hex.EncodeToString(sum[:16])+".json"))
+}
+
+// trusted reports whether a stored command may run here.
+func (p *project) trusted(command string) bool {
+	return command != "" && p.approval(command).Recall() == command
+}
+
+// approve lets stored commands run here. If a power cut loses an approval, it is asked for again.
+func (p *project) approve(commands ...string) error {
+	var err error
+	for _, command := range commands {
+		err = errors.Join(err, p.approval(command).Jot(command))
+	}
+	return err
+}
+
+// authored approves the commands that a caller has just written, if it wrote
+// them from this machine's command line or terminal workspace.
+func (p *project) authored(commands ...string) {
+	if p.Caller.Trusted {
+		p.jot(p.approve(commands...))
+	}
+}

@@ -1,0 +1,124 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/memory/event"
+)
+
+// A Receipt is the part that the result of every write has.
+type Receipt struct {
+	// Unchanged is true if there was nothing to write: the request was a retry,
+	// or asked for what is so already.
+	Unchanged bool `json:"unchanged"`
+	// Unsynced counts the events of a shared project that its remote lacks.
+	Unsynced int `json:"unsynced"`
+}
+
+func (r *Receipt) receipt() *Receipt { return r }
+
+type (
+	// A writeRequest embeds Authored.
+	writeRequest interface{ authored() Authored }
+	// A writeResult points to an R that embeds Receipt.
+	writeResult[R any] interface {
+		*R
+		receipt() *Receipt
+	}
+)
+
+// command runs a use case that writes. It checks the request's limits and
+// secrets, opens the project, names the actor, and fills in the receipt.
+func command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, a *App, req *Q, do func(*project) (R, error)) (R, error) {
+	author := (*req).authored()
+	if err := input.Check(req, author.AllowSecret); err != nil {
+		var none R
+		return none, err
+	}
+	return opened(ctx, a, func(p *project) (R, error) {
+		p.actor = p.identify(ctx, author)
+		result, err := do(p)
+		P(&result).receipt().Unchanged = !p.wrote
+		return result, err
+	})
+}
+
+// write stores, in one commit, the events that decide returns. The store is
+// locked from before decide sees it until they are on the disk, so what decide
+// checked still holds. decide may be called twice; if it fails or returns no
+// events, nothing is written.
+func (p *project) write(ctx context.Context, decide func(*index.View) ([]event.Draft, error)) error {
+	// A long catch-up should not keep other writers waiting.
+	if err := p.catchUp(ctx); err != nil {
+		return err
+	}
+	return p.store.Write(ctx, func(w *memory.Writer) error {
+		message := ""
+		lines, err := view(ctx, p, func(v *index.View) ([]memory.Line, error) {
+			drafts, err := decide(v)
+			if err != nil || len(drafts) == 0 {
+				return nil, err
+			}
+			if message = drafts[0].Payload.EventType(); len(drafts) > 1 {
+				message += fmt.Sprintf(" and %d more", len(drafts)-1)
+			}
+			return p.seal(v, drafts)
+		})
+		if err != nil || len(lines) == 0 {
+			return err
+		}
+		if err := w.Append(ctx, lines, message, p.now()); err != nil {
+			return err
+		}
+		p.wrote = true
+		if err := p.catchUp(ctx); err != nil {
+			p.warn("the write is saved, but the index is behind: %v", err)
+		}
+		return nil
+	})
+}
+
+func (p *project) catchUp(ctx context.Context) error {
+	return p.index.Read(ctx, func(*index.View) error { return nil })
+}
+
+// seal gives each draft its place in the order, after all that v holds.
+func (p *project) seal(v *index.View, drafts []event.Draft) ([]memory.Line, error) {
+	lines := make([]memory.Line, len(drafts))
+	last := map[event.Subject][]string{}
+	now := p.now()
+	for i, d := range drafts {
+		after, known := last[d.Subject]
+		if !known {
+			after = v.Heads(d.Subject)
+		}
+		e := event.Event{
+			ID: d.ID, Type: d.Payload.EventType(), Subject: d.Subject, Card: d.Card, Work: d.Work,
+			Actor: cmp.Or(d.Actor, p.actor), Time: cmp.Or(d.Time, now), Clock: v.Clock() + int64(i) + 1, After: after,
+		}
+		if e.ID == "" {
+			e.ID = newID()
+		}
+		var err error
+		if e.Data, err = event.Marshal(d.Payload); err != nil {
+			return nil, err
+		}
+		if lines[i].JSON, err = event.Marshal(e); err != nil {
+			return nil, err
+		}
+		lines[i].Clock, last[d.Subject] = e.Clock, []string{e.ID}
+	}
+	return lines, nil
+}
+
+// retryWindow is how long after a write an identical one counts as its retry.
+const retryWindow = 5 * time.Minute
+
+// justNow reports whether something made at t may be what a retry is repeating.
+func (p *project) justNow(t time.Time) bool { return p.Now().Sub(t).Abs() < retryWindow }

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/text"
+)
+
+// A setter is a flag that hands its value to a function.
+type setter func(string) error
+
+func (s setter) Set(value string) error { return s(value) }
+func (setter) String() string           { return "" }
+func (setter) Type() string             { return "TEXT" }
+
+// text adds a flag that takes one value.
+func (c *command) text(field *string, name, usage string) {
+	c.flag(name, usage, func(s string) error {
+		*field = s
+		return nil
+	})
+}
+
+// optional adds a flag whose empty value differs from its absence.
+func (c *command) optional(field **string, name, usage string) {
+	c.flag(name, usage, func(s string) error {
+		*field = &s
+		return nil
+	})
+}
+
+// list adds a flag that may be given many times. Commas are part of a value.
+func (c *command) list(field *[]string, name, usage string) {
+	c.flag(name, usage+" (repeatable)", func(s string) error {
+		*field = append(*field, s)
+		return nil
+	})
+}
+
+// number adds a flag whose zero differs from its absence.
+func (c *command) number(field **int, name, usage string) {
+	c.flag(name, usage, func(s string) error {
+		n, err := strconv.Atoi(s)
+		if *field = &n; err != nil {
+			return errors.New("it is no whole number")
+		}
+		return nil
+	})
+}
+
+// flag adds a flag. If its usage calls the value `CARD`, it completes to card names.
+func (c *command) flag(name, usage string, set setter) {
+	c.Flags().Var(set, name, usage)
+	if strings.Contains(usage, "`CARD`") {
+		_ = c.RegisterFlagCompletionFunc(name, c.env.completeCard) // The flag exists.
+	}
+}
+
+// A choice is a string type with a fixed set of values.
+type choice interface {
+	~string
+	Choices() []string
+}
+
+// choose adds a flag that takes one of a type's values. The application checks
+// it, and corrects its spelling.
+func choose[T choice](c *command, field *T, name, usage string) {
+	choices := (*field).Choices()
+	c.flag(name, usage+": "+strings.Join(choices, ", "), func(s string) error {
+		*field = T(s)
+		return nil
+	})
+	_ = c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// paging adds the flags of a list.
+func (c *command) paging(p *app.Paging) *command {
+	c.number(&p.Limit, "limit", "list at most `N`, or all for 0")
+	c.Flags().IntVar(&p.Offset, "offset", 0, "skip the first `N`")
+	return c
+}
+
+// target takes the card to change from the first argument, and adds --expect.
+func (c *command) target(t *app.Target) *command {
+	c.text(&t.ExpectedRevision, "expect", "refuse unless the card is at this `REVISION`")
+	return c.args(&t.Card)
+}
+
+// flagError explains a flag that could not be parsed.
+func flagError(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return misuse(cmd, "%w", err)
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		if !f.Hidden {
+			names = append(names, "--"+f.Name)
+		}
+	})
+	return misuse(cmd, "%s; %s (text that starts with a dash goes after --)",
+		text.Clip(err.Error(), 80), text.Suggest(unknown.GetSpecifiedName(), names))
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/memory/notes"
+)
+
+func noteCommands(e *env) []*cobra.Command {
+	return []*cobra.Command{noun("note", `Keep observations, decisions, assumptions, dead ends and questions
+
+A NOTE is named by its id, or the start of it.`, noteAdd(e), noteList(e), noteAnswer(e), noteRetract(e))}
+}
+
+func noteAdd(e *env) *cobra.Command {
+	var req app.AddNoteRequest
+	c := e.command("add TEXT", "Add a note to a card, or to the whole project",
+		`dipper note add "Use a token bucket: bursts are fine" --kind decision`,
+		`dipper note add "Redis tests need REDIS_URL" --card vega-3k7q --path store/redis.go`).args(&req.Text).writes(&req.Authored)
+	choose(c, &req.Kind, "kind", "its `KIND`, the first by default")
+	c.text(&req.Card, "card", "the `CARD` that it is about")
+	c.list(&req.Paths, "path", "a file, folder or `GLOB` that it is about")
+	c.text(&req.Supersedes, "supersedes", "the `NOTE` that it replaces")
+	from(c, &req)
+	return run(c, &req, (*app.App).AddNote, func(p *printer, r app.NoteResult) {
+		p.noteChanged(r)
+		p.repeated(r.Receipt, "note")
+	})
+}
+
+func noteList(e *env) *cobra.Command {
+	var req app.ListNotesRequest
+	c := e.command("list", "List notes, newest first", "dipper note list --kind dead-end").paging(&req.Paging)
+	choose(c, &req.Kind, "kind", "only notes of this `KIND`")
+	c.text(&req.Card, "card", "only the notes of this `CARD`")
+	c.Flags().BoolVar(&req.All, "all", false, "list superseded and retracted notes too")
+	return run(c, &req, (*app.App).ListNotes, func(p *printer, r app.NoteList) {
+		table(p, r.Notes, func(n app.Note) []span { return p.noteRow(n, true) })
+		p.more(len(r.Notes), r.Paged, "No notes match.")
+	})
+}
+
+func noteAnswer(e *env) *cobra.Command {
+	var req app.AnswerRequest
+	c := e.command("answer NOTE TEXT", "Answer a question", `dipper note answer 5d41402a "Per key, not per IP"`).
+		args(&req.Note, &req.Text).writes(&req.Authored)
+	from(c, &req)
+	return run(c, &req, (*app.App).AnswerNote, (*printer).noteChanged)
+}
+
+func noteRetract(e *env) *cobra.Command {
+	var req app.RetractRequest
+	c := e.command("retract NOTE", "Take a note out of briefs and search; it stays in history",
+		`dipper note retract 5d41402a --reason "Measured the wrong build"`).args(&req.Note).writes(&req.Authored)
+	c.text(&req.Reason, "reason", "why it no longer holds")
+	from(c, &req)
+	return run(c, &req, (*app.App).RetractNote, (*printer).noteChanged)
+}
+
+func (p *printer) noteChanged(r app.NoteResult) {
+	table(p, []app.Note{r.Note}, func(n app.Note) []span { return p.noteRow(n, true) })
+}
+
+func (p *printer) noteRow(n app.Note, withCard bool) []span {
+	said := text.Line(n.Text, 300)
+	if len(n.Answers) > 0 {
+		last := n.Answers[len(n.Answers)-1]
+		said += " → " + text.Line(last.Text, 300) + " (" + last.Actor + ")"
+	}
+	owner, state := "", ""
+	if withCard {
+		if owner = "project"; n.Card != nil {
+			owner = cards.Callsign(*n.Card)
+		}
+	}
+	switch {
+	case n.Retracted:
+		state = "retracted"
+	case n.SupersededBy != "":
+		state = "superseded"
+	}
+	return []span{p.dim(notes.Short(n.ID)), p.cyan(owner), plain(string(n.Kind)), p.red(state), plain(said)}
+}

@@ -1,0 +1,5 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func starCommands(*env) []*cobra.Command { return nil }
