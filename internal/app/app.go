@@ -29,6 +29,8 @@ type App struct {
 	Now func() time.Time
 	// Warn is told of what went wrong without failing the call. It may be nil.
 	Warn func(message string)
+	// Sync says how a call may use the network unasked.
+	Sync Syncing
 }
 
 func (a *App) warn(format string, args ...any) {
