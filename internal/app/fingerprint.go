@@ -1,0 +1,27 @@
+package app
+
+import (
+	"context"
+
+	"github.com/dipper/dipper/freshness"
+)
+
+func (p *project) worktree() freshness.Worktree {
+	return freshness.Worktree{Top: p.checkout.Top, GitDir: p.checkout.GitDir, Cache: p.dir.cache("fingerprints")}
+}
+
+// fingerprint names the present content of paths, or of the whole checkout for
+// none. If that cannot be read, the fingerprint compares as unknown.
+func (p *project) fingerprint(ctx context.Context, paths []string) freshness.Fingerprint {
+	return p.worktree().Read(ctx, paths).Fingerprint(paths)
+}
+
+// freshnessOf compares a fingerprint with the checkout as it is now.
+func (p *project) freshnessOf(ctx context.Context, f freshness.Fingerprint) freshness.Result {
+	return p.freshnessOfAll(ctx, f)[0]
+}
+
+// freshnessOfAll is freshnessOf for many, at the cost of one listing. For none it runs no git.
+func (p *project) freshnessOfAll(ctx context.Context, prints ...freshness.Fingerprint) []freshness.Result {
+	return p.worktree().Check(ctx, nil, prints...)
+}
