@@ -35,7 +35,7 @@ func (e *env) app() (*app.App, error) {
 		return nil, err
 	}
 	return &app.App{
-		Root: root, Dir: dir, Now: time.Now, Warn: e.warn,
+		Root: root, Dir: dir, Now: time.Now, Warn: e.warn, Sync: syncing(),
 		Caller: app.Caller{
 			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent(), Trusted: true,
 			Login: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME")),
