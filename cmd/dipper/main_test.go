@@ -150,3 +150,11 @@ func jsonAt(data json.RawMessage, path string) (string, error) {
 }
 
 func TestLoop(t *testing.T) { runScripts(t, "loop", nil, nil) }
+
+func TestProjects(t *testing.T) { runScripts(t, "projects", nil, nil) }
+
+func TestCards(t *testing.T) { runScripts(t, "cards", nil, nil) }
+
+func TestKnowledge(t *testing.T) { runScripts(t, "knowledge", nil, nil) }
+
+func TestContract(t *testing.T) { runScripts(t, "contract", nil, nil) }
