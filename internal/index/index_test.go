@@ -1,0 +1,252 @@
+package index
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/memory/library"
+	"github.com/dipper/dipper/memory/notes"
+)
+
+// randomHistory returns what three writers might write who now and then hear
+// from each other. They check no rules, so it has conflicts and cycles.
+func randomHistory(t *testing.T, r *rand.Rand) []event.Event {
+	t.Helper()
+	var all []event.Event
+	known := make([][]event.Event, 3)
+	for i := range 70 {
+		w := r.IntN(len(known))
+		if r.IntN(4) == 0 {
+			known[w] = append(known[w], known[r.IntN(len(known))]...)
+			slices.SortFunc(known[w], event.Compare)
+			known[w] = slices.CompactFunc(known[w], func(a, b event.Event) bool { return a.ID == b.ID })
+		}
+		d := randomDraft(r)
+		e := event.Event{
+			ID: fmt.Sprintf("%04x%d", r.IntN(1<<16), i), Type: d.Payload.EventType(), Subject: d.Subject, Card: d.Card,
+			Actor: fmt.Sprint("writer", w), Work: fmt.Sprint("work", w), Time: time.Unix(r.Int64N(1e9), 0).UTC(), Clock: 1,
+			After: event.Replay(ofSubject(known[w], d.Subject), func(event.Event, event.Saw) {}),
+		}
+		for _, earlier := range known[w] {
+			e.Clock = max(e.Clock, earlier.Clock+1)
+		}
+		var err error
+		if e.Data, err = event.Marshal(d.Payload); err != nil {
+			t.Fatal(err)
+		}
+		if r.IntN(25) == 0 {
+			e.Type = "from-the-future"
+		}
+		known[w], all = append(known[w], e), append(all, e)
+	}
+	return all
+}
+
+func ofSubject(events []event.Event, s event.Subject) []event.Event {
+	return slices.DeleteFunc(slices.Clone(events), func(e event.Event) bool { return e.Subject != s })
+}
+
+func randomDraft(r *rand.Rand) event.Draft {
+	id := func() string { return fmt.Sprint("c", r.IntN(8)) }
+	word := func() string { return []string{"red", "green", "blue"}[r.IntN(3)] }
+	c, n := cards.Card{ID: id()}, notes.Note{ID: fmt.Sprint("n", r.IntN(4)), Kind: notes.Question, Text: word()}
+	queue := event.About(cards.QueueKind, cards.QueueID)
+	status := cards.Status(cards.Done.Choices()[r.IntN(5)])
+	drafts := []event.Draft{
+		c.Draft(cards.Created{Content: cards.Content{Title: word(), Priority: r.IntN(5), Labels: []string{word()}}}),
+		c.Draft(cards.Updated{Title: new(word()), Aliases: &event.ListChange{Add: []string{word()}, Remove: []string{word()}}}),
+		c.Draft(cards.Updated{Parent: new(id())}),
+		c.Draft(cards.Updated{Parent: new("")}),
+		c.Draft(cards.Updated{DependsOn: &event.ListChange{Add: []string{id()}}}),
+		c.Draft(cards.Updated{DependsOn: &event.ListChange{Remove: []string{id(), id(), id()}}}),
+		c.Draft(cards.StatusChanged{Status: status}),
+		c.Draft(cards.StatusChanged{Status: cards.Done}),
+		c.Draft(cards.StatusChanged{Status: cards.Planned}),
+		c.Draft(cards.Retired{Reason: word()}),
+		c.Draft(cards.Restored{}),
+		c.Draft(cards.WorkStarted{Place: word()}),
+		c.Draft(cards.WorkEnded{}),
+		n.Add(),
+		n.Draft(notes.Answered{Text: word()}),
+		n.Draft(notes.Retracted{}),
+		{Subject: event.About(library.SubjectKind, word()), Payload: library.Put{Text: word()}},
+		{Subject: queue, Payload: cards.QueueSet{Cards: []string{id(), id()}}},
+		{Subject: queue, Payload: cards.QueueAdded{Cards: []string{id()}}},
+	}
+	return drafts[r.IntN(len(drafts))]
+}
+
+// deliver appends events to a new store in random batches, and has its index
+// catch up after each.
+func deliver(t *testing.T, r *rand.Rand, events []event.Event) *Index {
+	t.Helper()
+	dir := t.TempDir()
+	store, err := memory.Create(t.Context(), filepath.Join(dir, "store.git"), "project", time.Now())
+	must(t, err)
+	x := New(filepath.Join(dir, "index"), store)
+	t.Cleanup(func() {
+		x.Close()
+		store.Close()
+	})
+	for len(events) > 0 {
+		var lines []memory.Line
+		for range min(len(events), 1+r.IntN(2)*r.IntN(12)) {
+			data, err := event.Marshal(events[0])
+			must(t, err)
+			lines, events = append(lines, memory.Line{Clock: events[0].Clock, JSON: data}), events[1:]
+		}
+		must(t, store.Write(t.Context(), func(w *memory.Writer) error { return w.Append(t.Context(), lines, "test", time.Now()) }))
+		// Read would hide a fault by rebuilding.
+		must(t, x.read(t.Context(), func(*View) error { return nil }))
+	}
+	return x
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// dump writes all that the index answers, apart from where events lie.
+func dump(t *testing.T, x *Index) string {
+	t.Helper()
+	var lines []string
+	must(t, x.read(t.Context(), func(v *View) error {
+		lines = append(lines, v.Revision(), fmt.Sprint(v.Clock()), string(encode(v, v.Inbox(Page{}))))
+		for _, c := range v.ListCards(CardFilter{Retired: true}, Page{}) {
+			lines = append(lines, string(encode(v, c)))
+		}
+		for _, query := range []string{
+			"SELECT kind || id || card || tag || clock || heads || coalesce(state, '') FROM subjects ORDER BY 1",
+			"SELECT key || keys.clock || id FROM keys JOIN subjects USING (sid) ORDER BY 1",
+			"SELECT subject || message FROM problems ORDER BY 1",
+		} {
+			lines = append(lines, column[string](v, query)...)
+		}
+		for _, word := range []string{"red", "green", "blue"} {
+			hits, _ := v.Search(word, "", Page{})
+			slices.SortFunc(hits, func(a, b Hit) int { return cmp.Compare(a.Subject, b.Subject) })
+			lines = append(lines, fmt.Sprint(hits))
+		}
+		return nil
+	}))
+	return strings.Join(lines, "\n")
+}
+
+func TestAnyOrderOfArrivalEqualsAFreshFold(t *testing.T) {
+	for seed := range uint64(20) {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			t.Parallel()
+			r := rand.New(rand.NewPCG(seed, 0))
+			events := randomHistory(t, r)
+			inOrder := deliver(t, r, events)
+			want := dump(t, inOrder)
+
+			// Some events arrive twice, as they do from a store that was copied.
+			shuffled := append(slices.Clone(events), events[:5]...)
+			r.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+			x := deliver(t, r, shuffled)
+			if got := dump(t, x); got != want {
+				t.Fatalf("shuffled:\n%s\n\nin order:\n%s", got, want)
+			}
+			must(t, x.Discard(t.Context()))
+			if got := dump(t, x); got != want {
+				t.Fatalf("rebuilt:\n%s\n\ncaught up:\n%s", got, want)
+			}
+			must(t, inOrder.read(t.Context(), func(v *View) error { return compareWithPlainFold(v, events) }))
+		})
+	}
+}
+
+// compareWithPlainFold works out each card and its readiness with no index.
+func compareWithPlainFold(v *View, events []event.Event) error {
+	folded := map[string]cards.Card{}
+	for _, e := range events {
+		var c cards.Card
+		event.Replay(ofSubject(events, event.About(cards.SubjectKind, e.Card)), func(e event.Event, saw event.Saw) { _ = c.Apply(e, saw) })
+		if c.ID != "" {
+			folded[c.ID] = c
+		}
+	}
+	for id, c := range folded {
+		ready := c.Status() == cards.Planned && !c.IsRetired()
+		for _, other := range folded {
+			ready = ready && (other.Parent.Value() != id || other.Status() == cards.Done || other.IsRetired())
+		}
+		for up, steps := c, 0; up.ID != "" && steps <= len(folded); up, steps = folded[up.Parent.Value()], steps+1 {
+			for _, dep := range up.DependsOn.Values() {
+				ready = ready && folded[dep].Status() == cards.Done
+			}
+		}
+		got, _ := v.Card(id)
+		have, _ := json.Marshal(got.Card)
+		want, _ := json.Marshal(c)
+		if string(have) != string(want) || got.Ready != ready || v.OnCycle(id) != (cards.Cycle(v.Graph(), id) != nil) {
+			return fmt.Errorf("the index has %s (ready: %v), and a plain fold %s (ready: %v)", have, got.Ready, want, ready)
+		}
+	}
+	return nil
+}
+
+func TestCommonWordsPageThroughEveryMatchTitlesFirst(t *testing.T) {
+	var events []event.Event
+	for i := range mostRanked + 50 {
+		content := cards.Content{Title: "other", Purpose: "common"}
+		if i < 5 {
+			content.Title = "common"
+		}
+		data, err := event.Marshal(cards.Created{Content: content})
+		must(t, err)
+		id := fmt.Sprint("c", i)
+		events = append(events, event.Event{ID: id, Type: "card-created", Subject: event.About("card", id), Clock: int64(i + 1), Data: data})
+	}
+	must(t, deliver(t, rand.New(rand.NewPCG(1, 1)), events).Read(t.Context(), func(v *View) error {
+		found := map[string]bool{}
+		for offset := 0; offset < len(events); offset += 40 {
+			hits, total := v.Search("common", "card", Page{Limit: 40, Offset: offset})
+			for i, h := range hits {
+				if found[h.ID] = true; total != len(events) || (h.Title == "common") != (offset+i < 5) {
+					t.Errorf("hit %d of %d is %+v", offset+i, total, h)
+				}
+			}
+		}
+		if len(found) != len(events) {
+			t.Errorf("paged through %d of %d", len(found), len(events))
+		}
+		return nil
+	}))
+}
+
+func TestTwinCallsignsAreReportedAndNeverGuessed(t *testing.T) {
+	owners := map[string]string{}
+	var twins []string
+	for i := 0; twins == nil; i++ {
+		id := fmt.Sprint("c", i)
+		if other, taken := owners[cards.Callsign(id)]; taken {
+			twins = []string{other, id}
+		}
+		owners[cards.Callsign(id)] = id
+	}
+	var events []event.Event
+	for _, id := range twins {
+		events = append(events, event.Event{ID: id, Type: "card-created", Subject: event.About("card", id), Card: id, Clock: 1})
+	}
+	must(t, deliver(t, rand.New(rand.NewPCG(1, 1)), events).Read(t.Context(), func(v *View) error {
+		if _, problems := v.Problems(Page{}); problems != 2 || len(v.Named(cards.Callsign(twins[0]), 10)) != 2 {
+			t.Errorf("%d problems for the twins %v", problems, twins)
+		}
+		return nil
+	}))
+}

@@ -1,0 +1,39 @@
+package scope
+
+import "testing"
+
+func TestOverlap(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		want bool
+	}{
+		{"api", "api/server.go", true},
+		{"api/", "api2", false},
+		{".", "docs", true},
+		{"api/*.go", "api/server.go", true},
+		{"api/*.go", "api/README.md", false},
+		{"api/*.go", "api/*.md", false},
+		{"api/a*.go", "api/*_test.go", true},
+		{"**/*.go", "docs", true},
+		{"api/**", "store/**", false},
+		{"{api,store}/x", "store/x", true},
+		{"{api/v1,store}", "api", true},
+		{"pages/[id].tsx", "pages/[id].tsx", true},
+	} {
+		a, b, union := []string{c.a}, []string{c.b}, NewUnion()
+		union.Add(a)
+		if Overlap(a, b) != c.want || Overlap(b, a) != c.want || union.Overlaps(b) != c.want {
+			t.Errorf("%s and %s overlap: want %v", c.a, c.b, c.want)
+		}
+	}
+}
+
+func TestCovers(t *testing.T) {
+	for pattern, want := range map[string]bool{
+		"pages": true, "pages/": true, "page": false, "pages/[id].tsx": true, "**/*.tsx": true, "*.tsx": false, "p*": true, ".": true,
+	} {
+		if Covers(pattern, "pages/[id].tsx") != want {
+			t.Errorf("%s covers it: want %v", pattern, want)
+		}
+	}
+}
