@@ -56,7 +56,7 @@ func shieldText(args []string) []string {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		name, _, _ := strings.Cut(arg, "=")
-		mayBeValue := i > 0 && strings.HasPrefix(args[i-1], "-") && args[i-1] != "--json" && !strings.Contains(args[i-1], "=")
+		mayBeValue := i > 0 && strings.HasPrefix(args[i-1], "-") && args[i-1] != "--json" && args[i-1] != "--offline" && !strings.Contains(args[i-1], "=")
 		if strings.HasPrefix(arg, "-") && strings.ContainsAny(name, " \n") && !mayBeValue {
 			args[i] = shield + arg
 		}

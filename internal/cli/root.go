@@ -22,6 +22,7 @@ func newRoot(e *env) *cobra.Command {
 	flags.BoolVar(&e.json, "json", false, "print one JSON object")
 	flags.StringVar(&e.actor, "actor", "", "write under this `NAME` (or set DIPPER_ACTOR)")
 	flags.StringVar(&e.root, "root", "", "keep memory in this `DIR` (or set DIPPER_ROOT)")
+	offlineFlag(flags)
 
 	group := func(title string, commands ...[]*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
