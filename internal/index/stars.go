@@ -1,3 +1,69 @@
 package index
 
-func starKinds() []folder { return nil }
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/sessions"
+	"github.com/dipper/dipper/stars"
+)
+
+func starKinds() []folder { return []folder{Stars(), StarEvidence(), Verdicts()} }
+
+// Stars is the finish lines, by name. A removed one is not live.
+func Stars() Kind[stars.Record] {
+	return Kind[stars.Record]{stars.SubjectKind, (*stars.Record).Apply, starEntry, stars.Describe}
+}
+
+func starEntry(r stars.Record) entry {
+	if !r.Live() {
+		return entry{}
+	}
+	e := entry{live: true, revision: r.Revision(), found: found{kind: "star", title: r.Name, body: starText(r.Star())}}
+	for _, command := range r.Star().Commands() {
+		e.keys = append(e.keys, CommandKey(command))
+	}
+	for _, c := range r.Conflicts() {
+		e.waiting = append(e.waiting, Waiting{
+			Kind: WaitConflict, Text: fmt.Sprintf("star %s has two versions: %s", r.Name, sessions.Sides(c)),
+			Hint: "dipper star set " + r.Name + " --from FILE",
+		})
+	}
+	return e
+}
+
+func starText(s stars.Star) string {
+	parts := []string{s.Goal, s.ForWhom}
+	for _, r := range s.Requirements {
+		parts = append(parts, r, s.Checks[r])
+	}
+	return text.Join("\n", slices.Concat(parts, s.Commands(), s.GroundTruth, s.OutOfScope, []string{s.FirstAction, s.StopRule})...)
+}
+
+// StarEvidence is the lines of evidence, tagged with their star.
+func StarEvidence() Kind[stars.Evidence] {
+	return Kind[stars.Evidence]{stars.EvidenceKind, (*stars.Evidence).Apply, starEvidenceEntry, stars.DescribeEvidence}
+}
+
+func starEvidenceEntry(v stars.Evidence) entry {
+	return entry{tag: v.Star, live: true, keys: []string{RetryKey(v.Digest())}, found: found{kind: "evidence", body: v.Text}}
+}
+
+// Verdicts is what gates have decided, tagged with their star.
+func Verdicts() Kind[stars.Recorded] {
+	return Kind[stars.Recorded]{
+		stars.VerdictKind, (*stars.Recorded).Apply,
+		func(r stars.Recorded) entry { return entry{tag: r.Star, live: true} }, stars.DescribeVerdict,
+	}
+}
+
+// StarHistory returns a page of a star's events, with its evidence and its
+// verdicts, in order, and how many there are.
+func (v *View) StarHistory(name string, page Page) ([]Stored, int) {
+	const clause = `WHERE subject IN (SELECT ? UNION ALL
+		SELECT kind || ':' || id FROM subjects INDEXED BY subjects_of_tag WHERE kind IN (?, ?) AND tag = ? AND tag != '')`
+	args := []any{string(event.About(stars.SubjectKind, name)), stars.EvidenceKind, stars.VerdictKind, name}
+	return v.events(clause+inOrder+page.sql(), args...), v.count("events "+clause, args...)
+}
