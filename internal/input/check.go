@@ -23,7 +23,7 @@ import (
 func Check[T any](req *T, allowSecret bool) error {
 	found := inspect(req)
 	if allowSecret || len(found.secrets) == 0 {
-		return fault.Invalid(found.invalid, "mend the input and send it again; nothing was written")
+		return fault.Invalid(found.invalid, mend)
 	}
 	e := fault.From(fault.Invalid(append(found.secrets, found.invalid...),
 		"memory is permanent and may sync: say where the credential is kept instead, or pass --allow-secret if it is none"))
@@ -33,7 +33,7 @@ func Check[T any](req *T, allowSecret bool) error {
 
 type findings struct {
 	invalid, secrets []string
-	fields           map[reflect.Type][]field
+	fields           fieldCache
 }
 
 // A validator is a request with rules of its own that need no store.
@@ -42,7 +42,7 @@ type validator interface {
 }
 
 func inspect[T any](req *T) findings {
-	f := findings{fields: map[reflect.Type][]field{}}
+	f := findings{fields: fieldCache{}}
 	f.value(reflect.ValueOf(req).Elem(), "", "")
 	return f
 }
@@ -67,8 +67,13 @@ func (f *findings) value(v reflect.Value, path, limit string) {
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 		for _, key := range keys {
 			f.text(key.String(), "a key of "+path, "")
-			name, _ := secret.Mask(key.String())
-			f.value(v.MapIndex(key), path+"."+text.Clip(name, 60), limit)
+			// A map's values cannot be changed in place, and a choice may need respelling.
+			value := reflect.New(v.Type().Elem()).Elem()
+			value.Set(v.MapIndex(key))
+			f.value(value, text.Join(".", path, shown(key.String())), limit)
+			if !reflect.DeepEqual(value.Interface(), v.MapIndex(key).Interface()) {
+				v.SetMapIndex(key, value)
+			}
 		}
 	case reflect.Struct:
 		f.object(v, path)
@@ -92,10 +97,7 @@ func (f *findings) list(v reflect.Value, path, limit string) {
 }
 
 func (f *findings) object(v reflect.Value, path string) {
-	if _, ok := f.fields[v.Type()]; !ok {
-		f.fields[v.Type()] = fieldsOf(v.Type())
-	}
-	for _, field := range f.fields[v.Type()] {
+	for _, field := range f.fields.of(v.Type()) {
 		value, at := v.FieldByIndex(field.Index), text.Join(".", path, field.key)
 		if _, needed := field.Tag.Lookup("need"); needed && blank(value) {
 			f.fail("%s is missing", at)

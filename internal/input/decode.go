@@ -1,16 +1,20 @@
 package input
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/secret"
 	"github.com/dipper/dipper/internal/text"
 )
 
@@ -25,19 +29,26 @@ func Decode[T any](data []byte, req *T) error {
 	if err != nil {
 		return err
 	}
-	d := decoder{source: source}
+	d := decoder{source: source, fields: fieldCache{}}
 	d.value(value, reflect.ValueOf(req).Elem(), "")
-	if len(d.problems) == 0 {
+	switch {
+	case len(d.problems) == 0:
 		return nil
-	}
-	if value.Value.Kind() == '{' {
+	case d.full():
+		return fault.Usage("invalid-input", "the input has more than %d problems", mostProblems).Because(d.problems...).WithHint(mend)
+	case value.Value.Kind() == '{':
 		d.problems = append(d.problems, inspect(req).invalid...)
 		if f, ok := any(req).(foreseer); ok {
 			d.problems = append(d.problems, f.Foresee()...)
 		}
 	}
-	return fault.Invalid(d.problems, "mend the input and send it again; nothing was written")
+	return fault.Invalid(d.problems, mend)
 }
+
+const mend = "mend the input and send it again; nothing was written"
+
+// mostProblems is where the decoder gives up, so that hopeless input is refused quickly.
+const mostProblems = 1000
 
 // A foreseer is a request that is validated later, against the store, but can
 // name some of its problems now so that they are listed with the decoder's.
@@ -51,15 +62,21 @@ type chooser interface {
 }
 
 type decoder struct {
-	source   string
+	source   []byte
+	fields   fieldCache
 	problems []string
 	// scanned is how far lines have been counted, and line how many there were.
 	scanned, line int
 }
 
+func (d *decoder) full() bool { return len(d.problems) > mostProblems }
+
 func (d *decoder) fail(at hujson.Value, path, format string, args ...any) {
+	if d.full() {
+		return
+	}
 	if at.StartOffset > d.scanned {
-		d.line += strings.Count(d.source[d.scanned:at.StartOffset], "\n")
+		d.line += bytes.Count(d.source[d.scanned:at.StartOffset], []byte("\n"))
 		d.scanned = at.StartOffset
 	}
 	place := text.Join(", in ", fmt.Sprintf("line %d", d.line+1), path)
@@ -72,7 +89,7 @@ func (d *decoder) mismatch(at hujson.Value, path, want string) {
 }
 
 func (d *decoder) value(in hujson.Value, out reflect.Value, path string) {
-	if in.Value.Kind() == 'n' && path != "" {
+	if d.full() || in.Value.Kind() == 'n' && path != "" {
 		return
 	}
 	if custom, ok := reflect.TypeAssert[json.Unmarshaler](out.Addr()); ok {
@@ -129,31 +146,43 @@ func keyOf(m hujson.ObjectMember) string {
 	return name.String()
 }
 
+// shown returns a key as a message may quote it.
+func shown(key string) string {
+	masked, _ := secret.Mask(text.Clip(key, 1000))
+	return text.Clip(masked, 60)
+}
+
 func (d *decoder) dictionary(in *hujson.Object, out reflect.Value, path string) {
 	if out.IsNil() {
 		out.Set(reflect.MakeMap(out.Type()))
 	}
+	seen := map[string]bool{}
 	for _, m := range in.Members {
-		key := reflect.ValueOf(keyOf(m)).Convert(out.Type().Key())
-		if out.MapIndex(key).IsValid() {
-			d.fail(m.Name, path, "key %q is repeated", text.Clip(key.String(), 60))
+		name := keyOf(m)
+		if seen[name] {
+			d.fail(m.Name, path, "key %q is repeated", shown(name))
 			continue
 		}
-		value := reflect.New(out.Type().Elem()).Elem()
-		d.value(m.Value, value, path+"."+text.Clip(key.String(), 60))
-		out.SetMapIndex(key, value)
+		seen[name] = true
+		key, value := reflect.ValueOf(name).Convert(out.Type().Key()), reflect.New(out.Type().Elem()).Elem()
+		d.value(m.Value, value, text.Join(".", path, shown(name)))
+		if !out.MapIndex(key).IsValid() { // Otherwise a flag has set it.
+			out.SetMapIndex(key, value)
+		}
 	}
 }
 
 func (d *decoder) object(in *hujson.Object, out reflect.Value, path string) {
-	fields := fieldsOf(out.Type())
+	fields := d.fields.of(out.Type())
 	seen := map[string]bool{}
 	for _, m := range in.Members {
 		key := text.Squash(keyOf(m))
 		i := slices.IndexFunc(fields, func(f field) bool { return f.squashed == key })
 		switch {
+		case d.full():
+			return
 		case seen[key]:
-			d.fail(m.Name, path, "key %q is repeated", text.Clip(keyOf(m), 60))
+			d.fail(m.Name, path, "key %q is repeated", shown(keyOf(m)))
 		case i >= 0:
 			d.member(m.Value, out.FieldByIndex(fields[i].Index), fields[i], text.Join(".", path, fields[i].key))
 		case key == "schemaversion":
@@ -168,7 +197,7 @@ func (d *decoder) object(in *hujson.Object, out reflect.Value, path string) {
 			for i, f := range fields {
 				keys[i] = f.key
 			}
-			d.fail(m.Name, path, "unknown key %q; %s", text.Clip(keyOf(m), 60), text.Suggest(key, keys))
+			d.fail(m.Name, path, "unknown key %q; %s", shown(keyOf(m)), text.Suggest(key, keys))
 		}
 		seen[key] = true
 	}
@@ -178,54 +207,61 @@ func (d *decoder) member(in hujson.Value, out reflect.Value, f field, path strin
 	if cleared, ok := f.Tag.Lookup("null"); ok && in.Value.Kind() == 'n' {
 		in, _ = hujson.Parse([]byte(cleared)) // A tag of ours.
 	}
-	if kind := reflect.Indirect(out).Kind(); !out.IsZero() && kind != reflect.Slice && kind != reflect.Struct {
+	if kind := reflect.Indirect(out).Kind(); !out.IsZero() && kind != reflect.Slice && kind != reflect.Map && kind != reflect.Struct {
 		out = reflect.New(out.Type()).Elem() // A flag has set it; the input is only checked.
 	}
 	d.value(in, out, path)
 }
 
 func (d *decoder) scalar(in hujson.Value, out reflect.Value, path string) {
-	literal, isLiteral := in.Value.(hujson.Literal)
+	literal, _ := in.Value.(hujson.Literal)
 	s := string(literal)
 	if in.Value.Kind() == '"' {
 		s = literal.String()
 	}
-	number, numberErr := strconv.ParseFloat(strings.TrimSpace(s), 64)
-
-	switch {
-	case out.Kind() == reflect.String && isLiteral && literal.Kind() != 't' && literal.Kind() != 'f':
-		out.SetString(s)
-	case out.Kind() == reflect.String:
-		d.mismatch(in, path, "text")
+	switch kind := in.Value.Kind(); {
 	case out.Kind() == reflect.Bool:
 		b, err := strconv.ParseBool(strings.TrimSpace(s))
 		if out.SetBool(b); err != nil {
 			d.mismatch(in, path, "true or false")
 		}
-	case out.CanFloat() && numberErr == nil:
-		out.SetFloat(number)
-	case out.CanInt() && numberErr == nil && number == float64(int64(number)):
-		out.SetInt(int64(number))
-	case out.CanInt():
-		d.mismatch(in, path, "a whole number")
+	case out.Kind() != reflect.String:
+		d.number(in, strings.TrimSpace(s), out, path)
+	case kind != '"' && kind != '0':
+		d.mismatch(in, path, "text")
+	case strings.ContainsRune(s, utf8.RuneError) && halfCharacter(literal):
+		d.fail(in, path, `a \u escape is half of a character; write both halves, or the character itself`)
 	default:
+		out.SetString(s)
+	}
+}
+
+func (d *decoder) number(in hujson.Value, s string, out reflect.Value, path string) {
+	n, err := strconv.ParseFloat(s, 64)
+	// ParseFloat also reads NaN, Inf and hexadecimal, which JSON does not have.
+	decimal := err == nil && strings.Trim(s, "0123456789+-.eE") == ""
+	// Past this, a float no longer holds every whole number.
+	const exact = 1 << 53
+	switch {
+	case out.CanFloat() && decimal:
+		out.SetFloat(n)
+	case !out.CanInt():
 		d.mismatch(in, path, "a number")
+	case decimal && (math.Abs(n) >= exact || out.OverflowInt(int64(n))):
+		d.fail(in, path, "the number is too large")
+	case decimal && n == math.Trunc(n):
+		out.SetInt(int64(n))
+	case decimal:
+		d.fail(in, path, "expected a whole number, found %v", n)
+	default:
+		d.mismatch(in, path, "a whole number")
 	}
 }
 
-// A field is a key of a request.
-type field struct {
-	reflect.StructField
-	key, squashed string
-}
-
-func fieldsOf(t reflect.Type) []field {
-	var fields []field
-	for _, f := range reflect.VisibleFields(t) {
-		key, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if f.IsExported() && key != "" && key != "-" {
-			fields = append(fields, field{f, key, text.Squash(key)})
-		}
-	}
-	return fields
+// halfCharacter reports whether a string literal escapes one half of a
+// surrogate pair without the other, which would be read as U+FFFD.
+func halfCharacter(literal hujson.Literal) bool {
+	const replacement = string(utf8.RuneError)
+	spelled := strings.ToLower(strings.ReplaceAll(string(literal), `\\`, "/"))
+	return strings.Count(literal.String(), replacement) > strings.Count(spelled, replacement)+strings.Count(spelled, `\ufffd`)
 }

@@ -1,7 +1,9 @@
 package input
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -9,72 +11,139 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 )
 
-// parse reads JSON that may have comments, trailing commas and a Markdown
-// fence. Offsets in the value are offsets in the text it returns.
-func parse(data []byte) (string, hujson.Value, error) {
-	source, err := Text(data)
+// parse reads a request: JSON that may have comments, trailing commas and a
+// Markdown fence. Offsets in the value are offsets in the text it returns.
+func parse(data []byte) ([]byte, hujson.Value, error) {
+	source, err := decodeText(data)
+	if err == nil {
+		source, err = unfence(source)
+	}
 	if err != nil {
-		return "", hujson.Value{}, err
+		return nil, hujson.Value{}, err
 	}
-	source = unfence(source) + "\n"
-	if strings.TrimSpace(source) == "" {
-		return "", hujson.Value{}, fault.Usage("invalid-input", "the input is empty").WithHint("send a JSON object")
+	if len(bytes.TrimSpace(source)) == 0 {
+		return nil, hujson.Value{}, fault.Usage("invalid-input", "the input is empty").WithHint("send a JSON object")
 	}
-	if err := measure(source); err != nil {
-		return "", hujson.Value{}, err
+	value, err := parseWithin(source, 1, bounds{list: MaxList, values: 50 * MaxList})
+	return source, value, err
+}
+
+// Foreign parses JSON that another tool wrote, whose lists may be of any length.
+// source is UTF-8, and line is the number of its first line.
+func Foreign(source []byte, line int) (hujson.Value, error) {
+	return parseWithin(source, line, bounds{list: maxForeign, values: maxForeign})
+}
+
+// maxForeign is the most values in one JSON document of another tool.
+const maxForeign = 4_000_000
+
+func parseWithin(source []byte, line int, most bounds) (hujson.Value, error) {
+	if at, over := most.exceeded(source); over != "" {
+		return hujson.Value{}, fault.Usage("too-large", "%s: %s", position(source, at, line), over).WithHint("send it in smaller, flatter parts")
 	}
-	value, err := hujson.Parse([]byte(source))
+	// The parser wants a line end after a last comment.
+	if last := source[bytes.LastIndexByte(source, '\n')+1:]; bytes.Contains(last, []byte("//")) {
+		source = append(slices.Clip(source), '\n')
+	}
+	value, err := hujson.Parse(source)
 	if err != nil {
-		// The parser quotes a bad literal whole, and it may be a credential.
-		problem, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), "invalid literal: ")
-		if strings.HasSuffix(problem, ": ") {
-			problem += "this is no JSON value"
-		}
-		return "", hujson.Value{}, fault.Usage("invalid-input", "broken JSON at %s", problem).
-			WithHint(`keys and text go in straight double quotes; inside them, write a line break as \n and a backslash as \\`)
+		return hujson.Value{}, broken(source, line, err)
 	}
-	return source, value, nil
+	return value, nil
+}
+
+// broken puts the parser's error into words, naming the usual causes.
+func broken(source []byte, firstLine int, err error) error {
+	var line, column, at int
+	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column) // Without them, the start is blamed.
+	for range line - 1 {
+		at += bytes.IndexByte(source[at:], '\n') + 1
+	}
+	at = min(at+max(column-1, 0), len(source))
+	rest := source[at:]
+	starts := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(p string) bool { return bytes.HasPrefix(rest, []byte(p)) })
+	}
+
+	// The parser quotes a bad literal whole, and it may be a credential.
+	_, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
+	cause, _, badLiteral := strings.Cut(cause, "invalid literal")
+	switch {
+	case starts("<<<<<<<", "=======", ">>>>>>>"):
+		cause = "this is a merge-conflict marker"
+	case starts("“", "”", "„", "‘", "’"):
+		cause = "these are curly quotes"
+	case starts("'"):
+		cause = "these are single quotes"
+	case starts("\u00a0", "\u202f", "\u200b", "\ufeff", "\u3000", "\x1a"):
+		cause = "this is an invisible character, not a plain space"
+	case starts("True", "False", "None"):
+		cause = "JSON spells these true, false and null"
+	case starts("#"):
+		cause = "a comment starts with //"
+	case strings.Contains(cause, "unexpected EOF"):
+		cause = "the text ends before its last string, list, object or comment does"
+	case strings.Contains(cause, "after top-level value"):
+		cause = "more follows the end of the JSON value"
+	case badLiteral && starts(`"`):
+		cause = "this text holds a raw line break or tab, or a lone backslash"
+	case badLiteral:
+		cause = "this is no JSON value"
+	}
+	return fault.Usage("invalid-input", "broken JSON at %s: %s", position(source, at, firstLine), cause).
+		WithHint(`keys and text go in straight double quotes; inside them, write a line break as \n and a backslash as \\`)
 }
 
 // unfence keeps what is inside the one fenced block of a text that is not JSON
 // itself. Line numbers stay as they were.
-func unfence(s string) string {
-	if trimmed := strings.TrimSpace(s); trimmed == "" || strings.ContainsAny(trimmed[:1], "{[/") {
-		return s
+func unfence(s []byte) ([]byte, error) {
+	if trimmed := bytes.TrimSpace(s); len(trimmed) == 0 || bytes.ContainsAny(trimmed[:1], "{[/") {
+		return s, nil
 	}
-	var fences [][2]int
-	at := 0
-	for line := range strings.Lines(s) {
-		if bare := strings.TrimSpace(line); strings.HasPrefix(bare, "```") || strings.HasPrefix(bare, "~~~") {
-			fences = append(fences, [2]int{at, at + len(line)})
+	start, end, at := -1, -1, 0
+	for line := range bytes.Lines(s) {
+		bare := bytes.TrimSpace(line)
+		opens := bytes.HasPrefix(bare, []byte("```")) || bytes.HasPrefix(bare, []byte("~~~"))
+		switch {
+		case opens && end >= 0:
+			return nil, fault.Usage("invalid-input", "%s: this is a second fenced block, so it is unclear which is meant", position(s, at, 1)).
+				WithHint("send one JSON object")
+		case opens && start >= 0:
+			end = at
+		case opens:
+			// The JSON may begin on the fence's own line.
+			if start = at + len(line); bytes.ContainsRune(line, '{') {
+				start = at + bytes.IndexByte(line, '{')
+			}
 		}
-		if at += len(line); len(fences) > 2 {
-			break
-		}
+		at += len(line)
 	}
-	if len(fences) != 2 {
-		return s
+	if start < 0 {
+		return s, nil
 	}
-	start, end := fences[0][1], fences[1][0]
-	return strings.Repeat("\n", strings.Count(s[:start], "\n")) + s[start:end]
+	if end < 0 {
+		end = max(start, len(bytes.TrimRight(s, "`~ \t\n")))
+	}
+	return append(bytes.Repeat([]byte("\n"), bytes.Count(s[:start], []byte("\n"))), s[start:end]...), nil
 }
 
-// maxValues bounds the memory that parsing takes: fifty for each node of the
-// largest tranche.
-const maxValues = 50 * MaxList
+// bounds limit the memory that parsing takes.
+type bounds struct {
+	// list is the most entries in one list or object, and values the most in all.
+	list, values int
+}
 
-// measure refuses input that is too deep or too long before it is parsed.
-func measure(s string) error {
+// exceeded says where and how JSON is too deep or too long, without parsing it.
+func (b bounds) exceeded(s []byte) (int, string) {
 	var commas []int // of each open list or object
 	total := 0
 	skipTo := func(i int, end string) int {
-		if n := strings.Index(s[i+2:], end); n >= 0 {
+		if n := bytes.Index(s[i+2:], []byte(end)); n >= 0 {
 			return i + 1 + n + len(end)
 		}
 		return len(s)
 	}
 	for i := 0; i < len(s); i++ {
-		over := ""
 		switch c := s[i]; {
 		case c == '"':
 			for i++; i < len(s) && s[i] != '"'; i++ {
@@ -82,31 +151,28 @@ func measure(s string) error {
 					i++
 				}
 			}
-		case strings.HasPrefix(s[i:], "//"):
+		case bytes.HasPrefix(s[i:], []byte("//")):
 			i = skipTo(i, "\n")
-		case strings.HasPrefix(s[i:], "/*"):
+		case bytes.HasPrefix(s[i:], []byte("/*")):
 			i = skipTo(i, "*/")
 		case c == '{' || c == '[':
 			total++
 			if commas = append(commas, 0); len(commas) > MaxNesting {
-				over = fmt.Sprintf("nesting is over the limit of %d levels", MaxNesting)
+				return i, fmt.Sprintf("nesting is over the limit of %d levels", MaxNesting)
 			}
 		case (c == '}' || c == ']') && len(commas) > 0:
 			commas = commas[:len(commas)-1]
 		case c == ',' && len(commas) > 0:
 			total++
-			if commas[len(commas)-1]++; commas[len(commas)-1] > MaxList {
-				over = overList
+			if commas[len(commas)-1]++; commas[len(commas)-1] > b.list {
+				return i, overList
 			}
 		}
-		if total > maxValues {
-			over = "the request is over the limit of 500,000 values"
-		}
-		if over != "" {
-			return fault.Usage("too-large", "%s: %s", position(s, i), over).WithHint("send it in smaller, flatter parts")
+		if total > b.values {
+			return i, fmt.Sprintf("the JSON is over the limit of %d values", b.values)
 		}
 	}
-	return nil
+	return 0, ""
 }
 
 const overList = "a list is over the limit of 10,000 entries (for a tranche, 10,000 nodes)"
