@@ -73,8 +73,14 @@ func eventPath(clock int64) string {
 
 // isEventPath reports whether path has the shape that eventPath gives.
 func isEventPath(path string) bool {
-	rest, isEvents := strings.CutPrefix(path, "events-")
-	rest, isLines := strings.CutSuffix(rest, ".jsonl")
-	return isEvents && isLines && len(path) < 128 && strings.Count(rest, "/") == maxDepth &&
-		strings.Trim(rest, "abcdefghijklmnopqrstuvwxyz0123456789-/") == ""
+	stem, isLines := strings.CutSuffix(path, ".jsonl")
+	return isLines && isPlain(stem) && strings.Count(stem, "/") == maxDepth
+}
+
+// isEventFolder reports whether files of events may lie below path. Its name
+// has no dot, so it can never be that of a file.
+func isEventFolder(path string) bool { return isPlain(path) && strings.Count(path, "/") < maxDepth }
+
+func isPlain(path string) bool {
+	return strings.HasPrefix(path, "events-") && len(path) < 120 && strings.Trim(path, "abcdefghijklmnopqrstuvwxyz0123456789-/") == ""
 }

@@ -83,14 +83,21 @@ func (c *commit) publish(ctx context.Context, message string, now time.Time) err
 	if err != nil {
 		return fmt.Errorf("read the store's head: %w", err)
 	}
+	return c.seal(ctx, top, message, now)
+}
 
+const committerEmail = "dipper@localhost"
+
+// seal publishes the commit with top as its tree.
+func (c *commit) seal(ctx context.Context, top entry, message string, now time.Time) error {
+	w := c.writer
 	body := fmt.Appendf(nil, "tree %s\n", top.hash)
 	for _, parent := range []string{w.head, c.merged} {
 		if parent != "" {
 			body = fmt.Appendf(body, "parent %s\n", parent)
 		}
 	}
-	who := fmt.Sprintf("Dipper <dipper@localhost> %d +0000", max(0, now.Unix()))
+	who := fmt.Sprintf("Dipper <%s> %d +0000", committerEmail, max(0, now.Unix()))
 	body = fmt.Appendf(body, "author %s\ncommitter %s\n\n%s\n", who, who, message)
 	return w.advance(ctx, c.add(plumbing.CommitObject, body).String(), c.objects)
 }
@@ -125,12 +132,12 @@ func (s *Store) writeLoose(objects []object) error {
 	var z deflater
 	for _, o := range objects {
 		data := z.deflate(objectHeader(o.kind, len(o.data)), o.data)
-		group.Go(func() error { return writeObjectFile(s.objects.path(o.hash), data) })
+		group.Go(func() error { return s.writeObjectFile(s.objects.path(o.hash), data) })
 	}
 	return group.Wait()
 }
 
-func writeObjectFile(path string, data []byte) error {
+func (s *Store) writeObjectFile(path string, data []byte) error {
 	dir := filepath.Dir(path)
 	var err error
 	// A `git gc` alongside may remove the folder while it is empty.
@@ -138,20 +145,37 @@ func writeObjectFile(path string, data []byte) error {
 		made := os.Mkdir(dir, disk.DirMode) == nil
 		var staged string
 		// git knows this prefix: fsck passes over it, and gc sweeps it up.
-		if staged, err = disk.Stage(dir, "tmp_obj_", data, true); err == nil {
-			err = os.Rename(staged, path)
-		}
-		if err == nil {
-			err = disk.SyncDir(dir)
-		}
+		err = s.steps(
+			func() (err error) {
+				staged, err = disk.Stage(dir, "tmp_obj_", data, true)
+				return err
+			},
+			func() error { return os.Rename(staged, path) },
+			func() error { return disk.SyncDir(dir) },
+		)
 		if err == nil && made {
-			err = disk.SyncDir(filepath.Dir(dir))
+			err = s.steps(func() error { return disk.SyncDir(filepath.Dir(dir)) })
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
 	return err
+}
+
+// steps changes the disk one step after another, until one fails.
+func (s *Store) steps(steps ...func() error) error {
+	for _, step := range steps {
+		if s.beforeStep != nil {
+			if err := s.beforeStep(); err != nil {
+				return err
+			}
+		}
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A deflater reuses one compressor, whose tables cost more to set up than a

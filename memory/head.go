@@ -68,40 +68,58 @@ func (s *Store) branchLock() string { return filepath.Join(s.dir, Branch+".lock"
 
 // stageHead durably writes the id that swapHead will publish.
 func (s *Store) stageHead(commit string) error {
-	if staged, err := os.Stat(s.nextHead()); err == nil {
-		if lock, err := os.Stat(s.branchLock()); err == nil && os.SameFile(staged, lock) {
-			if err := os.Remove(s.branchLock()); err != nil {
-				return err
-			}
-		}
+	var f *os.File
+	err := s.steps(
+		s.dropOwnLock,
 		// After a write this file is the branch itself, so it must not be reused.
-		if err := os.Remove(s.nextHead()); err != nil {
+		func() error { return removeIfThere(s.nextHead()) },
+		func() (err error) {
+			f, err = os.OpenFile(s.nextHead(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
 			return err
+		},
+		func() error { return disk.Fill(f, []byte(commit+"\n"), true) },
+	)
+	if err != nil && f != nil {
+		_ = f.Close() // It may be closed already.
+	}
+	return err
+}
+
+// dropOwnLock removes the branch's lock if a Dipper took it.
+func (s *Store) dropOwnLock() error {
+	if lock, err := os.Stat(s.branchLock()); err == nil {
+		if staged, err := os.Stat(s.nextHead()); err == nil && os.SameFile(staged, lock) {
+			return os.Remove(s.branchLock())
 		}
 	}
-	f, err := os.OpenFile(s.nextHead(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
-	if err != nil {
+	return nil
+}
+
+func removeIfThere(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return disk.Fill(f, []byte(commit+"\n"), true)
+	return nil
 }
 
 // swapHead moves the branch from old to the staged id, under git's own lock.
 func (s *Store) swapHead(ctx context.Context, old string) error {
-	if err := s.lockBranch(ctx); err != nil {
-		return err
-	}
-	head, err := s.Head()
-	if err == nil && head != old {
-		err = fmt.Errorf("another program moved %s during the write", Branch)
-	}
-	if err == nil {
-		err = os.Rename(s.branchLock(), filepath.Join(s.dir, Branch))
-	}
+	err := s.steps(
+		func() error { return s.lockBranch(ctx) },
+		func() error {
+			head, err := s.Head()
+			if err == nil && head != old {
+				err = fmt.Errorf("another program moved %s during the write", Branch)
+			}
+			return err
+		},
+		func() error { return os.Rename(s.branchLock(), filepath.Join(s.dir, Branch)) },
+		func() error { return disk.SyncDir(filepath.Dir(s.branchLock())) },
+	)
 	if err != nil {
-		return errors.Join(err, os.Remove(s.branchLock()))
+		return errors.Join(err, s.steps(s.dropOwnLock))
 	}
-	return disk.SyncDir(filepath.Dir(s.branchLock()))
+	return nil
 }
 
 // lockBranch waits out a git that holds the branch, as pack-refs briefly does.

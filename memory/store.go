@@ -44,6 +44,8 @@ type Header struct {
 type Store struct {
 	dir     string
 	objects objects
+	// beforeStep lets a test fail, or end the process at, each step of a write.
+	beforeStep func() error
 }
 
 // gitConfig makes git as careful with what it fetches and packs as we are with

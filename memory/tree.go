@@ -40,20 +40,29 @@ func hashOf(kind plumbing.ObjectType, data []byte) plumbing.Hash {
 
 // rootOf returns the top folder of a commit. That of no commit is empty.
 func (s *Store) rootOf(ctx context.Context, commit string) (tree, error) {
+	top, err := s.topOf(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return s.readTree(ctx, top)
+}
+
+// topOf returns the entry that names a commit's top folder, or zero for no commit.
+func (s *Store) topOf(ctx context.Context, commit string) (entry, error) {
 	if commit == "" {
-		return tree{}, nil
+		return entry{}, nil
 	}
 	h := plumbing.NewHash(commit)
 	data, err := s.objects.read(ctx, h, plumbing.CommitObject)
 	if err != nil {
-		return nil, err
+		return entry{}, err
 	}
 	first, _, _ := bytes.Cut(data, []byte("\n"))
 	id, _ := strings.CutPrefix(string(first), "tree ")
 	if !plumbing.IsHash(id) {
-		return nil, damaged(h, "it names no tree")
+		return entry{}, damaged(h, "it names no tree")
 	}
-	return s.readTree(ctx, entry{filemode.Dir, plumbing.NewHash(id)})
+	return entry{filemode.Dir, plumbing.NewHash(id)}, nil
 }
 
 // readTree returns the folder at e. Where e is no folder, it is empty.
