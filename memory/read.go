@@ -45,6 +45,15 @@ type Diff struct {
 	Lost bool
 }
 
+// Paths returns the path of each file that was added.
+func (d Diff) Paths() []string {
+	paths := make([]string, len(d.Added))
+	for i, f := range d.Added {
+		paths[i] = f.Path
+	}
+	return paths
+}
+
 // maxDepth is how many folders deep a file of events lies.
 const maxDepth = 2
 

@@ -45,6 +45,10 @@ type exchange struct {
 // branch hold all that store does. Run one at a time on a store; writes may go
 // on beside it. The Outcome holds even with an error.
 func (r Remote) Exchange(ctx context.Context, store *memory.Store, req Request) (Outcome, error) {
+	// A store that was put back from a backup may lack what was known.
+	if _, err := store.Diff(ctx, req.Known, req.Known); err != nil && ctx.Err() == nil {
+		req.Known = ""
+	}
 	x := &exchange{r.dial(store), req, Outcome{Head: req.Known}}
 	x.progress = req.Progress
 	head, err := store.Head()
@@ -107,9 +111,9 @@ func (x *exchange) deliver(ctx context.Context) error {
 			refusals++
 		case x.Head != "" && x.store.Descends(ctx, x.Head, head):
 			x.noteSent(ctx, before, head)
-			return nil
+			continue
 		}
-		if !rejected || tries == mostTries || refusals == mostRefusals {
+		if !rejected || tries >= mostTries || refusals == mostRefusals {
 			return failure
 		}
 	}
@@ -153,9 +157,7 @@ func (x *exchange) send(ctx context.Context, head string) error {
 
 func (x *exchange) noteSent(ctx context.Context, from, to string) {
 	diff, _ := x.store.Diff(context.WithoutCancel(ctx), from, to) // The push stands, counted or not.
-	for _, f := range diff.Added {
-		x.Sent = append(x.Sent, f.Path)
-	}
+	x.Sent = append(x.Sent, diff.Paths()...)
 }
 
 // Copy fetches all of a project's commits into an empty store, and moves no

@@ -101,13 +101,16 @@ func (a *App) Init(ctx context.Context, req InitRequest) (Project, error) {
 	return a.describe(ctx, id, true), nil
 }
 
+// stagedPrefix starts the name of a folder that is to become a project.
+const stagedPrefix = ".new-"
+
 // establish lets fill build a project's folder aside, and then puts it in
 // place, so that a project is there whole or not at all.
 func (a *App) establish(id string, fill func(home) error) error {
 	if err := os.MkdirAll(a.projectsDir(), disk.DirMode); err != nil {
 		return fmt.Errorf("create the project: %w", err)
 	}
-	staged, err := os.MkdirTemp(a.projectsDir(), ".new-")
+	staged, err := os.MkdirTemp(a.projectsDir(), stagedPrefix)
 	if err != nil {
 		return fmt.Errorf("create the project: %w", err)
 	}
@@ -115,7 +118,14 @@ func (a *App) establish(id string, fill func(home) error) error {
 	if err := fill(home(staged)); err != nil {
 		return err
 	}
-	if err := os.Rename(staged, string(a.home(id))); err != nil {
+	err = os.Rename(staged, string(a.home(id)))
+	if _, statErr := os.Lstat(a.home(id).store()); errors.Is(err, fs.ErrExist) && errors.Is(statErr, fs.ErrNotExist) {
+		// Only the store was gone, so this machine's state stays.
+		if err = os.Rename(home(staged).store(), a.home(id).store()); err == nil {
+			err = disk.SyncDir(string(a.home(id)))
+		}
+	}
+	if err != nil {
 		return fmt.Errorf("create the project: %w", err)
 	}
 	return errors.Join(disk.SyncDir(a.projectsDir()), disk.SyncDir(a.Root))

@@ -29,6 +29,13 @@ type project struct {
 	wrote bool
 	// urgent is true if other machines should see the write before the call returns.
 	urgent bool
+	// stale is true if the call wanted to fetch and did not.
+	stale bool
+	// hurried is true once the call has tried to push, and pushFailure is how that failed.
+	hurried     bool
+	pushFailure error
+	// delivered is true once the call has seen to its writes' way to the remote.
+	delivered bool
 	// knownPlaces is read on first use.
 	knownPlaces []place
 }
@@ -110,6 +117,10 @@ func opened[R any](ctx context.Context, a *App, do func(*project) (R, error)) (r
 	}
 	defer p.close()
 	result, err = do(p)
+	if p.wrote && !p.delivered {
+		_, unsent := p.deliver(ctx)
+		err = bothFailures(unsent, err)
+	}
 	return result, a.explain(err)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/memory"
@@ -37,16 +38,30 @@ type (
 // secrets, opens the project, names the actor, and fills in the receipt.
 func command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, a *App, req *Q, do func(*project) (R, error)) (R, error) {
 	author := (*req).authored()
-	if err := input.Check(req, author.AllowSecret); err != nil {
+	if err := cmp.Or(input.Check(req, author.AllowSecret), a.Sync.check()); err != nil {
 		var none R
 		return none, err
 	}
 	return opened(ctx, a, func(p *project) (R, error) {
 		p.actor = p.identify(ctx, author)
 		result, err := do(p)
-		P(&result).receipt().Unchanged = !p.wrote
+		if err != nil {
+			return result, err
+		}
+		receipt := P(&result).receipt()
+		receipt.Unchanged = !p.wrote
+		receipt.Unsynced, err = p.deliver(ctx)
 		return result, err
 	})
+}
+
+// bothFailures reports a write that did not reach the remote, without hiding
+// that a part of its request was refused.
+func bothFailures(unsent, refusal error) error {
+	if unsent == nil || refusal == nil {
+		return cmp.Or(unsent, refusal)
+	}
+	return fault.From(unsent).Because(refusal.Error())
 }
 
 // write stores, in one commit, the events that decide returns. The store is
@@ -58,7 +73,7 @@ func (p *project) write(ctx context.Context, decide func(*index.View) ([]event.D
 	if err := p.catchUp(ctx); err != nil {
 		return err
 	}
-	return p.store.Write(ctx, func(w *memory.Writer) error {
+	err := p.store.Write(ctx, func(w *memory.Writer) error {
 		message := ""
 		lines, err := view(ctx, p, func(v *index.View) ([]memory.Line, error) {
 			drafts, err := decide(v)
@@ -82,6 +97,11 @@ func (p *project) write(ctx context.Context, decide func(*index.View) ([]event.D
 		}
 		return nil
 	})
+	// Pushing here lets the caller's answer show whatever the push ran into.
+	if err == nil && p.urgent {
+		p.hurry(ctx)
+	}
+	return err
 }
 
 func (p *project) catchUp(ctx context.Context) error {

@@ -1,0 +1,91 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+)
+
+// CountEventsIn returns how many events lie in the store's files at paths.
+func (v *View) CountEventsIn(paths []string) int {
+	if len(paths) == 0 {
+		return 0
+	}
+	return v.count("events INDEXED BY events_of_file WHERE path IN (SELECT value FROM json_each(?))", string(encode(v, paths)))
+}
+
+// CountEventsAfter returns how many events the store has that commit lacks:
+// all of them, if it has no such commit.
+func (v *View) CountEventsAfter(commit string) int {
+	if commit == v.meta.head {
+		return 0
+	}
+	if commit != "" {
+		if diff, err := v.store.Diff(v.ctx, commit, v.meta.head); err == nil {
+			return v.CountEventsIn(diff.Paths())
+		}
+	}
+	return v.count("events")
+}
+
+// Conflicts returns the conflicts that wait in the inbox.
+func (v *View) Conflicts() []Waiting {
+	var list []Waiting
+	for scan := range v.rows("SELECT kind, id, card, text, hint FROM inbox WHERE kind IN (?, ?) ORDER BY clock, id, n", string(WaitConflict), string(WaitCycle)) {
+		var w Waiting
+		if scan(&w.Kind, &w.ID, &w.Card, &w.Text, &w.Hint) {
+			list = append(list, w)
+		}
+	}
+	return list
+}
+
+// asItLies calls read with the index on disk, if there is one, without
+// catching it up or mending it.
+func (x *Index) asItLies(ctx context.Context, read func(*View)) error {
+	x.Close()
+	x.private = false
+	if _, err := os.Stat(x.path()); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	db, err := openFile(ctx, x.path())
+	if err != nil {
+		return err
+	}
+	defer db.close()
+	v := &View{ctx: ctx, db: db, store: x.store}
+	read(v)
+	return v.err
+}
+
+// Check reads the whole index, and returns its damage if it has any. One that
+// is missing, behind or of another version has none.
+func (x *Index) Check(ctx context.Context) error {
+	verdict := "ok"
+	err := x.asItLies(ctx, func(v *View) { v.row("PRAGMA quick_check(1)")(&verdict) })
+	switch {
+	case isUnwritable(err):
+		return nil // Reads then work on a copy, or on a new one.
+	case err == nil && verdict != "ok":
+		return fmt.Errorf("the index is malformed: %s", verdict)
+	}
+	return err
+}
+
+// Files returns what the index remembers of the store's files, by path. It is
+// for restoring those that the store has lost, so it never looks at the store.
+func (x *Index) Files(ctx context.Context) map[string][]byte {
+	files := map[string][]byte{}
+	_ = x.asItLies(ctx, func(v *View) { // Whatever can be read may help.
+		for scan := range v.rows("SELECT path, raw FROM events ORDER BY path, line") {
+			var path string
+			var raw []byte
+			if scan(&path, &raw) {
+				files[path] = append(append(files[path], raw...), '\n')
+			}
+		}
+	})
+	return files
+}
