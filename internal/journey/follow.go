@@ -1,0 +1,154 @@
+package journey
+
+import (
+	"slices"
+	"time"
+)
+
+// A Proof is the ground on which one commit is taken for a rewrite of another.
+type Proof string
+
+// The proofs. All but Stated are found by Search, in this order of strength.
+const (
+	SamePatch Proof = "patch-id"
+	Squashed  Proof = "range"
+	SameLines Proof = "lines"
+	Contained Proof = "contained"
+	SameTree  Proof = "tree"
+	Stated    Proof = "stated"
+)
+
+// Explain puts the proof into words.
+func (p Proof) Explain() string {
+	return map[Proof]string{
+		SamePatch: "the same patch", Squashed: "a squash of its range", SameLines: "the same changed lines",
+		Contained: "it holds the same patch, and more", SameTree: "the same content", Stated: "stated, not proven",
+	}[p]
+}
+
+// Whole reports whether the rewrite is the record's commit and nothing more.
+func (p Proof) Whole() bool { return p == "" || p == SamePatch || p == SameLines || p == Stated }
+
+// telling is the number of changed lines from which they name a change without
+// their context. Fewer, such as one "return nil", could be anywhere in the file.
+const telling = 8
+
+// A Search looks for records in a history. Show it the commits, newest first,
+// with Visit; then Follow finds the rewrites of what was not among them.
+type Search struct {
+	records []Record
+	// missing holds the ids of the records of which no version was visited.
+	missing    map[string]bool
+	ofCommit   map[string][]string
+	notBefore  time.Time
+	stragglers int
+	history    []Commit
+	visited    map[string]Commit
+}
+
+// NewSearch starts a search for records.
+func NewSearch(records []Record) *Search {
+	s := &Search{records: records, missing: map[string]bool{}, ofCommit: map[string][]string{}, visited: map[string]Commit{}}
+	var times []time.Time
+	for _, r := range records {
+		s.missing[r.ID] = true
+		for _, v := range r.Versions {
+			s.ofCommit[v.Commit], times = append(s.ofCommit[v.Commit], r.ID), append(times, v.notBefore())
+		}
+	}
+	if len(times) > 0 {
+		s.notBefore = slices.MinFunc(times, time.Time.Compare)
+	}
+	return s
+}
+
+// Patience is how many commits in a row must be too old before a walk ends. One
+// is not enough: a rebase can put old dates on top of new ones.
+const Patience = 500
+
+// Visit takes the next commit, and reports whether older ones could still matter.
+func (s *Search) Visit(c Commit) bool {
+	s.history, s.visited[c.ID] = append(s.history, c), c
+	for _, id := range s.ofCommit[c.ID] {
+		delete(s.missing, id)
+	}
+	if s.stragglers++; !c.Committed.Before(s.notBefore) {
+		s.stragglers = 0
+	}
+	return len(s.missing) > 0 && s.stragglers < Patience
+}
+
+// Present returns the versions of r that were visited.
+func (s *Search) Present(r Record) []Version {
+	return slices.DeleteFunc(slices.Clone(r.Versions), func(v Version) bool { return s.visited[v.Commit].ID == "" })
+}
+
+// Missing returns the records of which no version was visited.
+func (s *Search) Missing() []Record {
+	return slices.DeleteFunc(slices.Clone(s.records), func(r Record) bool { return !s.missing[r.ID] })
+}
+
+// Candidates returns the visited commits that could be rewrites of missing
+// records. A merge is none: its change is that of the commits it brought in.
+func (s *Search) Candidates() []Commit {
+	oldest := NewSearch(s.Missing()).notBefore
+	return slices.DeleteFunc(slices.Clone(s.history), func(c Commit) bool {
+		return len(s.missing) == 0 || len(c.Parents) > 1 || c.Committed.Before(oldest)
+	})
+}
+
+// Worth returns a test of whether a candidate that changed the given files
+// could prove anything, so that the rest need not be diffed.
+func (s *Search) Worth() func(c Commit, files []string) bool {
+	trees, byFirst := map[string]bool{}, map[string][]Change{}
+	for _, l := range s.leads() {
+		if trees[l.tree] = true; len(l.Files) > 0 {
+			byFirst[l.Files[0]] = append(byFirst[l.Files[0]], l.Change)
+		}
+	}
+	return func(c Commit, files []string) bool {
+		has := make(map[string]bool, len(files))
+		for _, f := range files {
+			has[f] = true
+		}
+		return trees[c.Tree] || slices.ContainsFunc(files, func(first string) bool {
+			return slices.ContainsFunc(byFirst[first], func(want Change) bool {
+				return !slices.ContainsFunc(want.Files, func(f string) bool { return !has[f] })
+			})
+		})
+	}
+}
+
+// A lead is a change to look for, and the missing records that it would account for.
+type lead struct {
+	Change
+	records            []string
+	base, tree, origin string
+	notBefore          time.Time
+	isRange            bool
+}
+
+func (s *Search) leads() []lead {
+	var leads []lead
+	missing := map[string][]string{}
+	for _, r := range s.Missing() {
+		for _, v := range r.Versions {
+			missing[Abbreviate(v.Commit)] = append(missing[Abbreviate(v.Commit)], r.ID)
+			if v.PatchID != "" {
+				leads = append(leads, lead{v.Change, []string{r.ID}, v.Parent, v.Tree, v.Origin, v.notBefore(), false})
+			}
+		}
+	}
+	for _, r := range s.records {
+		for _, run := range r.Ranges {
+			l := lead{Change: run.Change, base: run.Base, notBefore: r.Versions[0].notBefore(), isRange: true}
+			for _, commit := range run.Commits {
+				l.records = append(l.records, missing[commit]...)
+			}
+			if len(l.records) > 0 && l.PatchID != "" {
+				leads = append(leads, l)
+			}
+		}
+	}
+	return leads
+}
