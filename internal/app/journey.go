@@ -1,0 +1,193 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/memory/notes"
+)
+
+// A JourneyEntry is a commit's record or a decision, as users see it.
+type JourneyEntry struct {
+	// Kind is commit or decision.
+	Kind string `json:"kind"`
+	// ID is that of the commit that was recorded, or of the note.
+	ID string `json:"id"`
+	// Card is the first of Cards, or null.
+	Card    *string  `json:"card"`
+	Cards   []string `json:"cards"`
+	Summary string   `json:"summary"`
+	Why     string   `json:"why,omitempty"`
+	event.Stamp
+	// Commit is the one that the record was last followed to, and Proof says how.
+	Commit    string           `json:"commit,omitempty"`
+	Proof     journey.Proof    `json:"proof,omitempty"`
+	Subject   string           `json:"subject,omitempty"`
+	Branch    string           `json:"branch,omitempty"`
+	PatchID   string           `json:"patchId,omitempty"`
+	Conflicts []event.Conflict `json:"conflicts,omitempty"`
+	Retracted bool             `json:"retracted,omitempty"`
+}
+
+func recordEntry(r journey.Record) JourneyEntry {
+	first, last := r.Versions[0], r.Latest()
+	return JourneyEntry{
+		Kind: journey.SubjectKind, ID: r.ID, Card: orNull(r.Card()), Cards: r.Cards.Values(), Summary: r.Gist(), Why: r.Why.Value(),
+		Stamp: r.Recorded, Commit: last.Commit, Proof: last.Proof, Subject: first.Subject, Branch: cmp.Or(last.Branch, first.Branch),
+		PatchID: first.PatchID, Conflicts: r.Conflicts(), Retracted: r.Retracted,
+	}
+}
+
+func stepEntry(s index.Step) JourneyEntry {
+	if s.Record.ID != "" {
+		return recordEntry(s.Record)
+	}
+	n := s.Decision
+	return JourneyEntry{Kind: string(notes.Decision), ID: n.ID, Card: orNull(n.Card), Cards: listed(strings.Fields(n.Card)), Summary: n.Text, Stamp: n.Added}
+}
+
+// Said returns what the entry tells: a commit's subject, then whatever was added to it.
+func (e JourneyEntry) Said() string {
+	return text.Join(" | why: ", text.Join(" | ", event.Distinct([]string{e.Subject, e.Summary})...), e.Why)
+}
+
+// Owners names the entry's cards.
+func (e JourneyEntry) Owners() string { return strings.Join(each(e.Cards, cards.Callsign), ", ") }
+
+// JourneyRequest selects a part of the Journey.
+type JourneyRequest struct {
+	Card        string `json:"card,omitempty"`
+	NewestFirst bool   `json:"newestFirst,omitempty"`
+	Paging
+}
+
+// A Journey is a part of the list of records and decisions.
+type Journey struct {
+	Entries []JourneyEntry `json:"entries"`
+	Paged
+}
+
+// Journey lists the recorded commits with the decisions made along the way,
+// oldest first. It runs no git.
+func (a *App) Journey(ctx context.Context, req JourneyRequest) (Journey, error) {
+	return query(ctx, a, &req, func(_ *project, v *index.View) (Journey, error) {
+		card, err := findCardID(v, req.Card)
+		if err != nil {
+			return Journey{}, err
+		}
+		steps, total := v.Journey(card, req.NewestFirst, req.page())
+		return Journey{each(steps, stepEntry), req.of(total)}, nil
+	})
+}
+
+// RecordRequest gives a commit its meaning. What it leaves empty stays as it is.
+type RecordRequest struct {
+	Commit  string `json:"commit" need:""`
+	Card    string `json:"card,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	Why     string `json:"why,omitempty"`
+	// Replaces names a recorded commit of which this one is a rewrite.
+	Replaces string `json:"replaces,omitempty"`
+	// Retract withdraws the commit's record.
+	Retract bool `json:"retract,omitempty"`
+	Authored
+}
+
+// Problems lists what is wrong with r.
+func (r RecordRequest) Problems() []string {
+	if r.Retract && r.Card+r.Summary+r.Why+r.Replaces != "" {
+		return []string{"retract withdraws the whole record, so it takes no card, summary, why or replaces"}
+	}
+	return nil
+}
+
+// A RecordResult is a record as a write has left it.
+type RecordResult struct {
+	JourneyEntry
+	Receipt
+}
+
+// Record makes or changes the record of a commit. A record can be changed after
+// its commit has gone.
+func (a *App) Record(ctx context.Context, req RecordRequest) (RecordResult, error) {
+	return command(ctx, a, &req, func(p *project) (RecordResult, error) {
+		said, absent := p.studyOne(ctx, req.Commit)
+		if absent != nil && (req.Replaces != "" || !fault.Is(absent, "invalid-input")) {
+			return RecordResult{}, absent
+		}
+		replaced, _ := p.checkout.Resolve(ctx, strings.Fields(req.Replaces)) // The old commit need not be here.
+		var id string
+		err := p.write(ctx, func(v *index.View) (drafts []event.Draft, err error) {
+			r := recordOf(v, said.Version.Commit)
+			switch {
+			case req.Replaces != "":
+				r, err = findRecord(v, cmp.Or(append(replaced, req.Replaces)...))
+			case absent != nil:
+				if r, err = findRecord(v, req.Commit); fault.Is(err, "unknown-record") {
+					err = absent
+				}
+			case req.Retract:
+				r, err = findRecord(v, said.Version.Commit)
+			}
+			if err != nil {
+				return nil, err
+			}
+			id = cmp.Or(r.ID, said.Version.Commit)
+			return req.events(v, r, said)
+		})
+		if err != nil {
+			return RecordResult{}, err
+		}
+		return view(ctx, p, func(v *index.View) (result RecordResult, _ error) {
+			if r, ok := index.Records().Get(v, id); ok {
+				result.JourneyEntry = recordEntry(r)
+			}
+			return result, nil
+		})
+	})
+}
+
+// events returns what the request changes in r, given what git said of its commit.
+func (req RecordRequest) events(v *index.View, r journey.Record, said journey.Recorded) (drafts []event.Draft, err error) {
+	if req.Retract {
+		if !r.Retracted {
+			drafts = append(drafts, r.Draft(journey.Retracted{}))
+		}
+		return drafts, nil
+	}
+	if _, known := r.Version(said.Version.Commit); req.Replaces != "" && !known {
+		said.Version.Proof = journey.Stated
+		drafts = append(drafts, r.Draft(journey.Followed{Version: said.Version}))
+		said.Version = journey.Version{}
+	}
+	card, err := findCardID(v, req.Card)
+	if card != "" && !slices.Contains(r.Cards.Values(), card) {
+		said.Cards = r.Cards.ChangeTo([]string{card})
+	}
+	said.Summary, said.Why = req.Summary, req.Why
+	return append(drafts, r.Update(said)...), err
+}
+
+// leastID is the fewest digits by which a commit can be named, as in git.
+const leastID = 4
+
+// findRecord returns the one record of which a version's id starts with prefix.
+func findRecord(v *index.View, prefix string) (journey.Record, error) {
+	var found []journey.Record
+	if id := strings.ToLower(strings.TrimSpace(prefix)); len(id) >= leastID {
+		if found = index.Records().Starting(v, id, mostCandidates+1); len(found) == 0 {
+			found = index.Records().KeyedFrom(v, index.VersionKey(id), mostCandidates+1)
+		}
+	}
+	return theOne(found, prefix, "record", "list the records with `dipper journey`", func(r journey.Record) string {
+		return r.ID + "  " + text.Line(r.Gist(), 80)
+	})
+}

@@ -1,0 +1,175 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dipper/dipper/internal/checkout"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/memory/event"
+)
+
+// A trail is what git knows of how some code came to be.
+type trail struct {
+	path  string
+	lines checkout.Lines
+	// names holds path, and those that the file had before.
+	names []string
+	// commits holds first those that wrote the code as it stands, the one with
+	// most lines first, then those that led to it, newest first.
+	commits []journey.Commit
+	// wrote counts the lines by commit. Those under "" are not committed.
+	wrote map[string]int
+	// cut is true if there is older history.
+	cut bool
+}
+
+const (
+	// mostHistory is how many commits of a path's history are looked at.
+	mostHistory = 200
+	// mostHunks is for how many runs of the lines asked about the history is traced.
+	mostHunks = 4
+)
+
+func (t trail) String() string {
+	switch {
+	case t.lines.First == 0:
+		return t.path
+	case t.lines.Count() == 1:
+		return fmt.Sprintf("%s:%d", t.path, t.lines.First)
+	}
+	return fmt.Sprintf("%s:%d-%d", t.path, t.lines.First, t.lines.Last)
+}
+
+// splitLines reads PATH, PATH:LINE, PATH:FIRST-LAST and a compiler's
+// PATH:LINE:COLUMN. A file whose own name ends like that is taken as it is.
+func (p *project) splitLines(target string) (string, checkout.Lines, error) {
+	path, spec := target, ""
+	for range 2 {
+		i := strings.LastIndexByte(path, ':')
+		if i < 1 || i == len(path)-1 || strings.Trim(path[i+1:], "0123456789-") != "" || p.stat(path) != nil {
+			break
+		}
+		path, spec = path[:i], path[i+1:]
+	}
+	if spec == "" {
+		return path, checkout.Lines{}, nil
+	}
+	from, to, isRange := strings.Cut(spec, "-")
+	if !isRange {
+		to = from
+	}
+	first, firstErr := strconv.Atoi(from)
+	last, lastErr := strconv.Atoi(to)
+	if firstErr != nil || lastErr != nil || first < 1 || last < first {
+		return "", checkout.Lines{}, fault.Usage("invalid-line", "%q is no line or range of lines", text.Clip(spec, 40)).
+			WithHint("count from 1, as in main.go:12 or main.go:12-30")
+	}
+	return path, checkout.Lines{First: first, Last: last}, nil
+}
+
+// stat describes what a user's path names in the checkout, or returns nil.
+func (p *project) stat(path string) fs.FileInfo {
+	clean, err := p.cleanPath(path)
+	if err != nil {
+		return nil
+	}
+	info, _ := os.Lstat(filepath.Join(p.checkout.Top, clean))
+	return info
+}
+
+// trailOf asks git about a user's PATH[:LINE].
+func (p *project) trailOf(ctx context.Context, target string) (t trail, err error) {
+	given, lines, err := p.splitLines(target)
+	if err != nil {
+		return t, err
+	}
+	path, err := p.cleanPath(given)
+	if err != nil {
+		return t, fault.Invalid([]string{err.Error()}, "give a path inside the checkout")
+	}
+	t = trail{path: strings.TrimSuffix(path, "/"), lines: lines, wrote: map[string]int{}}
+	info := p.stat(given)
+	isFile := info != nil && info.Mode().IsRegular()
+	history, names, err := p.checkout.PathHistory(ctx, t.path, info != nil && info.IsDir(), mostHistory)
+	switch {
+	case err != nil:
+		return t, err
+	case info == nil && len(history) == 0:
+		return t, fault.Usage("unknown-path", "%s is neither in the checkout nor in its history", text.Clip(t.path, 200)).
+			WithHint("list the files with `git ls-files`")
+	case lines.First > 0 && !isFile:
+		return t, fault.Usage("invalid-line", "%s is no file in the checkout, so it has no lines", text.Clip(t.path, 200)).
+			WithHint("leave the line out")
+	case lines.First > 0:
+		if err := t.fitLines(filepath.Join(p.checkout.Top, t.path)); err != nil {
+			return t, err
+		}
+	}
+
+	var hunks []checkout.Hunk
+	if isFile {
+		if hunks, err = p.checkout.Blame(ctx, t.path, t.lines); err != nil {
+			return t, err
+		}
+	}
+	for _, h := range hunks {
+		t.wrote[h.Commit] += h.Lines.Count()
+		names = append(names, h.Path)
+	}
+	t.names = event.Distinct(append([]string{t.path}, names...))
+	if t.cut = len(history) == mostHistory; lines.First > 0 {
+		history, t.cut = nil, false
+		hunks = slices.DeleteFunc(hunks, func(h checkout.Hunk) bool { return h.Commit == "" })
+		for _, h := range hunks[:min(len(hunks), mostHunks)] {
+			earlier, err := p.checkout.HunkHistory(ctx, h, mostHistory)
+			if err != nil {
+				return t, err
+			}
+			history, t.cut = append(history, earlier...), t.cut || len(earlier) == mostHistory || len(hunks) > mostHunks
+		}
+	}
+	err = t.arrange(ctx, p.checkout, history)
+	return t, err
+}
+
+// fitLines ends the trail's lines where the file ends, if they start within it.
+func (t *trail) fitLines(file string) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	count := 0
+	for range bytes.Lines(data) {
+		count++
+	}
+	if t.lines.Last = min(t.lines.Last, count); t.lines.First > count {
+		return fault.Usage("invalid-line", "%s has %s, so there is no line %d", t.path, text.Count(count, "line"), t.lines.First).
+			WithHint("name one of its lines, or leave the line out")
+	}
+	return nil
+}
+
+// arrange puts the commits that blame named together with those of history.
+func (t *trail) arrange(ctx context.Context, c checkout.Checkout, history []journey.Commit) error {
+	seen := map[string]bool{"": true}
+	for _, commit := range history {
+		if !seen[commit.ID] {
+			t.commits, seen[commit.ID] = append(t.commits, commit), true
+		}
+	}
+	older, err := c.Describe(ctx, slices.DeleteFunc(slices.Sorted(maps.Keys(t.wrote)), func(id string) bool { return seen[id] }))
+	t.commits = append(t.commits, older...)
+	slices.SortStableFunc(t.commits, func(a, b journey.Commit) int { return t.wrote[b.ID] - t.wrote[a.ID] })
+	return err
+}

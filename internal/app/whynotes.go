@@ -1,0 +1,62 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/scope"
+	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/memory/notes"
+	"github.com/dipper/dipper/sessions"
+)
+
+// knownNotes are notes as lines, by kind. Those that are neither decisions nor
+// dead ends are under "".
+type knownNotes map[notes.Kind][]string
+
+// notesBehind returns the notes that bear on a trail: the rulings that its
+// commits were built on, the notes about its path, the notes of its cards, and
+// the decisions and dead ends that those cards inherit.
+func (p *project) notesBehind(ctx context.Context, v *index.View, t trail, owners, commits []string) knownNotes {
+	about := func(n notes.Note) bool {
+		return slices.ContainsFunc(n.Paths, func(pattern string) bool {
+			return slices.ContainsFunc(t.names, func(name string) bool { return scope.Covers(pattern, name) || scope.Covers(name, pattern) })
+		})
+	}
+	list := slices.DeleteFunc(v.NotesWithPaths(), func(n notes.Note) bool { return !about(n) })
+	lineage := slices.Clone(owners)
+	for _, id := range owners {
+		lineage = append(lineage, cards.Ancestors(v.Graph(), id)...)
+	}
+	for _, id := range event.Distinct(lineage) {
+		for _, n := range index.Notes().List(v, index.Filter{Card: id}, index.Page{}) {
+			weighty := n.Kind == notes.Decision || n.Kind == notes.DeadEnd
+			if !about(n) && (weighty || len(n.Paths) == 0 && slices.Contains(owners, id)) {
+				list = append(list, n)
+			}
+		}
+	}
+
+	known := knownNotes{}
+	for _, n := range list {
+		kind := n.Kind
+		if kind != notes.Decision && kind != notes.DeadEnd {
+			kind = ""
+		}
+		known[kind] = append(known[kind], noteLine(n, "-"))
+	}
+	return known
+}
+
+func (k knownNotes) section(title string, kind notes.Kind) sessions.Section {
+	s := firstLines(k[kind], 2*few, event.Verbatim).Section(title, "", 320)
+	s.Rest = func(int) string {
+		if kind == "" {
+			return "dipper note list"
+		}
+		return "dipper note list --kind " + string(kind)
+	}
+	return s
+}
