@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -21,9 +22,12 @@ func Main() int {
 	// A second signal ends the process at once, as if none were caught.
 	context.AfterFunc(ctx, stop)
 
+	// Most commands end before they have used 16 MiB, and so never collect at all.
+	debug.SetGCPercent(400)
+
 	args := os.Args[1:]
 	e := newEnv()
-	root := newRoot(e)
+	root := newRoot(e, strings.Join(args[:min(len(args), 1)], ""))
 	root.SetArgs(shieldText(args))
 	err := root.ExecuteContext(ctx)
 	if err == nil {

@@ -11,7 +11,9 @@ const about = `Dipper is a private project memory for coding agents and their ow
 It keeps cards, notes and documents outside your checkout, and gives a cold
 agent a brief of at most 4 KiB to resume from. Start with "dipper demo".`
 
-func newRoot(e *env) *cobra.Command {
+// newRoot builds the commands. Given the name of one that agents call all day,
+// it builds no more than that one needs.
+func newRoot(e *env, called string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := noun("dipper", about)
 	root.FParseErrWhitelist.UnknownFlags = false
@@ -23,6 +25,11 @@ func newRoot(e *env) *cobra.Command {
 	flags.StringVar(&e.actor, "actor", "", "write under this `NAME` (or set DIPPER_ACTOR)")
 	flags.StringVar(&e.root, "root", "", "keep memory in this `DIR` (or set DIPPER_ROOT)")
 	offlineFlag(flags)
+
+	if build := hotCommands(called); build != nil {
+		root.AddCommand(build(e)...)
+		return root
+	}
 
 	group := func(title string, commands ...[]*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
@@ -46,6 +53,22 @@ func newRoot(e *env) *cobra.Command {
 	}
 	root.AddCommand(spelled("tranche-", trancheCreate(e)))
 	return root
+}
+
+func hotCommands(name string) func(*env) []*cobra.Command {
+	switch name {
+	case "orient", "start", "read", "checkpoint", "handoff":
+		return loopCommands
+	case "card":
+		return cardCommands
+	case "note":
+		return noteCommands
+	case "search":
+		return searchCommands
+	case "hook":
+		return agentCommands
+	}
+	return nil
 }
 
 func spelled(prefix string, cmd *cobra.Command) *cobra.Command {

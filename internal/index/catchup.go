@@ -17,10 +17,9 @@ type update struct {
 	relinks
 	// arrived is a time by which the events had reached this machine.
 	arrived int64
-	pending map[event.Subject]*arrival
-	// order keeps the subjects of pending as they came, and size counts its bytes.
-	order []event.Subject
-	size  int
+	lastSID int64
+	// folded is set if the index was empty, and then holds every subject in it.
+	folded map[event.Subject]bool
 }
 
 // An arrival is the new events of one subject.
@@ -29,9 +28,6 @@ type arrival struct {
 	// replaced is true if one of them took the place of an event with its id.
 	replaced bool
 }
-
-// batchSize is how many bytes of events are held before they are folded.
-const batchSize = 8 << 20
 
 // catchUp brings the index to the store's head, in one transaction.
 func (x *Index) catchUp(ctx context.Context) error {
@@ -49,22 +45,15 @@ func (x *Index) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(diff.Added) > 100 || v.meta.head == "" {
-		v.exec("PRAGMA cache_size = -65536")
-	}
+	// Only a large update fills this many kilobytes of cache.
+	v.exec("PRAGMA cache_size = -131072")
 
-	u := &update{
-		View: v, relinks: relinks{before: map[string]cards.Node{}},
-		arrived: x.store.Changed().Unix(), pending: map[event.Subject]*arrival{},
+	u := &update{View: v, relinks: relinks{before: map[string]cards.Node{}}, arrived: x.store.Changed().Unix()}
+	if v.row("SELECT coalesce(max(sid), 0) FROM subjects")(&u.lastSID); u.lastSID == 0 {
+		u.folded = map[event.Subject]bool{}
 	}
-	err = x.store.Read(ctx, diff.Added, func(f memory.File) error {
-		if u.take(f); u.size > batchSize {
-			u.foldPending()
-		}
-		return u.err
-	})
+	err = readAhead(ctx, x.store, diff.Added, u.take)
 	if err == nil {
-		u.foldPending()
 		u.relink()
 		u.exec("UPDATE meta SET head = ?, clock = ?, revision = ?", head, u.meta.clock, u.meta.revision)
 		u.exec("COMMIT")
@@ -92,53 +81,45 @@ func (x *Index) diff(ctx context.Context, from, to string) (memory.Diff, error) 
 	return diff, err
 }
 
-// mostProblems is how many damaged lines of one file are reported one by one.
-const mostProblems = 20
-
-func (u *update) take(f memory.File) {
-	if f.Problem != nil {
-		u.report("", Problem{Path: f.Path, Message: f.Problem.Error()})
-		return
+// take stores a batch, and folds the subjects that it adds to.
+func (u *update) take(b batch) error {
+	for _, p := range b.problems {
+		u.report("", p)
 	}
-	problems := 0
-	for line, raw := range f.Lines() {
-		e, err := event.Parse(raw)
-		if err == nil {
-			u.record(Stored{Event: e, Path: f.Path, Line: line, Raw: raw})
-		} else if problems++; problems <= mostProblems {
-			u.report("", Problem{Path: f.Path, Line: line, Message: err.Error()})
+	var order []event.Subject
+	pending := map[event.Subject]*arrival{}
+	for _, s := range b.events {
+		isNew, replaced := u.record(s)
+		if !isNew {
+			continue
 		}
+		a := pending[s.Subject]
+		if a == nil {
+			a = &arrival{}
+			pending[s.Subject], order = a, append(order, s.Subject)
+		}
+		a.events, a.replaced = append(a.events, s), a.replaced || replaced
 	}
-	u.size += len(f.Content)
+	for _, subject := range order {
+		u.fold(subject, pending[subject])
+	}
+	return u.err
 }
 
-// record stores an event, and marks it for folding unless it is there already.
-func (u *update) record(s Stored) {
+// record stores an event unless it is there already, and says whether it took
+// the place of another with its id.
+func (u *update) record(s Stored) (isNew, replaced bool) {
 	const values = " INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 	row := []any{string(s.Subject), s.ID, s.Clock, s.Card, s.Work, s.Actor, u.arrived, s.Path, s.Line, s.Raw}
 	u.meta.clock = max(u.meta.clock, s.Clock)
-	replaced := false
-	if u.exec("INSERT OR IGNORE"+values, row...) == 0 {
-		// Of two events with one id, every replica keeps the same.
-		old, _ := first(u.events("WHERE subject = ? AND id = ?", string(s.Subject), s.ID))
-		if cmp.Or(cmp.Compare(s.Clock, old.Clock), bytes.Compare(s.Raw, old.Raw), cmp.Compare(s.Path, old.Path), s.Line-old.Line) >= 0 {
-			return
-		}
-		u.exec("REPLACE"+values, row...)
-		replaced = true
+	if u.exec("INSERT OR IGNORE"+values, row...) > 0 {
+		return true, false
 	}
-	a := u.pending[s.Subject]
-	if a == nil {
-		a = &arrival{}
-		u.pending[s.Subject], u.order = a, append(u.order, s.Subject)
+	// Of two events with one id, every replica keeps the same.
+	old, _ := first(u.events("WHERE subject = ? AND id = ?", string(s.Subject), s.ID))
+	if cmp.Or(cmp.Compare(s.Clock, old.Clock), bytes.Compare(s.Raw, old.Raw), cmp.Compare(s.Path, old.Path), s.Line-old.Line) >= 0 {
+		return false, false
 	}
-	a.events, a.replaced = append(a.events, s), a.replaced || replaced
-}
-
-func (u *update) foldPending() {
-	for _, subject := range u.order {
-		u.fold(subject, u.pending[subject])
-	}
-	clear(u.pending)
-	u.order, u.size = nil, 0
+	u.exec("REPLACE"+values, row...)
+	return true, true
 }

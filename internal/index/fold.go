@@ -27,7 +27,7 @@ type filed struct {
 func (u *update) fold(subject event.Subject, a *arrival) {
 	var was filed
 	var heads string
-	exists := u.row("SELECT sid, clock, last_clock, last_id, heads, state FROM subjects WHERE kind = ? AND id = ?",
+	exists := u.mayHold(subject) && u.row("SELECT sid, clock, last_clock, last_id, heads, state FROM subjects WHERE kind = ? AND id = ?",
 		subject.Kind(), subject.ID())(&was.sid, &was.clock, &was.last.Clock, &was.last.ID, &heads, &was.state)
 	was.heads = strings.Fields(heads)
 
@@ -65,11 +65,26 @@ func (u *update) fold(subject event.Subject, a *arrival) {
 		is.clock = was.clock
 	}
 
-	u.row(`INSERT INTO subjects VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET
-		card = ?3, tag = ?4, live = ?5, clock = ?6, last_clock = ?7, last_id = ?8, heads = ?9, state = ?10 RETURNING sid`,
-		subject.Kind(), subject.ID(), after.card, after.tag, sql.NullBool{Bool: after.live, Valid: is.state != nil},
-		is.clock, is.last.Clock, is.last.ID, strings.Join(is.heads, " "), sql.Null[[]byte]{V: is.state, Valid: is.state != nil})(&is.sid)
+	// Two plain statements are much faster than one upsert that returns its row.
+	statement := `UPDATE subjects SET card = ?4, tag = ?5, live = ?6, clock = ?7, last_clock = ?8, last_id = ?9, heads = ?10, state = ?11
+		WHERE sid = ?1`
+	if !exists {
+		u.lastSID++
+		statement, is.sid = "INSERT INTO subjects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", u.lastSID
+	}
+	u.exec(statement, is.sid, subject.Kind(), subject.ID(), after.card, after.tag, sql.NullBool{Bool: after.live, Valid: is.state != nil},
+		is.clock, is.last.Clock, is.last.ID, strings.Join(is.heads, " "), sql.Null[[]byte]{V: is.state, Valid: is.state != nil})
 	u.refile(subject, was, is, kind.entryOf(u.View, was.state), after)
+}
+
+// mayHold reports whether the index may have folded a subject before, and notes that it has now.
+func (u *update) mayHold(subject event.Subject) bool {
+	if u.folded == nil {
+		return true
+	}
+	before := u.folded[subject]
+	u.folded[subject] = true
+	return before
 }
 
 // extends reports whether each of events, in turn, had seen all before it.

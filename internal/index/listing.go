@@ -92,10 +92,15 @@ func (u *update) list(id string, at filed, before, after *listing) {
 	if len(after.node.DependsOn) > 0 {
 		deps = encode(u.View, after.node.DependsOn)
 	}
-	u.exec(`INSERT INTO cards VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?1, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE SET
-		status = ?3, retired = ?4, parent = ?5, depends_on = ?6, tranche = ?7, priority = ?10, clock = ?11`,
-		id, at.sid, string(after.node.Status), after.node.Retired, after.node.Parent, deps, after.tranche,
-		int(stageOf(after.node, after.node.Status == cards.Planned && !after.node.Retired)), unqueued, after.priority, at.clock)
+	own := []any{id, at.sid, string(after.node.Status), after.node.Retired, after.node.Parent, deps, after.tranche, after.priority, at.clock}
+	if before != nil {
+		u.exec(`UPDATE cards SET sid = ?2, status = ?3, retired = ?4, parent = ?5, depends_on = ?6, tranche = ?7, priority = ?8, clock = ?9
+			WHERE id = ?1`, own...)
+		return
+	}
+	// The stage and the family are first guesses, which relink corrects.
+	guess := stageOf(after.node, after.node.Status == cards.Planned && !after.node.Retired && len(deps) == 0)
+	u.exec("INSERT INTO cards VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?1, ?10, ?11, ?8, ?9)", append(own, int(guess), unqueued)...)
 }
 
 // relink recomputes what follows from the links between cards, for those cards
