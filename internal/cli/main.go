@@ -26,6 +26,9 @@ func Main() int {
 	debug.SetGCPercent(400)
 
 	args := os.Args[1:]
+	if len(args) > 0 && args[0] == "--version" {
+		args[0] = "version"
+	}
 	e := newEnv()
 	root := newRoot(e, strings.Join(args[:min(len(args), 1)], ""))
 	root.SetArgs(shieldText(args))

@@ -11,6 +11,9 @@ const about = `Dipper is a private project memory for coding agents and their ow
 It keeps cards, notes and documents outside your checkout, and gives a cold
 agent a brief of at most 4 KiB to resume from. Start with "dipper demo".`
 
+// Commands returns the whole tree of commands, from which the manual is made.
+func Commands() *cobra.Command { return newRoot(newEnv(), "") }
+
 // newRoot builds the commands. Given the name of one that agents call all day,
 // it builds no more than that one needs.
 func newRoot(e *env, called string) *cobra.Command {
@@ -46,6 +49,8 @@ func newRoot(e *env, called string) *cobra.Command {
 	group("Look around", tuiCommands(e), mapCommands(e), demoCommands(e))
 	group("Projects and machines", projectCommands(e), syncCommands(e), transferCommands(e))
 	group("Agents", agentCommands(e))
+
+	root.AddCommand(version(e))
 
 	// Little Dipper's spellings.
 	for _, build := range []func(*env) *cobra.Command{cardCreate, cardAppend, cardShow, cardHistory, cardSearch} {
