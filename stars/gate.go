@@ -50,8 +50,9 @@ type Decision struct {
 	Next string
 }
 
-// The parts of Next are cut to these sizes.
+// Next and its parts are cut to these sizes.
 const (
+	nextSize   = 2950
 	lineSize   = 350
 	outputSize = 1500
 )
@@ -138,7 +139,7 @@ func (g Gate) judgement(d *Decision) {
 		d.Outcome, d.Summary = Met, "every requirement has a passing proof"
 		return
 	case blank(g.State) && len(g.Evidence) == 0 && len(open) == len(d.Statuses):
-		d.Outcome, d.Summary = NothingToJudge, "there is nothing to judge: no state, no evidence and no proof"
+		d.Outcome, d.Summary = NothingToJudge, "there is nothing to judge, with no state, no evidence and no proof"
 	case g.Judge == nil:
 		d.Outcome = NoJudge
 		d.Summary = fmt.Sprintf("there is no judge, so nothing ranks the %s without a proof", text.Count(len(open), "requirement"))
@@ -192,7 +193,9 @@ func (g Gate) workOn(d *Decision, n int, lead string) {
 func (g Gate) point(d *Decision, n int, lead string) {
 	r := g.Star.Requirements[n-1]
 	d.Weakest = n
-	d.Next += fmt.Sprintf("\n%s requirement %d: %s\nCheck: %s", lead, n, text.Line(r, lineSize), text.Line(g.Star.Checks[r], 3*lineSize/2))
+	d.Next += fmt.Sprintf("\n%s requirement %d: ", lead, n)
+	d.Next += text.Line(r, (nextSize-len(d.Next))/2) + "\nCheck: "
+	d.Next += text.Line(g.Star.Checks[r], nextSize-len(d.Next))
 }
 
 func bullets(items []string) string {

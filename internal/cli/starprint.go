@@ -67,8 +67,10 @@ func (p *printer) star(s app.StarView) {
 		} else {
 			p.line("%d. %s [%s]", r.Number, r.Requirement, p.starStatus(r.Status))
 		}
-		p.field("   Check", r.Check)
-		p.field("   Proof", s.Proofs[r.Requirement])
+		p.line("   %s %s", p.dim("Check:"), r.Check)
+		if proof, ok := s.Proofs[r.Requirement]; ok {
+			p.line("   %s %s", p.dim("Proof:"), proof)
+		}
 	}
 	p.items("Gates", s.Gates)
 	p.items("Cards", s.Cards)
