@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/memory/event"
 )
 
@@ -125,13 +126,14 @@ func (r *Recorded) Apply(e event.Event, _ event.Saw) error {
 
 // DescribeVerdict says what a gate decided.
 func DescribeVerdict(e event.Event) string {
-	return event.Say(e, func(v Verdict) string { return "star " + v.Star + " is " + v.Headline() })
-}
-
-// Headline says in one line whether the star is met, and why.
-func (v Verdict) Headline() string {
-	if v.Outcome == Met {
-		return "met: " + v.Summary
-	}
-	return "not met: " + v.Summary
+	return event.Say(e, func(v Verdict) string {
+		is, judge := "not met", ""
+		if v.Outcome == Met {
+			is = "met"
+		}
+		if v.Judge != "" {
+			judge = " (judge: " + text.Line(v.Judge, 120) + ")"
+		}
+		return "star " + v.Star + " is " + is + judge + ": " + v.Summary
+	})
 }
