@@ -42,6 +42,9 @@ func (c Card) IsAccepted() bool { return c.Accepted != nil && c.Status() == Done
 
 func (p Accepted) apply(c *Card, e event.Event, _ event.Saw) {
 	c.Accepted = &AcceptanceRecord{p, e.Stamp()}
+	for i := range c.DroppedChecks {
+		c.DroppedChecks[i].Accepted = true
+	}
 }
 
 func (p Accepted) describe() string {

@@ -59,6 +59,11 @@ type Card struct {
 	Claim      event.Register[Session] `json:"claim,omitempty"`
 	// Sessions are those that have not handed off, displaced ones included.
 	Sessions []Session `json:"sessions,omitempty"`
+
+	// Begun is true once the card has been anything but planned.
+	Begun         bool           `json:"begun,omitempty"`
+	Waivers       []Waiver       `json:"waivers,omitempty"`
+	DroppedChecks []DroppedCheck `json:"droppedChecks,omitempty"`
 }
 
 // Content is what people wrote on a card, as it is shown.

@@ -1,14 +1,22 @@
 package cards
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 
+	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/memory/event"
 )
 
 // EvidenceKind is the kind of the subject of a piece of evidence.
 const EvidenceKind = "evidence"
+
+const (
+	typeReported = "evidence-reported"
+	typeRan      = "evidence-proven"
+)
 
 // Reported is the event in which a caller tells of a result. Dipper did not
 // see it, so it proves nothing.
@@ -22,11 +30,24 @@ type Reported struct {
 }
 
 // EventType implements event.Payload.
-func (Reported) EventType() string { return "evidence-reported" }
+func (Reported) EventType() string { return typeReported }
 
 // Draft returns the event that stores r under id, for a card or for none.
 func (r Reported) Draft(id, card string) event.Draft {
 	return event.Draft{Subject: event.About(EvidenceKind, id), Card: card, Payload: r}
+}
+
+// A report is the data of a Reported event.
+type report struct {
+	Reported
+	Fingerprint freshness.Fingerprint `json:"fingerprint,omitzero"`
+}
+
+// DraftOn is Draft for a report about the code that f names.
+func (r Reported) DraftOn(id, card string, f freshness.Fingerprint) event.Draft {
+	d := r.Draft(id, card)
+	d.Payload = report{r, f}
+	return d
 }
 
 // String says in a line what was reported.
@@ -44,15 +65,48 @@ type Evidence struct {
 	Card string `json:"card,omitempty"`
 	event.Stamp
 	Reported
+	// Fingerprint names the content that the card's paths had, if that is known.
+	Fingerprint freshness.Fingerprint `json:"fingerprint,omitzero"`
+	// Run is nil unless Dipper ran the command itself.
+	*Run
 }
 
 // Apply folds e into v.
 func (v *Evidence) Apply(e event.Event, _ event.Saw) error {
-	if e.Type != v.EventType() {
-		return event.Unknown(e)
+	switch e.Type {
+	case typeReported:
+		return event.With(e, func(r report) { *v = Evidence{e.Subject.ID(), e.Card, e.Stamp(), r.Reported, r.Fingerprint, nil} })
+	case typeRan:
+		// A missing exit code must not read as 0.
+		r := Ran{ExitCode: -1}
+		if err := json.Unmarshal(e.Data, &r); err != nil {
+			return fmt.Errorf("read %s: %w", e.Type, err)
+		}
+		*v = r.Evidence(e.Subject.ID(), e.Card, e.Stamp())
+		return nil
 	}
-	return event.With(e, func(r Reported) { *v = Evidence{e.Subject.ID(), e.Card, e.Stamp(), r} })
+	return event.Unknown(e)
+}
+
+// Subject says what the evidence is of: the command, and for a report what was told of it.
+func (v Evidence) Subject() string {
+	switch {
+	case v.Run == nil:
+		return cmp.Or(v.String(), text.Line(v.Output, 200))
+	case v.Dir != "":
+		return v.Command + " (in " + v.Dir + ")"
+	}
+	return v.Command
 }
 
 // DescribeEvidence says what an event of evidence told.
-func DescribeEvidence(e event.Event) string { return event.Say(e, Reported.String) }
+func DescribeEvidence(e event.Event) string {
+	var v Evidence
+	if v.Apply(e, event.SawAll) != nil {
+		return ""
+	}
+	if v.Run == nil {
+		return v.Subject()
+	}
+	return v.Subject() + ": " + v.Outcome()
+}

@@ -51,6 +51,7 @@ type StatusChanged struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`
 	Judgement
+	Proof Proof `json:"proof,omitzero"`
 	// Imported marks a status that another tool reported: it is history, and
 	// waits for nobody's acceptance.
 	Imported bool `json:"imported,omitempty"`
@@ -66,7 +67,7 @@ type StatusRecord struct {
 func (StatusChanged) EventType() string { return typeStatus }
 
 // Move returns the event that gives c a status. It does not ask whether the
-// card may finish: Obstacles does.
+// card may finish: Obstacles and Finish do.
 func (c Card) Move(to Status, reason string) StatusChanged {
 	p := StatusChanged{Status: to, Reason: reason}
 	if to.Finishes() {
@@ -83,6 +84,8 @@ func (c Card) Stands(at Status, reason string) bool {
 func (p StatusChanged) apply(c *Card, e event.Event, saw event.Saw) {
 	c.State.Set(e, saw, p.Status)
 	c.LastStatus = StatusRecord{p, e.Stamp()}
+	c.Begun = c.Begun || p.Status != Planned
+	c.keepProof(p.Proof, e)
 	if p.Status != Done {
 		c.Accepted = nil
 	}
@@ -91,7 +94,13 @@ func (p StatusChanged) apply(c *Card, e event.Event, saw event.Saw) {
 	}
 }
 
-func (p StatusChanged) describe() string { return text.Join(": ", string(p.Status), p.Reason) }
+func (p StatusChanged) describe() string {
+	status := string(p.Status)
+	if p.Proof.Waiver != "" {
+		status += " (checks waived: " + p.Proof.Waiver + ")"
+	}
+	return text.Join(": ", status, p.Reason)
+}
 
 // Drifted reports whether the contract is no longer the one that was last
 // judged: the accepted one, or else the one called done.

@@ -116,6 +116,9 @@ func (u Updated) apply(c *Card, e event.Event, saw event.Saw) {
 	c.DependsOn.Apply(e, saw, u.DependsOn)
 	c.Paths.Apply(e, saw, u.Paths)
 	c.Checks.Apply(e, saw, u.Checks)
+	if u.Checks != nil && c.Begun {
+		c.drop(u.Checks.Remove, u.Checks.Add)
+	}
 	c.Labels.Apply(e, saw, u.Labels)
 	c.Sources.Apply(e, saw, u.Sources)
 	c.Aliases.Apply(e, saw, u.Aliases)

@@ -117,8 +117,8 @@ func Held(c cards.Card, holder Claim) error {
 
 // Close returns the events with which a work session leaves its card after a
 // handoff. If the outcome is refused, the error says why; the events are due
-// all the same.
-func Close(g cards.Graph, c cards.Card, work string, h Handoff) ([]event.Draft, error) {
+// all the same. If only passes of its checks are lacking, it is a cards.UnprovenError.
+func Close(g cards.Graph, c cards.Card, work string, h Handoff, proof cards.Proof) ([]event.Draft, error) {
 	ended := c.Draft(cards.WorkEnded{})
 	status := cards.Status(h.Status)
 	switch {
@@ -132,7 +132,11 @@ func Close(g cards.Graph, c cards.Card, work string, h Handoff) ([]event.Draft, 
 		if reasons := cards.Obstacles(g, c, h.Integration); len(reasons) > 0 {
 			return nil, Refused(c, status, reasons)
 		}
-		return []event.Draft{c.Draft(c.Move(status, "")), ended}, nil
+		finished, err := c.Finish(status, "", proof)
+		if err != nil {
+			return nil, err
+		}
+		return []event.Draft{c.Draft(finished), ended}, nil
 	}
 	return []event.Draft{c.Draft(c.Move(status, text.Line(h.Summary, 300))), ended}, nil
 }

@@ -28,10 +28,12 @@ type Situation struct {
 	// Interruptions tell of work sessions that have not handed off.
 	Interruptions []Interruption
 	DeadEnds      Lines
-	Changes       Lines
-	Dependencies  Lines
-	Children      Lines
-	Decisions     Lines
+	// Evidence is the latest result of each command.
+	Evidence     Lines
+	Changes      Lines
+	Dependencies Lines
+	Children     Lines
+	Decisions    Lines
 	// Notes are questions, assumptions and observations.
 	Notes   Lines
 	Sources []Source
@@ -101,6 +103,7 @@ func (s Situation) Sections() []Section {
 		deadEnds,
 		s.handoff(),
 		s.checkpoint(),
+		s.Evidence.Section("Evidence", s.ref("evidence"), 200),
 		changes,
 		s.Dependencies.Section("Waiting on", s.ref("dependencies"), 120),
 		s.Children.Section("Unfinished children", s.ref("children"), 120),
@@ -127,6 +130,14 @@ func (s Situation) problems() Section {
 	}
 	if s.Card.Drifted() {
 		items = append(items, "The card's contract changed after it was marked "+string(s.Card.Status())+".")
+	}
+	if n := len(s.Card.Waivers); n > 0 {
+		items = append(items, "Waiver: "+s.Card.Waivers[n-1].String())
+	}
+	for _, d := range s.Card.DroppedChecks {
+		if !d.Accepted {
+			items = append(items, "The "+d.String()+".")
+		}
 	}
 	for _, c := range s.Card.Conflicts() {
 		items = append(items, fmt.Sprintf("Conflict in %s: %s. Settle it: %s", c.Field, Sides(c), s.Card.Settle(c.Field)))

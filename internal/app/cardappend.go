@@ -33,6 +33,7 @@ type AppendRequest struct {
 	Patch       *cards.Patch `json:"patch,omitempty"`
 	Replacement string       `json:"replacement,omitempty"`
 	By          string       `json:"by,omitempty"`
+	Proving
 	Authored
 }
 
@@ -59,6 +60,9 @@ func (r AppendRequest) Problems() []string {
 			problems = append(problems, fmt.Sprintf("%s belongs to an event of type %s, not %s", key, u.by, r.Type))
 		}
 	}
+	if r.Waive != nil && r.Type != "status-changed" && r.Type != "accepted" {
+		problems = append(problems, "waive belongs to an event of type status-changed or accepted")
+	}
 	if r.Type == "observation" && text.Squash(r.Text+r.Reason) == "" {
 		problems = append(problems, "text is missing")
 	}
@@ -73,9 +77,11 @@ func (a *App) Append(ctx context.Context, req AppendRequest) (CardResult, error)
 	said := text.Join("\n", req.Text, req.Reason)
 	switch req.Type {
 	case "status-changed":
-		return a.SetStatus(ctx, StatusRequest{Target: req.Target, Status: req.Status, Reason: said, Integration: req.Integration, Authored: req.Authored})
+		return a.SetStatus(ctx, StatusRequest{
+			Target: req.Target, Status: req.Status, Reason: said, Integration: req.Integration, Proving: req.Proving, Authored: req.Authored,
+		})
 	case "accepted":
-		return a.Accept(ctx, AcceptRequest{Target: req.Target, By: req.By, Reason: said, Authored: req.Authored})
+		return a.Accept(ctx, AcceptRequest{Target: req.Target, By: req.By, Reason: said, Proving: req.Proving, Authored: req.Authored})
 	case "retired":
 		return a.Retire(ctx, RetireRequest{req.Target, said, req.Replacement, req.Authored})
 	case "restored":

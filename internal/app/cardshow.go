@@ -29,7 +29,10 @@ type CardDetail struct {
 	NotesTotal    int           `json:"notesTotal"`
 	Evidence      []Evidence    `json:"evidence"`
 	EvidenceTotal int           `json:"evidenceTotal"`
-	Problems      []string      `json:"problems"`
+	// Waivers and DroppedChecks are all the ways in which it has got round its checks.
+	Waivers       []cards.Waiver       `json:"waivers"`
+	DroppedChecks []cards.DroppedCheck `json:"droppedChecks"`
+	Problems      []string             `json:"problems"`
 }
 
 // few is the length of the lists that come with a card.
@@ -64,10 +67,12 @@ func (p *project) detail(ctx context.Context, v *index.View, id string) CardDeta
 	d.Children, d.ChildrenTotal = p.summariesOf(v, children[:min(len(children), few)]), len(children)
 
 	own := index.Filter{Card: id}
-	latest, total := firstOf(v, index.Notes(), own, few)
-	d.Notes, d.NotesTotal = p.notes(ctx, latest), total
-	results, total := firstOf(v, index.Evidence(), own, few)
-	d.Evidence, d.EvidenceTotal = p.evidence(ctx, v, results), total
+	latest, notesTotal := firstOf(v, index.Notes(), own, few)
+	results, evidenceTotal := firstOf(v, index.Evidence(), own, few)
+	a := p.age(ctx, scopesOnly, latest, results)
+	d.Notes, d.NotesTotal = a.notes(latest), notesTotal
+	d.Evidence, d.EvidenceTotal = a.evidence(v, results), evidenceTotal
+	d.Waivers, d.DroppedChecks = listed(c.Waivers), listed(c.DroppedChecks)
 	return d
 }
 

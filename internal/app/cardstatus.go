@@ -19,42 +19,52 @@ type StatusRequest struct {
 	Reason string       `json:"reason,omitempty"`
 	// Integration says how a card that asks for it brought its children together.
 	Integration string `json:"integration,omitempty"`
+	Proving
 	Authored
 }
+
+// Problems lists what is wrong with r.
+func (r StatusRequest) Problems() []string { return r.waiverProblems(r.Status) }
 
 // SetStatus moves a card, by the same rules as a handoff.
 func (a *App) SetStatus(ctx context.Context, req StatusRequest) (CardResult, error) {
 	return command(ctx, a, &req, func(p *project) (CardResult, error) {
-		return p.moveCard(ctx, req.Target, func(v *index.View, c cards.Card) ([]event.Draft, error) {
+		return p.moveCard(ctx, req.Target, req.Proving, func(v *index.View, c cards.Card, proof cards.Proof) ([]event.Draft, error) {
 			reason := text.Join("\n", req.Reason, req.Integration)
 			if c.Stands(req.Status, reason) {
 				return nil, nil
 			}
-			if err := mayMove(v, c, req.Status, req.Integration); err != nil {
-				return nil, err
-			}
-			return []event.Draft{c.Draft(c.Move(req.Status, reason))}, nil
+			moved, err := move(v, c, req.Status, reason, req.Integration, proof)
+			return []event.Draft{c.Draft(moved)}, err
 		})
 	})
 }
 
-func mayMove(v *index.View, c cards.Card, to cards.Status, integration string) error {
+// move returns the event that gives c a status, unless it may not have it.
+func move(v *index.View, c cards.Card, to cards.Status, reason, integration string, proof cards.Proof) (cards.StatusChanged, error) {
 	if !to.Finishes() {
-		return nil
+		return c.Move(to, reason), nil
 	}
 	if reasons := cards.Obstacles(v.Graph(), c, integration); len(reasons) > 0 {
-		return fault.No("refused", "card %s cannot be marked %s yet", c.Callsign(), to).Because(reasons...).
+		return cards.StatusChanged{}, fault.No("refused", "card %s cannot be marked %s yet", c.Callsign(), to).Because(reasons...).
 			WithHint("mend these, then run the command again")
 	}
-	return nil
+	return c.Finish(to, reason, proof)
 }
 
-// moveCard is changeCard for a change that may finish the card, and so make others ready.
-func (p *project) moveCard(ctx context.Context, t Target, decide func(*index.View, cards.Card) ([]event.Draft, error)) (CardResult, error) {
-	wasDone := false
-	result, err := p.changeCard(ctx, t, func(v *index.View, c cards.Card) ([]event.Draft, error) {
-		wasDone = c.Status() == cards.Done
-		return decide(v, c)
+// moveCard is changeCard for a change that may finish the card, and so run its
+// checks and make other cards ready.
+func (p *project) moveCard(ctx context.Context, t Target, g Proving,
+	decide func(*index.View, cards.Card, cards.Proof) ([]event.Draft, error),
+) (result CardResult, err error) {
+	wasDone, prover := false, p.prover(g)
+	err = prover.try(ctx, "mend what fails, then run the command again", func() (err error) {
+		result, err = p.changeCard(ctx, t, func(v *index.View, c cards.Card) ([]event.Draft, error) {
+			// The second attempt must find the same card, whatever its name means by then.
+			wasDone, t.Card = c.Status() == cards.Done, c.ID
+			return decide(v, c, prover.proofOf(v, c))
+		})
+		return err
 	})
 	if err != nil || wasDone || result.Status != cards.Done {
 		return result, err
@@ -77,10 +87,14 @@ type AcceptRequest struct {
 	// By is the person. It is the actor unless that is an agent, and then git's user.name.
 	By     string `json:"by,omitempty" limit:"title"`
 	Reason string `json:"reason,omitempty"`
+	Proving
 	Authored
 }
 
-// Accept records a person's acceptance. A card in review becomes done.
+// Problems lists what is wrong with r.
+func (r AcceptRequest) Problems() []string { return r.waiverProblems(cards.Done) }
+
+// Accept records a person's acceptance. A card in review becomes done, if its checks pass.
 func (a *App) Accept(ctx context.Context, req AcceptRequest) (CardResult, error) {
 	return command(ctx, a, &req, func(p *project) (CardResult, error) {
 		person, relay := cmp.Or(req.By, p.actor), p.actor
@@ -90,7 +104,7 @@ func (a *App) Accept(ctx context.Context, req AcceptRequest) (CardResult, error)
 		if person == relay {
 			relay = cmp.Or(p.Caller.Agent, relay)
 		}
-		return p.moveCard(ctx, req.Target, func(v *index.View, c cards.Card) ([]event.Draft, error) {
+		return p.moveCard(ctx, req.Target, req.Proving, func(v *index.View, c cards.Card, proof cards.Proof) ([]event.Draft, error) {
 			if c.IsAccepted() && !c.Drifted() && c.Accepted.By == person {
 				return nil, nil
 			}
@@ -98,8 +112,13 @@ func (a *App) Accept(ctx context.Context, req AcceptRequest) (CardResult, error)
 			if err != nil || c.Status() == cards.Done {
 				return []event.Draft{c.Draft(accepted)}, err
 			}
+			// To accept work whose checks were waived is to accept the waiver.
+			if c.Backing() == cards.Waived && !c.Drifted() {
+				proof.Waiver = cmp.Or(proof.Waiver, c.LastStatus.Proof.Waiver)
+			}
 			// The person's word is account enough of the integration.
-			return []event.Draft{c.Draft(c.Move(cards.Done, "")), c.Draft(accepted)}, mayMove(v, c, cards.Done, "accepted")
+			done, err := move(v, c, cards.Done, "", "accepted", proof)
+			return []event.Draft{c.Draft(done), c.Draft(accepted)}, err
 		})
 	})
 }

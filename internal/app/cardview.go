@@ -20,6 +20,8 @@ type CardSummary struct {
 	Retired  bool         `json:"retired"`
 	Accepted bool         `json:"accepted"`
 	Priority int          `json:"priority"`
+	// Proof says what stands behind a card that is in review or done.
+	Proof cards.Backing `json:"proof,omitempty"`
 	// Holder is null unless a claim on the card is live.
 	Holder *Holder `json:"holder"`
 	// Key is what the card's tranche called it.
@@ -93,7 +95,7 @@ const mostTitle = 4 * 500
 func (p *project) summary(v *index.View, c index.Listed) CardSummary {
 	s := CardSummary{
 		ID: c.ID, Callsign: c.Callsign(), Title: text.Clip(c.Title.Value(), mostTitle), Status: c.Status(), Ready: c.Ready,
-		Retired: c.IsRetired(), Accepted: c.IsAccepted(), Priority: c.Priority.Value(), Key: c.Key,
+		Retired: c.IsRetired(), Accepted: c.IsAccepted(), Priority: c.Priority.Value(), Key: c.Key, Proof: c.Backing(),
 	}
 	if claim, held := sessions.Live(p.claims(v, c.Card)); held {
 		s.Holder = &Holder{text.Clip(claim.Actor, 200), claim.Work, int(claim.Idle.Seconds())}
@@ -184,6 +186,8 @@ func (p *project) bounded(v *index.View, id string) Card {
 	}
 	if c.LastStatus != nil {
 		clip(&c.LastStatus.Reason)
+		c.LastStatus.Proof = cards.Proof{Waiver: c.LastStatus.Proof.Waiver}
+		clip(&c.LastStatus.Proof.Waiver)
 	}
 	if c.AcceptedBy != nil {
 		clip(&c.AcceptedBy.Reason)

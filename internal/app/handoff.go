@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
@@ -21,6 +22,12 @@ type HandoffRequest struct {
 	Commits     []string         `json:"commits,omitempty"`
 	Integration string           `json:"integration,omitempty" jsonschema:"how the card's stated integration was met"`
 	Evidence    []cards.Reported `json:"evidence,omitempty"`
+	Proving
+}
+
+// Problems lists what is wrong with r.
+func (r HandoffRequest) Problems() []string {
+	return append(r.CheckpointRequest.Problems(), r.waiverProblems(cards.Status(r.Status))...)
 }
 
 // HandedOff is a handoff that was saved and granted.
@@ -34,40 +41,62 @@ type HandedOff struct {
 }
 
 // Handoff records progress, commits and reported evidence, and releases the
-// card. If its status is refused, the rest is saved and the claim stays.
+// card. If its status is refused, the rest is saved and the claim stays. The
+// rest is also saved before any check runs.
 func (a *App) Handoff(ctx context.Context, req HandoffRequest) (HandedOff, error) {
 	return command(ctx, a, &req, func(p *project) (HandedOff, error) {
 		p.urgent = true
 		h, badCommits := p.handoffOf(ctx, req)
 		records := p.handoffRecords(ctx, h)
+		code, prover := p.reportedOn(ctx, req), p.prover(req.Proving)
 		var w work
 		var id string
 		var refusal error
-		err := p.write(ctx, func(v *index.View) (drafts []event.Draft, err error) {
-			if w, err = p.findWork(v, req.CheckpointRequest); err != nil {
+		saved := false
+		decide := func(v *index.View) (drafts []event.Draft, err error) {
+			if saved {
+				w.card, _ = index.Cards().Get(v, w.card.ID)
+			} else if w, err = p.findWork(v, req.CheckpointRequest); err != nil {
 				if first, ok := p.justHandedOff(v, req, h); ok && !fault.Is(err, "ambiguous-session") {
 					w, id, err = first.work, first.id, nil
 				}
 				return nil, err
-			}
-			if id, drafts = p.progress(v, w, req.CheckpointRequest, h, h.Digest); drafts != nil {
+			} else if id, drafts = p.progress(v, w, req.CheckpointRequest, h, h.Digest); drafts != nil {
 				drafts = append(drafts, records(v, w.card.ID)...)
 				for _, e := range req.Evidence {
-					drafts = append(drafts, e.Draft(newID(), w.card.ID))
+					drafts = append(drafts, e.DraftOn(newID(), w.card.ID, code))
 				}
 			}
 			var closing []event.Draft
 			if refusal = badCommits; refusal == nil {
-				closing, refusal = sessions.Close(v.Graph(), w.card, w.Work, h)
+				closing, refusal = sessions.Close(v.Graph(), w.card, w.Work, h, prover.proofOf(v, w.card))
 			}
 			return w.sign(append(drafts, closing...)), nil
+		}
+		const mend = "your summary and notes are saved and you still hold the card; mend what fails and send the handoff again"
+		err := prover.try(ctx, mend, func() error {
+			err := p.write(ctx, decide)
+			saved, prover.work = true, w.Work
+			return cmp.Or(err, refusal)
 		})
-		if err = cmp.Or(err, refusal); err != nil {
+		if err != nil {
 			return HandedOff{}, err
 		}
 		p.jot(p.marks(w.Work).Remove())
 		return p.handedOff(ctx, w, id, req.Seen)
 	})
+}
+
+// reportedOn names the code that a handoff's evidence is about, if it has any.
+func (p *project) reportedOn(ctx context.Context, req HandoffRequest) freshness.Fingerprint {
+	if len(req.Evidence) == 0 {
+		return freshness.Fingerprint{}
+	}
+	w, err := view(ctx, p, func(v *index.View) (work, error) { return p.findWork(v, req.CheckpointRequest) })
+	if err != nil {
+		return freshness.Fingerprint{} // The write meets the same error, and reports it.
+	}
+	return p.present(ctx, w.card).Fingerprint(w.card.Paths.Values())
 }
 
 // handoffOf gathers what a handoff records from git. If a commit does not
@@ -81,6 +110,7 @@ func (p *project) handoffOf(ctx context.Context, req HandoffRequest) (sessions.H
 			"find the commit with `git log --oneline`, then send the handoff again")
 	}
 	req.CheckpointRequest, req.Status = req.said(), cmp.Or(req.Status, sessions.Partial)
+	req.Proving = Proving{} // Sent again with a waiver, it is the same handoff.
 	return sessions.Handoff{
 		Checkpoint: sessions.Checkpoint{Summary: req.Summary, Next: req.Next, Digest: digest.Of([]string{digest.Of(req), digest.Of(commits)})},
 		Status:     req.Status, Integration: req.Integration, Commits: commits,

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/index"
@@ -23,7 +24,14 @@ type Inbox struct {
 // Inbox lists what waits on a person.
 func (a *App) Inbox(ctx context.Context, req Paging) (Inbox, error) {
 	return query(ctx, a, &req, func(p *project, v *index.View) (Inbox, error) {
-		return Inbox{each(v.Inbox(req.page()), inboxItem), req.of(p.countInbox(v))}, nil
+		// Trust is this machine's own, so the index cannot hold those items.
+		local, upTo := p.trustItems(v), index.Page{}
+		if page := req.page(); page.Limit > 0 {
+			upTo.Limit = page.Offset + page.Limit
+		}
+		items := append(v.Inbox(upTo), local...)
+		slices.SortStableFunc(items, func(a, b index.Waiting) int { return a.Urgency() - b.Urgency() })
+		return Inbox{each(pageOf(items, req), inboxItem), req.of(v.CountInbox() + len(local))}, nil
 	})
 }
 
@@ -34,4 +42,5 @@ func inboxItem(w index.Waiting) InboxItem {
 	return InboxItem{w, cards.Callsign(w.Card)}
 }
 
-func (p *project) countInbox(v *index.View) int { return v.CountInbox() }
+// countInbox counts the items that still need a person.
+func (p *project) countInbox(v *index.View) int { return v.CountWaiting() + p.countTrustItems(v) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/text"
@@ -27,15 +28,44 @@ type Note struct {
 	Retracted    bool           `json:"retracted"`
 	// Reason says why it was retracted.
 	Reason string `json:"reason,omitempty"`
+	// Freshness is fresh, stale, unknown or unanchored. Changed names the first
+	// files that make the note stale.
+	Freshness   string   `json:"freshness"`
+	Changed     []string `json:"changed"`
+	MoreChanged int      `json:"moreChanged,omitempty"`
+	WhyUnknown  string   `json:"whyUnknown,omitempty"`
+	// Confirmed says who last anchored it again.
+	Confirmed event.Stamp `json:"confirmed,omitzero"`
 }
 
-func (p *project) notes(_ context.Context, list []notes.Note) []Note {
+// Unanchored is the freshness of a note that has no paths.
+const Unanchored = "unanchored"
+
+// notes shows notes with their freshness.
+func (p *project) notes(ctx context.Context, list []notes.Note) []Note {
+	return p.age(ctx, everything, list, nil).notes(list)
+}
+
+func (a ages) notes(list []notes.Note) []Note {
 	return each(list, func(n notes.Note) Note {
-		return Note{
-			ID: n.ID, Kind: n.Kind, Text: n.Text, Card: orNull(n.Card), Paths: listed(n.Paths), Stamp: n.Added,
+		shown := Note{
+			ID: n.ID, Kind: n.Kind, Text: n.Text, Card: orNull(n.Card), Paths: listed(n.Paths), Stamp: n.Added, Confirmed: n.Confirmed,
 			Answers: listed(n.Answers), Supersedes: n.Supersedes, SupersededBy: n.SupersededBy, Retracted: n.Retracted, Reason: n.Reason,
+			Freshness: Unanchored, Changed: []string{},
 		}
+		if len(n.Paths) > 0 {
+			r := a.of(n.Anchor, false)
+			shown.Freshness, shown.Changed, shown.MoreChanged, shown.WhyUnknown = r.State.String(), listed(r.Changed), r.More, r.Reason
+		}
+		return shown
 	})
+}
+
+// Age returns the freshness of a note that has paths.
+func (n Note) Age() freshness.Result {
+	r := freshness.Result{Changed: n.Changed, More: n.MoreChanged, Reason: n.WhyUnknown}
+	_ = r.State.UnmarshalText([]byte(n.Freshness)) // It never fails.
+	return r
 }
 
 // A NoteResult is a note as a write has left it.
@@ -45,7 +75,8 @@ type NoteResult struct {
 }
 
 // writeNote writes the events that decide returns, and returns the note it names.
-func (p *project) writeNote(ctx context.Context, decide func(*index.View) (string, []event.Draft, error)) (NoteResult, error) {
+// read is the reading of the note's paths that the write has made, or nil.
+func (p *project) writeNote(ctx context.Context, read *ages, decide func(*index.View) (string, []event.Draft, error)) (NoteResult, error) {
 	var id string
 	err := p.write(ctx, func(v *index.View) (drafts []event.Draft, err error) {
 		id, drafts, err = decide(v)
@@ -56,6 +87,9 @@ func (p *project) writeNote(ctx context.Context, decide func(*index.View) (strin
 	}
 	return view(ctx, p, func(v *index.View) (NoteResult, error) {
 		n, _ := index.Notes().Get(v, id)
+		if read != nil {
+			return NoteResult{Note: read.notes([]notes.Note{n})[0]}, nil
+		}
 		return NoteResult{Note: p.notes(ctx, []notes.Note{n})[0]}, nil
 	})
 }
@@ -90,17 +124,12 @@ type AddNoteRequest struct {
 // paths, unless it has its own.
 func (a *App) AddNote(ctx context.Context, req AddNoteRequest) (NoteResult, error) {
 	return command(ctx, a, &req, func(p *project) (NoteResult, error) {
-		var paths, problems []string
-		for _, path := range req.Paths {
-			clean, err := p.cleanPath(path)
-			if paths = append(paths, clean); err != nil {
-				problems = append(problems, err.Error())
-			}
-		}
-		if err := fault.Invalid(problems, "give paths inside the checkout"); err != nil {
+		paths, err := p.notePaths(ctx, req.Paths, req.Supersedes)
+		if err != nil {
 			return NoteResult{}, err
 		}
-		return p.writeNote(ctx, func(v *index.View) (string, []event.Draft, error) {
+		anchor, read := p.anchor(ctx, paths)
+		return p.writeNote(ctx, &read, func(v *index.View) (string, []event.Draft, error) {
 			card, err := findCardID(v, req.Card)
 			var old notes.Note
 			if err == nil && req.Supersedes != "" {
@@ -111,12 +140,13 @@ func (a *App) AddNote(ctx context.Context, req AddNoteRequest) (NoteResult, erro
 			}
 			n := notes.Note{
 				Kind: cmp.Or(req.Kind, old.Kind, notes.Observation), Text: req.Text,
-				Card: cmp.Or(card, old.Card), Paths: event.Distinct(paths), Supersedes: old.ID,
-			}
-			if len(paths) == 0 {
-				n.Paths = old.Paths
+				Card: cmp.Or(card, old.Card), Paths: paths, Anchor: anchor, Supersedes: old.ID,
 			}
 			id, drafts := p.newNote(v, n)
+			if first, _ := index.Notes().Get(v, id); len(drafts) == 0 && first.Anchor.Digest != anchor.Digest {
+				// Said again of other content, it is no mere retry.
+				return id, []event.Draft{first.Draft(notes.Confirmed{Anchor: anchor})}, nil
+			}
 			if old.ID == "" || len(drafts) == 0 {
 				return id, drafts, nil
 			}
@@ -139,7 +169,7 @@ type AnswerRequest struct {
 // AnswerNote answers a question, which then leaves the inbox.
 func (a *App) AnswerNote(ctx context.Context, req AnswerRequest) (NoteResult, error) {
 	return command(ctx, a, &req, func(p *project) (NoteResult, error) {
-		return p.writeNote(ctx, func(v *index.View) (string, []event.Draft, error) {
+		return p.writeNote(ctx, nil, func(v *index.View) (string, []event.Draft, error) {
 			n, err := findNote(v, req.Note)
 			if err == nil && (n.Kind != notes.Question || !n.Live()) {
 				err = fault.Usage("not-a-question", "note %s is no open question", notes.Short(n.ID)).
@@ -163,7 +193,7 @@ type RetractRequest struct {
 // RetractNote takes a note out of briefs and search. It stays in history.
 func (a *App) RetractNote(ctx context.Context, req RetractRequest) (NoteResult, error) {
 	return command(ctx, a, &req, func(p *project) (NoteResult, error) {
-		return p.writeNote(ctx, func(v *index.View) (string, []event.Draft, error) {
+		return p.writeNote(ctx, nil, func(v *index.View) (string, []event.Draft, error) {
 			n, err := findNote(v, req.Note)
 			if err != nil || n.Retracted {
 				return n.ID, nil, err

@@ -29,10 +29,7 @@ func (p *project) situation(ctx context.Context, v *index.View, c cards.Card, li
 			s.Problems = append(s.Problems, fmt.Sprintf("Ancestor %s has a conflict in %s.", ancestor.Callsign(), conflict.Field))
 		}
 	}
-	owners := append(lineage, "")
-	s.DeadEnds = p.noteLines(ctx, v, c, owners, 0, notes.DeadEnd)
-	s.Decisions = p.noteLines(ctx, v, c, owners, limit, notes.Decision)
-	s.Notes = p.noteLines(ctx, v, c, []string{c.ID, ""}, (limit+3)/4, notes.Question, notes.Assumption, notes.Observation)
+	p.recall(ctx, v, &s, append(lineage, ""), limit)
 
 	s.Dependencies = firstLines(cards.Unfinished(g, c.ID), limit, func(d cards.Dependency) string {
 		dep, _ := index.Cards().Get(v, d.ID)
@@ -62,6 +59,22 @@ func (p *project) situation(ctx context.Context, v *index.View, c cards.Card, li
 		s.Sources = append(s.Sources, sessions.Source{Name: name, Why: content.SourceRoles[name].Why, Text: d.Text.Value()})
 	}
 	return s
+}
+
+// recall adds the notes of owners and the card's evidence to a situation, each
+// marked if the code has moved on.
+func (p *project) recall(ctx context.Context, v *index.View, s *sessions.Situation, owners []string, limit int) {
+	card := s.Card.ID
+	near := v.NotesAbout(s.Card.Paths.Values(), index.Page{Limit: 5 * limit})
+	deadEnds := notesFor(v, near, owners, 0, notes.DeadEnd)
+	decisions := notesFor(v, near, owners, limit, notes.Decision)
+	others := notesFor(v, near, []string{card, ""}, (limit+3)/4, notes.Question, notes.Assumption, notes.Observation)
+	latest := latestEvidence(v, card)
+	results := pageOf(latest, Paging{Limit: new((limit + 3) / 4)})
+
+	a := p.age(ctx, scopesOnly, slices.Concat(deadEnds.list, decisions.list, others.list), results)
+	s.DeadEnds, s.Decisions, s.Notes = a.lines(deadEnds, card), a.lines(decisions, card), a.lines(others, card)
+	s.Evidence = sessions.Lines{Total: len(latest), Items: each(a.evidence(v, results), func(e Evidence) string { return resultLine(e, s.Now) })}
 }
 
 // storeProblems tells of events that could not be read at all, since any of

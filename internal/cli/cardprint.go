@@ -57,6 +57,7 @@ func (p *printer) repeated(r app.Receipt, what string) {
 
 func (p *printer) cardChanged(r app.CardResult) {
 	table(p, []app.CardSummary{r.CardSummary}, p.cardRow)
+	p.proof(r.CardSummary)
 	if r.Unchanged {
 		p.line("%s", p.dim("Nothing to change."))
 	}
@@ -124,6 +125,7 @@ func (p *printer) standing(c app.CardDetail) {
 		facts = append(facts, "its contract has changed since")
 	}
 	p.line("%s %s%s", p.dim("Status:"), p.stage(c.CardSummary), strings.Join(facts, " · "))
+	p.proof(c.CardSummary)
 	if s := c.LastStatus; s != nil && s.Status == c.Status {
 		p.field("Reason", s.Reason)
 	}

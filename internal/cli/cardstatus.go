@@ -10,11 +10,12 @@ func cardStatus(e *env) *cobra.Command {
 	var req app.StatusRequest
 	c := e.command("status CARD STATUS", `Move a card to planned, in-progress, blocked, review or done
 
-Review and done are refused, with exit 1, by the same rules as in a handoff.`,
+Review and done are refused, with exit 1, by the same rules as in a handoff,
+so the card's checks are run unless they have passed on the present code.`,
 		`dipper card status vega-3k7q blocked --reason "Waiting for a staging Redis"`)
 	c.text(&req.Reason, "reason", "why")
 	c.text(&req.Integration, "integration", "how the card's stated integration was met")
-	c.target(&req.Target).args(&req.Card, (*string)(&req.Status)).writes(&req.Authored)
+	c.proving(&req.Proving).target(&req.Target).args(&req.Card, (*string)(&req.Status)).writes(&req.Authored)
 	from(c, &req)
 	return run(c, &req, (*app.App).SetStatus, (*printer).cardChanged)
 }
@@ -24,9 +25,9 @@ func cardAccept(e *env) *cobra.Command {
 	c := e.command("accept CARD", `Record that a person accepts finished work
 
 When an agent relays the person's word, the record names both. A card in review
-becomes done.`, "dipper card accept vega-3k7q")
+becomes done, so its checks must pass on the code that is here, unless they were waived.`, "dipper card accept vega-3k7q")
 	c.text(&req.By, "by", "the `PERSON` who accepts (default: you, or for an agent, git's user.name)")
 	c.text(&req.Reason, "reason", "what they said")
-	from(c.target(&req.Target).writes(&req.Authored), &req)
+	from(c.proving(&req.Proving).target(&req.Target).writes(&req.Authored), &req)
 	return run(c, &req, (*app.App).Accept, (*printer).cardChanged)
 }

@@ -12,7 +12,7 @@ import (
 func noteCommands(e *env) []*cobra.Command {
 	return []*cobra.Command{noun("note", `Keep observations, decisions, assumptions, dead ends and questions
 
-A NOTE is named by its id, or the start of it.`, noteAdd(e), noteList(e), noteAnswer(e), noteRetract(e))}
+A NOTE is named by its id, or the start of it.`, noteAdd(e), noteList(e), noteConfirm(e), noteAnswer(e), noteRetract(e))}
 }
 
 func noteAdd(e *env) *cobra.Command {
@@ -22,7 +22,7 @@ func noteAdd(e *env) *cobra.Command {
 		`dipper note add "Redis tests need REDIS_URL" --card vega-3k7q --path store/redis.go`).args(&req.Text).writes(&req.Authored)
 	choose(c, &req.Kind, "kind", "its `KIND`, the first by default")
 	c.text(&req.Card, "card", "the `CARD` that it is about")
-	c.list(&req.Paths, "path", "a file, folder or `GLOB` that it is about")
+	c.list(&req.Paths, "path", "a file, folder or `GLOB` that it is about; the note goes stale when that changes")
 	c.text(&req.Supersedes, "supersedes", "the `NOTE` that it replaces")
 	from(c, &req)
 	return run(c, &req, (*app.App).AddNote, func(p *printer, r app.NoteResult) {
@@ -41,6 +41,15 @@ func noteList(e *env) *cobra.Command {
 		table(p, r.Notes, func(n app.Note) []span { return p.noteRow(n, true) })
 		p.more(len(r.Notes), r.Paged, "No notes match.")
 	})
+}
+
+func noteConfirm(e *env) *cobra.Command {
+	var req app.ConfirmRequest
+	c := e.command("confirm NOTE", "Say that a note still holds, and anchor it to the code as it is now",
+		"dipper note confirm 5d41402a", "dipper note confirm 5d41402a --path store/valkey.go").args(&req.Note).writes(&req.Authored)
+	c.list(&req.Paths, "path", "a file, folder or `GLOB` to anchor it to, in place of those it has")
+	from(c, &req)
+	return run(c, &req, (*app.App).ConfirmNote, (*printer).noteChanged)
 }
 
 func noteAnswer(e *env) *cobra.Command {
@@ -82,5 +91,9 @@ func (p *printer) noteRow(n app.Note, withCard bool) []span {
 	case n.SupersededBy != "":
 		state = "superseded"
 	}
-	return []span{p.dim(notes.Short(n.ID)), p.cyan(owner), plain(string(n.Kind)), p.red(state), plain(said)}
+	row := []span{p.dim(notes.Short(n.ID)), p.cyan(owner), plain(string(n.Kind)), p.red(state), plain(said)}
+	if n.Freshness != app.Unanchored {
+		row = append(row, p.freshnessOf(n.Age()))
+	}
+	return row
 }

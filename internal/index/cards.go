@@ -52,6 +52,11 @@ func cardEntry(c cards.Card) entry {
 	for _, dep := range content.DependsOn {
 		e.keys = append(e.keys, dependentKey(dep))
 	}
+	if c.Node().Open() {
+		for _, check := range content.Checks {
+			e.keys = append(e.keys, CommandKey(check))
+		}
+	}
 	for _, s := range c.Sessions {
 		e.keys = append(e.keys, PlaceKey(s.Place), WorkKey(s.Work))
 	}
@@ -89,9 +94,24 @@ func cardWaiting(c cards.Card) []Waiting {
 		}
 		waiting = append(waiting, Waiting{Kind: WaitChanged, Text: title + " (its contract changed after it was " + judged + ")", Hint: accept})
 	case c.Status() == cards.Review:
-		waiting = append(waiting, Waiting{Kind: WaitReview, Text: title, Hint: accept})
+		waiting = append(waiting, Waiting{Kind: WaitReview, Text: title + " (" + string(c.Backing()) + ")", Hint: accept})
 	case c.Status() == cards.Done && !c.IsAccepted() && !c.LastStatus.Imported:
-		waiting = append(waiting, Waiting{Kind: WaitDone, Text: title, Hint: accept})
+		waiting = append(waiting, Waiting{Kind: WaitDone, Text: title + " (" + string(c.Backing()) + ")", Hint: accept})
+	}
+	return append(waiting, checksSetAside(c)...)
+}
+
+// checksSetAside tells of the ways in which a card has got round its checks.
+func checksSetAside(c cards.Card) []Waiting {
+	var waiting []Waiting
+	show := "dipper card show " + c.Callsign()
+	for _, w := range c.Waivers {
+		waiting = append(waiting, Waiting{Kind: WaitWaived, Text: w.String(), Hint: show, Settled: c.IsAccepted() || c.IsRetired()})
+	}
+	for _, d := range c.DroppedChecks {
+		if !d.Accepted && !c.IsRetired() {
+			waiting = append(waiting, Waiting{Kind: WaitChecks, Text: d.String(), Hint: show})
+		}
 	}
 	return waiting
 }

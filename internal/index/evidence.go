@@ -2,6 +2,7 @@ package index
 
 import (
 	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/text"
 )
 
@@ -10,9 +11,20 @@ func Evidence() Kind[cards.Evidence] {
 	return Kind[cards.Evidence]{cards.EvidenceKind, (*cards.Evidence).Apply, evidenceEntry, cards.DescribeEvidence}
 }
 
+// RunKey files the runs of one command for a card, at the top of the checkout.
+func RunKey(card, command string) string { return "run:" + digest.Of([]string{card, command}) }
+
 func evidenceEntry(v cards.Evidence) entry {
-	body := text.Join("\n", v.Command, v.Summary, v.Source, v.Output)
-	return entry{card: v.Card, live: true, found: found{kind: "evidence", body: body}}
+	e := entry{card: v.Card, live: true}
+	e.found = found{kind: "evidence", body: text.Join("\n", v.Command, v.Summary, v.Source, v.Output)}
+	if v.Run == nil {
+		return e
+	}
+	e.found.body = text.Join("\n", v.Subject(), v.Outcome(), v.Output)
+	if v.Dir == "" {
+		e.keys = []string{RunKey(v.Card, v.Command)}
+	}
+	return e
 }
 
 func evidenceKinds() []folder { return []folder{Evidence()} }

@@ -11,16 +11,25 @@ const (
 	WaitCycle    Wait = "cycle"
 	WaitQuestion Wait = "question"
 	WaitChanged  Wait = "changed"
+	WaitTrust    Wait = "trust"
+	WaitWaived   Wait = "waived"
+	WaitChecks   Wait = "checks-changed"
 	WaitReview   Wait = "review"
 	WaitDone     Wait = "done"
 )
 
-// urgency puts what holds work up before what only wants a look.
-func (w Wait) urgency() int {
-	switch w {
+// settled is the urgency of what waits no longer.
+const settled = 9
+
+// Urgency puts what holds work up, the lowest, before what only wants a look.
+func (w Waiting) Urgency() int {
+	if w.Settled {
+		return settled
+	}
+	switch w.Kind {
 	case WaitConflict, WaitCycle:
 		return 0
-	case WaitQuestion:
+	case WaitQuestion, WaitTrust:
 		return 1
 	case WaitReview:
 		return 3
@@ -40,24 +49,29 @@ type Waiting struct {
 	Text string `json:"text"`
 	// Hint is the command that deals with it.
 	Hint string `json:"hint"`
+	// Settled marks what stays on record but needs nobody any more.
+	Settled bool `json:"settled,omitempty"`
 }
 
 func (u *update) await(at filed, n int, w Waiting) {
 	u.exec("INSERT INTO inbox VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		at.sid, n, w.Kind.urgency(), at.clock, string(w.Kind), w.ID, w.Card, text.Clip(w.Text, 1000), w.Hint)
+		at.sid, n, w.Urgency(), at.clock, string(w.Kind), w.ID, w.Card, text.Clip(w.Text, 1000), w.Hint)
 }
 
 // Inbox returns a page of what waits on a person, most urgent and oldest first.
 func (v *View) Inbox(page Page) []Waiting {
 	var list []Waiting
-	for scan := range v.rows("SELECT kind, id, card, text, hint FROM inbox ORDER BY urgency, clock, id, n" + page.sql()) {
+	for scan := range v.rows("SELECT kind, id, card, text, hint, urgency = ? FROM inbox ORDER BY urgency, clock, id, n"+page.sql(), settled) {
 		var w Waiting
-		if scan(&w.Kind, &w.ID, &w.Card, &w.Text, &w.Hint) {
+		if scan(&w.Kind, &w.ID, &w.Card, &w.Text, &w.Hint, &w.Settled) {
 			list = append(list, w)
 		}
 	}
 	return list
 }
 
-// CountInbox returns how many things wait on a person.
+// CountWaiting is CountInbox without what is settled.
+func (v *View) CountWaiting() int { return v.count("inbox WHERE urgency < ?", settled) }
+
+// CountInbox returns how many items the inbox has.
 func (v *View) CountInbox() int { return v.count("inbox") }

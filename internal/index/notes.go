@@ -1,6 +1,10 @@
 package index
 
 import (
+	"path"
+	"slices"
+
+	"github.com/dipper/dipper/internal/scope"
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/memory/notes"
 )
@@ -16,6 +20,11 @@ func noteEntry(n notes.Note) entry {
 		return e
 	}
 	e.keys = []string{RetryKey(n.Digest())}
+	if n.Card == "" {
+		for _, p := range n.Paths {
+			e.keys = append(e.keys, pathKey(scope.Base(p)))
+		}
+	}
 	parts := []string{n.Text}
 	for _, a := range n.Answers {
 		parts = append(parts, a.Text)
@@ -25,4 +34,33 @@ func noteEntry(n notes.Note) entry {
 		e.waiting = []Waiting{{Kind: WaitQuestion, Text: n.Text, Hint: "dipper note answer " + notes.Short(n.ID) + " TEXT"}}
 	}
 	return e
+}
+
+// pathKey files a project-wide note under a file or folder that it is about.
+func pathKey(base string) string {
+	if base == "." {
+		return "about:"
+	}
+	return "about:" + base + "/"
+}
+
+// NotesAbout returns, newest first, the project-wide notes whose paths overlap
+// the given ones. It looks at no more than a page of candidates.
+func (v *View) NotesAbout(paths []string, page Page) []notes.Note {
+	if len(paths) == 0 {
+		return nil
+	}
+	var above, below []string
+	for _, p := range paths {
+		base := scope.Base(p)
+		below = append(below, pathKey(base))
+		for dir := path.Dir(base); dir != base; base, dir = dir, path.Dir(dir) {
+			above = append(above, pathKey(dir))
+		}
+	}
+	candidates := Notes().states(v, `SELECT state FROM subjects WHERE sid IN (
+		SELECT sid FROM keys WHERE key IN (SELECT value FROM json_each(?1))
+		UNION ALL SELECT sid FROM json_each(?2) j CROSS JOIN keys k WHERE k.key >= j.value AND k.key < j.value || ?3
+	) ORDER BY clock DESC, id DESC`+page.sql(), string(encode(v, above)), string(encode(v, below)), lastRune)
+	return slices.DeleteFunc(candidates, func(n notes.Note) bool { return !scope.Overlap(n.Paths, paths) })
 }

@@ -24,6 +24,8 @@ func kind(name, expr string, cues ...string) pattern {
 
 var patterns = []pattern{
 	kind("a private key", `(?s)(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z0-9 ]*-----|(?:\s|\\n)+[A-Za-z0-9+/=:,-]{8,}[A-Za-z0-9+/=:,\s\\-]*))`, "PRIVATE KEY"),
+	// Output that was cut in the middle may hold only the end of a key.
+	kind("a private key", `((?:[A-Za-z0-9+/=]+\r?\n)*[A-Za-z0-9+/=]{16,}\r?\n(?:[A-Za-z0-9+/=]+\r?\n)*-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----)`, "PRIVATE KEY"),
 	kind("a GitHub token", `\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
 	kind("a GitLab token", `\b(glpat-[\w-]{20,})`, "glpat-"),
 	kind("an AWS access key", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, "AKIA", "ASIA"),

@@ -5,6 +5,7 @@ package notes
 import (
 	"slices"
 
+	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/memory/event"
@@ -36,12 +37,15 @@ type Note struct {
 	Kind Kind   `json:"kind"`
 	Text string `json:"text"`
 	// Card is empty for a project-wide note.
-	Card         string      `json:"card,omitempty"`
-	Paths        []string    `json:"paths,omitempty"`
-	Added        event.Stamp `json:"added"`
-	Supersedes   string      `json:"supersedes,omitempty"`
-	SupersededBy string      `json:"supersededBy,omitempty"`
-	Retracted    bool        `json:"retracted,omitempty"`
+	Card  string   `json:"card,omitempty"`
+	Paths []string `json:"paths,omitempty"`
+	// Anchor names the content that Paths had when the note was added or last confirmed.
+	Anchor       freshness.Fingerprint `json:"anchor,omitzero"`
+	Confirmed    event.Stamp           `json:"confirmed,omitzero"`
+	Added        event.Stamp           `json:"added"`
+	Supersedes   string                `json:"supersedes,omitempty"`
+	SupersededBy string                `json:"supersededBy,omitempty"`
+	Retracted    bool                  `json:"retracted,omitempty"`
 	// Reason says why the note was retracted.
 	Reason  string   `json:"reason,omitempty"`
 	Answers []Answer `json:"answers,omitempty"`
@@ -66,10 +70,17 @@ func (n Note) Digest() string {
 
 // Added is the event that makes a note.
 type Added struct {
-	Kind       Kind     `json:"kind"`
-	Text       string   `json:"text"`
-	Paths      []string `json:"paths,omitempty"`
-	Supersedes string   `json:"supersedes,omitempty"`
+	Kind       Kind                  `json:"kind"`
+	Text       string                `json:"text"`
+	Paths      []string              `json:"paths,omitempty"`
+	Supersedes string                `json:"supersedes,omitempty"`
+	Anchor     freshness.Fingerprint `json:"anchor,omitzero"`
+}
+
+// Confirmed is the event that says a note still holds, of the content that
+// Anchor names. The anchor's paths become the note's.
+type Confirmed struct {
+	Anchor freshness.Fingerprint `json:"anchor"`
 }
 
 // Superseded is the event that replaces a note with a newer one.
@@ -90,6 +101,7 @@ type Retracted struct {
 const (
 	typeAdded      = "note-added"
 	typeSuperseded = "note-superseded"
+	typeConfirmed  = "note-confirmed"
 	typeAnswered   = "note-answered"
 	typeRetracted  = "note-retracted"
 )
@@ -106,13 +118,18 @@ func (Answered) EventType() string { return typeAnswered }
 // EventType implements event.Payload.
 func (Retracted) EventType() string { return typeRetracted }
 
+// EventType implements event.Payload.
+func (Confirmed) EventType() string { return typeConfirmed }
+
 // Draft returns an event of this note.
 func (n Note) Draft(p event.Payload) event.Draft {
 	return event.Draft{Subject: event.About(SubjectKind, n.ID), Card: n.Card, Payload: p}
 }
 
 // Add returns the event that makes n.
-func (n Note) Add() event.Draft { return n.Draft(Added{n.Kind, n.Text, n.Paths, n.Supersedes}) }
+func (n Note) Add() event.Draft {
+	return n.Draft(Added{n.Kind, n.Text, n.Paths, n.Supersedes, n.Anchor})
+}
 
 // Apply folds e into n.
 func (n *Note) Apply(e event.Event, _ event.Saw) error {
@@ -121,8 +138,10 @@ func (n *Note) Apply(e event.Event, _ event.Saw) error {
 	case typeAdded:
 		return event.With(e, func(a Added) {
 			n.Kind, n.Text, n.Paths, n.Supersedes = a.Kind, a.Text, a.Paths, a.Supersedes
-			n.Card, n.Added = e.Card, e.Stamp()
+			n.Card, n.Added, n.Anchor = e.Card, e.Stamp(), a.Anchor
 		})
+	case typeConfirmed:
+		return event.With(e, func(c Confirmed) { n.Anchor, n.Paths, n.Confirmed = c.Anchor, c.Anchor.Paths, e.Stamp() })
 	case typeSuperseded:
 		return event.With(e, func(s Superseded) { n.SupersededBy = s.By })
 	case typeAnswered:
@@ -148,6 +167,8 @@ func Describe(e event.Event) string {
 		return event.Say(e, func(a Added) string { return string(a.Kind) + ": " + a.Text })
 	case typeSuperseded:
 		return event.Say(e, func(s Superseded) string { return note + " gave way to " + Short(s.By) })
+	case typeConfirmed:
+		return "confirmed " + note
 	case typeAnswered:
 		return event.Say(e, func(a Answered) string { return "answer to " + note + ": " + a.Text })
 	case typeRetracted:

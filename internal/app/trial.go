@@ -1,0 +1,168 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/local"
+	"github.com/dipper/dipper/internal/proc"
+	"github.com/dipper/dipper/internal/scope"
+	"github.com/dipper/dipper/internal/secret"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/memory/event"
+)
+
+// keptOutput is how many bytes are stored from each end of a command's output.
+const keptOutput = 2000
+
+// A trial runs commands for a card, and watches the checkout while they run.
+type trial struct {
+	*project
+	checkOptions
+	card  cards.Card
+	begun bool
+	// last is the checkout as the last command left it. The next one starts from
+	// it, so no change can slip in between two.
+	last    freshness.Snapshot
+	outputs freshness.Outputs
+}
+
+// outputsFile holds the untracked files that checks have written in this worktree.
+func (p *project) outputsFile() local.File[freshness.Outputs] {
+	return local.At[freshness.Outputs](p.dir.local("outputs", digest.Of(p.checkout.Top)+".json"))
+}
+
+// run runs a command once and saves the result.
+//
+// An untracked file in the card's paths that was there before and is different
+// afterwards may be the command's own output, or source that somebody edited.
+// If only such files spoil a run, they are returned as doubted. A second run
+// that is given them settles it: what that writes again is output.
+func (t *trial) run(ctx context.Context, command string, doubted []string) (Evidence, []string, error) {
+	if t.Starting != nil {
+		t.Starting(command)
+	}
+	r := proc.Run(ctx, proc.Command{
+		Args: proc.Shell(command), Dir: filepath.Join(t.checkout.Top, t.folder), Timeout: t.Timeout, Keep: keptOutput,
+		Env: []string{CheckingVariable + "=" + text.Join(" ", t.Checking, t.card.ID)},
+	})
+	ctx = context.WithoutCancel(ctx)
+	ran := cards.Ran{Command: command, ExitCode: r.ExitCode, Run: cards.Run{
+		Check: t.folder == "" && slices.Contains(t.card.Checks.Values(), command), Dir: t.folder,
+		Ending: endingOf(r.Ending), DurationMs: r.Duration.Milliseconds(),
+	}}
+	if ran.Output, ran.Masked = secret.Mask(r.Output.String()); r.Err != nil {
+		ran.Output = strings.ReplaceAll(r.Err.Error(), t.checkout.Top, ".")
+	}
+	if doubted = t.watch(ctx, &ran, doubted); !r.Passed() {
+		doubted = nil
+	}
+
+	draft := ran.Draft(newID(), t.card.ID)
+	draft.Work, draft.Time = t.work, t.now()
+	err := t.write(ctx, func(*index.View) ([]event.Draft, error) { return []event.Draft{draft}, nil })
+	saved := ran.Evidence(draft.Subject.ID(), t.card.ID, event.Stamp{Actor: t.actor, Time: draft.Time})
+	return evidenceOf(saved, t.last.Without(t.outputs).Compare(ran.Fingerprint)), doubted, err
+}
+
+func endingOf(e proc.Ending) cards.Ending {
+	switch e {
+	case proc.Exited:
+		return cards.Exited
+	case proc.TimedOut:
+		return cards.TimedOut
+	case proc.Interrupted:
+		return cards.Interrupted
+	default:
+		return cards.NotLaunched
+	}
+}
+
+// watch looks at the checkout after a run, and notes on it what changed and
+// what it ran on. It returns the files in doubt if nothing else spoils the run.
+func (t *trial) watch(ctx context.Context, ran *cards.Ran, doubted []string) []string {
+	paths, before := t.card.Paths.Values(), t.last
+	t.last = t.worktree().Read(ctx, nil)
+	changed, touched, err := t.last.Since(before)
+	again := slices.DeleteFunc(touched, func(c freshness.Change) bool { return !slices.Contains(doubted, c.Path) })
+
+	var disturbed, meanwhile, doubts []string
+	wrote := freshness.Outputs{}
+	for _, c := range append(changed, again...) {
+		ours := slices.ContainsFunc(paths, func(pattern string) bool { return scope.Covers(pattern, c.Path) })
+		_, known := t.outputs[c.Path]
+		switch {
+		case c.Tracked && (ours || len(paths) == 0):
+			disturbed = append(disturbed, c.Path)
+		case c.Tracked:
+			meanwhile = append(meanwhile, c.Path)
+		case ours && !c.Added && !known && !slices.Contains(doubted, c.Path):
+			doubts = append(doubts, c.Path)
+		default:
+			wrote[c.Path] = c.Content
+		}
+	}
+	t.learn(ctx, wrote)
+	spoilers := slices.Concat(disturbed, doubts)
+	ran.Disturbed, ran.Meanwhile, ran.Wrote = firstNames(spoilers), firstNames(meanwhile), firstNames(slices.Sorted(maps.Keys(wrote)))
+
+	unreadable := slices.DeleteFunc(append(before.Unreadable(paths), t.last.Unreadable(paths)...),
+		func(c freshness.Change) bool { return len(paths) == 0 && !c.Tracked })
+	switch {
+	case err != nil:
+		ran.Void = "the checkout could not be read: " + text.Line(err.Error(), 200)
+	case len(unreadable) > 0:
+		ran.Void = text.Line(unreadable[0].Path, 200) + " could not be read"
+	case len(spoilers) > 0:
+		ran.Void = text.Line(strings.Join(ran.Disturbed, ", "), 200) + " changed while it ran"
+	}
+
+	// Where only outputs changed, what it left is what it ran on.
+	scoped, whole := t.last, t.last
+	if ran.Void != "" {
+		scoped = before
+	}
+	if ran.Void != "" || len(meanwhile) > 0 {
+		whole = before
+	}
+	ran.Checkout = whole.Without(t.outputs).Fingerprint(nil)
+	if ran.Fingerprint = ran.Checkout; len(paths) > 0 {
+		ran.Fingerprint = scoped.Without(t.outputs).Fingerprint(paths)
+	}
+	if err != nil || len(unreadable)+len(disturbed) > 0 {
+		return nil
+	}
+	return doubts
+}
+
+// learn remembers what a command wrote, and forgets outputs that are gone.
+func (t *trial) learn(ctx context.Context, wrote freshness.Outputs) {
+	if len(wrote) == 0 {
+		return
+	}
+	merge := func(outputs *freshness.Outputs) error {
+		if *outputs == nil {
+			*outputs = freshness.Outputs{}
+		}
+		maps.Copy(*outputs, wrote)
+		maps.DeleteFunc(*outputs, func(path, _ string) bool {
+			_, err := os.Lstat(filepath.Join(t.checkout.Top, path))
+			return err != nil
+		})
+		t.outputs = *outputs
+		return nil
+	}
+	t.jot(t.outputsFile().Update(ctx, merge))
+}
+
+func firstNames(paths []string) []string {
+	return each(paths[:min(len(paths), few)], func(path string) string { return text.Clip(strings.ToValidUTF8(path, "\ufffd"), 300) })
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/text"
+)
+
+func trust(e *env) *cobra.Command {
+	var req app.TrustRequest
+	c := e.command("trust [CARD|STAR]", `Read and approve stored commands that were not written on this machine
+
+A check or gate that came by sync, import, manifest or MCP does not run until it
+is approved here. On a terminal you are asked about each; elsewhere they are
+only listed, unless you pass --all. An approval is for the exact text, in this
+project, on this machine.`, "dipper trust", "dipper trust vega-3k7q --all").args(&req.Name).paging(&req.Paging)
+	c.Flags().BoolVar(&req.All, "all", false, "approve them all without asking")
+	return c.do(func(ctx context.Context, a *app.App) (err error) {
+		if !req.All && e.interactive() {
+			if req.Commands, err = e.askTrust(ctx, a, req.UntrustedRequest); err != nil {
+				return err
+			}
+		}
+		result, err := a.Trust(ctx, req)
+		if err != nil {
+			return err
+		}
+		return show(e, result, func(p *printer, r app.Approvals) {
+			p.items("Approved", r.Approved)
+			if r.Total > 0 {
+				p.heading("Not trusted on this machine")
+			}
+			for _, s := range r.Commands {
+				p.line("- %s %s", p.dim(s.Owners()+":"), s.Command)
+			}
+			p.more(len(r.Commands), r.Paged, "No command waits for approval.")
+			if r.Total > 0 {
+				p.line("%s", p.dim("Approve them one by one on a terminal, or with `"+text.Join(" ", "dipper trust", req.Name, "--all")+"`."))
+			}
+		})
+	})
+}
+
+// askTrust shows each waiting command whole, and returns those that the person approves.
+func (e *env) askTrust(ctx context.Context, a *app.App, req app.UntrustedRequest) ([]string, error) {
+	waiting, err := a.ListUntrusted(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	var approved []string
+	p, in := e.printer(e.stderr), bufio.NewScanner(e.stdin)
+	for _, s := range waiting.Commands {
+		p.line("\n%s\n  | %s", p.bold(s.Owners()), s.Command)
+		_, _ = p.out.WriteString("Let this run on this machine? [y/N/q] ") // The flush reports it.
+		if err := p.flush(); err != nil {
+			return nil, err
+		}
+		// A read cannot be interrupted, so it must not be what Ctrl-C waits for.
+		answered := make(chan bool, 1)
+		go func() { answered <- in.Scan() }()
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case ok := <-answered:
+			switch answer := strings.ToLower(strings.TrimSpace(in.Text())); {
+			case !ok || answer == "q" || answer == "quit":
+				return approved, nil
+			case answer == "y" || answer == "yes":
+				approved = append(approved, s.Command)
+			}
+		}
+	}
+	return approved, nil
+}

@@ -1,0 +1,19 @@
+package proc
+
+import "strings"
+
+// Line returns the command line that runs args through Shell. A single argument
+// is taken to be a command line already.
+func Line(args []string) string {
+	if len(args) == 1 {
+		return args[0]
+	}
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%@:,./"
+	words := make([]string, len(args))
+	for i, arg := range args {
+		if words[i] = arg; arg == "" || strings.Trim(arg, safe) != "" {
+			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
