@@ -1,0 +1,148 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/memory/notes"
+)
+
+// seen names a card as the person saw it, so that a judgement of it is refused if it has changed.
+func seen(c app.Card) app.Target { return app.Target{Card: c.ID, ExpectedRevision: c.Revision} }
+
+func (m *model) chooseStatus(c app.Card) {
+	var options []option
+	for column := range columns {
+		to := statusOf(column)
+		options = append(options, option{label: lookOf(string(to)).badge(), chosen: to == c.Status, pick: func() { m.move(c, to) }})
+	}
+	m.open(newMenu("Status of "+c.Callsign, options))
+}
+
+// move sets a card's status, after asking for whatever that status needs.
+func (m *model) move(c app.Card, to cards.Status) {
+	req := app.StatusRequest{Target: seen(c), Status: to}
+	switch {
+	case to == cards.Blocked:
+		m.moveWith(c, to, "", newField("Reason", oneLine, "", "What it is waiting for"))
+	case to.Finishes() && c.Integration != "" && (!c.Status.Finishes() || c.Drifted):
+		m.moveWith(c, to, "It must bring together: "+c.Integration, newField("How", manyLines, "", "How that was done"))
+	default:
+		change(m, ask(m, (*app.App).SetStatus, req), moved(c, to))
+	}
+}
+
+func moved(c app.Card, to cards.Status) string {
+	return "Moved " + c.Callsign + " to " + lookOf(string(to)).title
+}
+
+// moveWith moves a card with the person's account of it.
+func (m *model) moveWith(c app.Card, to cards.Status, intro string, account *field) {
+	m.open(&form{
+		title: "Move " + c.Callsign + " to " + lookOf(string(to)).title, intro: intro, verb: "Move", fields: []*field{account},
+		save: func(ctx context.Context, e entry) (step, error) {
+			req := app.StatusRequest{Target: app.Target{Card: c.ID}, Status: to, Reason: e.values[0], Authored: e.author}
+			if to.Finishes() {
+				req.Target, req.Reason, req.Integration = seen(c), "", e.values[0]
+			}
+			_, err := m.app.SetStatus(ctx, req)
+			return m.saying(moved(c, to)), err
+		},
+	})
+}
+
+func (m *model) choosePriority(c app.Card) {
+	var options []option
+	for priority, word := range [cards.LowestPriority + 1]string{"highest", "high", "usual", "low", "lowest"} {
+		req := app.EditCardRequest{Target: app.Target{Card: c.ID}, Patch: cards.Patch{Priority: &priority}}
+		options = append(options, option{
+			label: paint.Plain.Textf("P%d %s", priority, word), chosen: priority == c.Priority,
+			pick: func() { change(m, ask(m, (*app.App).EditCard, req), "Saved "+c.Callsign) },
+		})
+	}
+	m.open(newMenu("Priority of "+c.Callsign, options))
+}
+
+// review shows finished work, to be accepted as it is shown or sent back.
+func (m *model) review(id string) {
+	await(m, ask(m, (*app.App).ShowCard, app.CardRequest{Card: id}), func(c app.CardDetail) {
+		m.open(&sheet{
+			title: "Accept " + c.Callsign + "?", width: 96,
+			body: func(width int) []paint.Line { return m.page(width).card(c) },
+			buttons: []button{
+				{"a", "Accept", func() {
+					change(m, ask(m, (*app.App).Accept, app.AcceptRequest{Target: seen(c.Card)}), "Accepted "+c.Callsign)
+				}},
+				{"b", "Send back", func() { m.moveWith(c.Card, cards.Planned, "", newField("Reason", manyLines, "", "What is missing")) }},
+			},
+		})
+	})
+}
+
+func (m *model) addNote(c app.Card) {
+	fields := []*field{
+		newField("Note", manyLines, "", "What the next agent should know"),
+		newField("Kind", oneLine, "", strings.Join(notes.Observation.Choices(), ", ")),
+	}
+	m.open(&form{title: "Note on " + c.Callsign, verb: "Add", fields: fields, save: func(ctx context.Context, e entry) (step, error) {
+		note, err := m.app.AddNote(ctx, app.AddNoteRequest{
+			Card: c.ID, Text: strings.TrimSpace(e.values[0]), Kind: notes.Kind(strings.TrimSpace(e.values[1])), Authored: e.author,
+		})
+		return m.saying("Added the " + string(note.Kind) + " to " + c.Callsign), err
+	}})
+}
+
+func (m *model) retire(c app.Card) {
+	target := app.Target{Card: c.ID}
+	if c.Retired {
+		change(m, ask(m, (*app.App).Restore, app.ReasonRequest{Target: target}), "Restored "+c.Callsign)
+		return
+	}
+	m.open(&form{
+		title: "Retire " + c.Callsign, verb: "Retire",
+		intro: text.Line(c.Title, 200) + "\nIt leaves the unfinished work. It is neither deleted nor done.",
+		fields: []*field{
+			newField("Reason", oneLine, "", "Why it is no longer wanted"),
+			newField("Replacement", oneLine, "", "The card that takes its place, if any"),
+		},
+		save: func(ctx context.Context, e entry) (step, error) {
+			_, err := m.app.Retire(ctx, app.RetireRequest{Target: target, Reason: e.values[0], Replacement: strings.TrimSpace(e.values[1]), Authored: e.author})
+			return m.saying("Retired " + c.Callsign + "; Ctrl-X shows retired cards"), err
+		},
+	})
+}
+
+// history shows a card's latest events, newest first.
+func (m *model) history(c app.Card) {
+	const most = 200
+	await(m, func(ctx context.Context) (app.History, error) {
+		req := app.CardHistoryRequest{Card: c.ID, Paging: app.Paging{Limit: new(most)}}
+		h, err := m.app.CardHistory(ctx, req)
+		if req.Offset = h.Total - most; err == nil && req.Offset > 0 {
+			return m.app.CardHistory(ctx, req)
+		}
+		return h, err
+	}, func(h app.History) {
+		m.open(&sheet{title: "History of " + c.Callsign, width: 96, body: func(width int) []paint.Line {
+			p := m.page(width)
+			for _, e := range slices.Backward(h.Events) {
+				p.flow(paint.Accent.Text(e.Type), paint.Muted.Text("  "+p.byline(e.Stamp())))
+				p.add(paint.Prefix(paint.Space(2), paint.Plain.Wrap(e.Summary, width-2))...)
+			}
+			p.rest(h.Offset)
+			return p.lines
+		}})
+	})
+}
+
+func (m *model) copyCallsign(c app.Card) {
+	m.pending = append(m.pending, tea.SetClipboard(c.Callsign))
+	m.say("Sent " + c.Callsign + " to the terminal's clipboard")
+}

@@ -1,0 +1,142 @@
+package tui
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/memory/notes"
+	"github.com/dipper/dipper/sessions"
+)
+
+// sketch lays out the opening of a card, from what a list knows of it. It is
+// quick enough for every frame.
+func (p *page) sketch(c app.Card) []paint.Line {
+	p.standing(c)
+	p.prose("", "", text.Clip(c.Purpose, 2000))
+	return p.lines
+}
+
+// card lays out a whole card, with what bears on the next step first.
+func (p *page) card(c app.CardDetail) []paint.Line {
+	p.standing(c.Card)
+	for _, problem := range c.Problems {
+		p.verbatim(paint.Red.Bold("! "), paint.Red, problem)
+	}
+	for _, conflict := range c.Conflicts {
+		p.conflict(conflict)
+	}
+	p.prose("", "", c.Purpose)
+	if !c.Status.Finishes() {
+		p.prose("Next", "", c.Next)
+	}
+	p.bullets("Acceptance", c.Acceptance)
+	p.proof(c)
+	p.progress("Last handoff", c.LastHandoff)
+	if c.LastCheckpoint != nil && (c.LastHandoff == nil || c.LastCheckpoint.Clock > c.LastHandoff.Clock) {
+		p.progress("Last checkpoint", c.LastCheckpoint)
+	}
+	p.notes(c)
+	p.bullets("Constraints", c.Constraints)
+	p.prose("Why now", "", c.WhyNow)
+	p.prose("Must bring together", "", c.Integration)
+
+	waits := c.Related
+	if c.Parent != nil && len(waits) > 0 && waits[0].ID == *c.Parent {
+		p.relatives("Part of", waits[:1], 1)
+		waits = waits[1:]
+	}
+	p.relatives("Depends on", waits, len(c.DependsOn))
+	p.relatives("Children", c.Children, c.ChildrenTotal)
+
+	p.gap()
+	p.fact("Paths", strings.Join(c.Paths, ", "))
+	p.fact("Sources", strings.Join(c.Sources, ", "))
+	p.fact("Tier", c.Tier)
+	p.fact("Aliases", strings.Join(c.Aliases, ", "))
+	for _, key := range slices.Sorted(maps.Keys(c.Extra)) {
+		p.fact("Kept", key+": "+c.Extra[key])
+	}
+	p.fact("Updated", p.byline(c.Updated))
+	return p.lines
+}
+
+func (p *page) standing(c app.Card) {
+	p.flow(paint.Plain.Bold(c.Title))
+	facts := []paint.Line{lookOf(c.Stage()).badge(), paint.Muted.Textf("P%d", c.Priority)}
+	if c.Holder != nil {
+		facts = append(facts, paint.Violet.Text("held by "+c.Holder.String()))
+	}
+	if a := c.AcceptedBy; a != nil {
+		facts = append(facts, paint.Muted.Textf("by %s, %s", a.By, text.Ago(a.Time, p.now)))
+	}
+	if len(c.Labels) > 0 {
+		facts = append(facts, paint.Cyan.Text(text.Clip("#"+strings.Join(c.Labels, " #"), 400)))
+	}
+	p.flow(paint.Between(dot(), facts...))
+	if c.Drifted {
+		p.flow(paint.Yellow.Text("Its contract has changed since it was judged."))
+	}
+	reason := ""
+	if s := c.LastStatus; s != nil && s.Status == c.Status {
+		reason = s.Reason
+	}
+	if r := c.Retirement; r != nil {
+		if reason = r.Reason; r.Replacement != "" {
+			reason += "\nReplaced by " + cards.Callsign(r.Replacement)
+		}
+	}
+	p.add(paint.Prefix(lookOf(c.Stage()).ink.Text("▎"), paint.Plain.Wrap(text.Clip(reason, 2000), p.width-1))...)
+}
+
+func (p *page) progress(title string, h *sessions.Progress) {
+	if h == nil {
+		return
+	}
+	p.prose(title, text.Join(", ", h.Actor, text.Ago(h.Time, p.now)), h.Summary)
+	if h.Type == sessions.TypeHandoff {
+		p.flow(paint.Muted.Text(h.Code.String()))
+	}
+}
+
+func (p *page) notes(c app.CardDetail) {
+	if len(c.Notes) > 0 {
+		p.heading("Notes", "")
+	}
+	inks := map[notes.Kind]paint.Ink{notes.Decision: paint.Green, notes.DeadEnd: paint.Red, notes.Question: paint.Yellow, notes.Assumption: paint.Violet, notes.Observation: paint.Muted}
+	names := 0
+	for _, n := range c.Notes {
+		names = min(max(names, len(n.Kind)+1), p.width/3)
+	}
+	for _, n := range c.Notes {
+		p.item(inks[n.Kind].Text(string(n.Kind)).Pad(names), n.Text)
+		for _, a := range n.Answers {
+			p.item(paint.Join(paint.Space(names), paint.Muted.Text("↳ ")), a.Text)
+		}
+	}
+	p.rest(c.NotesTotal - len(c.Notes))
+}
+
+func (p *page) relatives(title string, list []app.CardSummary, total int) {
+	if len(list) == 0 {
+		return
+	}
+	p.heading(title, "")
+	for _, c := range list {
+		p.add(paint.Join(lookOf(c.Stage()).mark(), paint.Muted.Text(c.Callsign+" "), titleStyle(c).Text(c.Title)).Clip(p.width))
+	}
+	p.rest(total - len(list))
+}
+
+func (p *page) proof(c app.CardDetail) {
+	if len(c.Checks) > 0 {
+		p.heading("Checks", "")
+	}
+	for _, check := range c.Checks {
+		p.verbatim(paint.Muted.Text("$ "), paint.Cyan, check)
+	}
+}

@@ -1,0 +1,107 @@
+package tui
+
+import (
+	"context"
+	"strings"
+
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/internal/tui/paint"
+)
+
+// A duty is how one kind of inbox item looks, and is dealt with.
+type duty struct {
+	look
+	verb   string
+	attend func(*model, app.InboxItem)
+}
+
+// dutyOf knows every item: one of a kind that has no action here shows the command that deals with it.
+func dutyOf(item app.InboxItem) duty {
+	review := func(m *model, item app.InboxItem) { m.review(item.Card) }
+	switch item.Kind {
+	case "question":
+		return duty{look{paint.Yellow, "?", "Question"}, "Answer", (*model).answer}
+	case "conflict":
+		return duty{look{paint.Red, "≠", "Conflict"}, "Settle", (*model).settle}
+	case "cycle":
+		return duty{look{paint.Red, "↻", "Cycle"}, "Edit", (*model).editWaiting}
+	case "review":
+		return duty{look{paint.Violet, "◆", "Ready for review"}, "Review", review}
+	case "done":
+		return duty{look{paint.Green, "✓", "Done, not accepted"}, "Review", review}
+	case "changed":
+		return duty{look{paint.Yellow, "!", "Changed since judged"}, "Review", review}
+	}
+	return duty{look{paint.Cyan, "•", capital(string(item.Kind))}, "How", (*model).showHint}
+}
+
+func itemName(item app.InboxItem) string { return string(item.Kind) + " " + item.ID + " " + item.Hint }
+
+func (m *model) fetchInbox() {
+	m.inbox.fetch(m, itemName, func(ctx context.Context, page app.Paging) ([]app.InboxItem, app.Paged, error) {
+		inbox, err := m.app.Inbox(ctx, page)
+		return inbox.Items, inbox.Paged, err
+	})
+}
+
+func (m *model) drawInbox(c *paint.Canvas, box paint.Rect) {
+	m.inbox.draw(m, c, box, "Nothing waits on you.", func(item app.InboxItem) (head, aside, body paint.Line) {
+		return dutyOf(item).badge(), paint.Muted.Text(item.Callsign), paint.Plain.Text("  " + text.Line(item.Text, 600))
+	})
+}
+
+// inboxSubject shows an item, and under it the card that it concerns.
+func (m *model) inboxSubject(item app.InboxItem) subject {
+	opening := func(width int) *page {
+		p := m.page(width)
+		p.add(paint.Plain.Wrap(item.Text, p.width)...)
+		p.verbatim(paint.Muted.Text("$ "), paint.Muted, item.Hint)
+		return p
+	}
+	return subject{
+		id: itemName(item), title: dutyOf(item).title,
+		sketch: func(width int) []paint.Line { return opening(width).lines },
+		read: func(ctx context.Context, width int) ([]paint.Line, error) {
+			p := opening(width)
+			if item.Card == "" {
+				return p.lines, nil
+			}
+			card, err := m.app.ShowCard(ctx, app.CardRequest{Card: item.Card})
+			if item.Text == card.Title {
+				return m.page(width).card(card), err
+			}
+			p.add(paint.Faint.Text(strings.Repeat("─", p.width)))
+			return p.card(card), err
+		},
+	}
+}
+
+func (m *model) attend(item app.InboxItem) { dutyOf(item).attend(m, item) }
+
+func (m *model) showHint(item app.InboxItem) {
+	m.open(&sheet{title: dutyOf(item).title, body: func(width int) []paint.Line {
+		p := m.page(width)
+		p.add(paint.Plain.Wrap(item.Text, width)...)
+		p.heading("On the command line", "")
+		p.verbatim(paint.Muted.Text("$ "), paint.Cyan, item.Hint)
+		return p.lines
+	}})
+}
+
+func (m *model) editWaiting(item app.InboxItem) {
+	await(m, ask(m, (*app.App).ShowCard, app.CardRequest{Card: item.Card}), func(c app.CardDetail) { m.editCard(c.Card) })
+}
+
+func (m *model) answer(item app.InboxItem) {
+	await(m, ask(m, (*app.App).Read, app.ReadRequest{Ref: "note:" + item.ID}), func(question app.Reading) {
+		m.open(&form{
+			title: text.Join(" on ", "Question", item.Callsign), intro: question.Text, verb: "Answer",
+			fields: []*field{newField("Answer", manyLines, "", "It goes into the brief of whoever works on this next")},
+			save: func(ctx context.Context, e entry) (step, error) {
+				_, err := m.app.AnswerNote(ctx, app.AnswerRequest{Note: item.ID, Text: strings.TrimSpace(e.values[0]), Authored: e.author})
+				return m.saying("Answered"), err
+			},
+		})
+	})
+}

@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"context"
+	"slices"
+
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/internal/tui/markdown"
+	"github.com/dipper/dipper/internal/tui/paint"
+)
+
+func (m *model) fetchLibrary() {
+	m.library.fetch(m, func(d app.DocumentSummary) string { return d.Name },
+		func(ctx context.Context, page app.Paging) ([]app.DocumentSummary, app.Paged, error) {
+			list, err := m.app.ListDocuments(ctx, page)
+			return list.Documents, list.Paged, err
+		})
+}
+
+func (m *model) drawLibrary(c *paint.Canvas, box paint.Rect) {
+	m.library.draw(m, c, box, "The Library is empty.", func(d app.DocumentSummary) (head, aside, body paint.Line) {
+		return paint.Plain.Bold(d.Name), paint.Muted.Text(text.Ago(d.Updated.Time, m.app.Now())), paint.Muted.Text(d.Title)
+	})
+}
+
+func (m *model) documentSubject(d app.DocumentSummary) subject {
+	return subject{id: "library:" + d.Name, title: d.Name, read: func(ctx context.Context, width int) ([]paint.Line, error) {
+		now, err := m.app.ShowDocument(ctx, app.ShowDocumentRequest{Name: d.Name})
+		p := m.page(width)
+		for _, conflict := range now.Conflicts {
+			p.conflict(conflict)
+		}
+		p.prose("", "", now.Text)
+		p.gap()
+		p.flow(paint.Muted.Text(text.Join(" · ", text.Count(now.Versions, "version"), p.byline(now.Updated))))
+		return p.lines, err
+	}}
+}
+
+// documentForm edits d, or makes a document if d has no name.
+func (m *model) documentForm(d app.Document) *form {
+	f := &form{
+		title: "Edit " + d.Name, verb: "Save", tall: true, revision: d.Revision,
+		fields: []*field{newField("Text", manyLines, d.Text, "Markdown")},
+	}
+	f.fields[0].Key("ctrl+home")
+	nameIn := func(entry) string { return d.Name }
+	if d.Name == "" {
+		f.title, f.fields = "New document", slices.Insert(f.fields, 0, newField("Name", oneLine, "", "Such as api-design"))
+		nameIn = func(e entry) string { return e.values[0] }
+	}
+	last := len(f.fields) - 1
+	f.save = func(ctx context.Context, e entry) (step, error) {
+		req := app.PutDocumentRequest{Name: nameIn(e), Text: e.values[last], ExpectedRevision: e.revision, Authored: e.author}
+		// A revision that was seen under one name says nothing of another.
+		if d.Name == "" && e.changed[0] {
+			req.ExpectedRevision = ""
+		}
+		saved, err := m.app.AddDocument(ctx, req)
+		return func() {
+			if m.saved(saved.Name, saved.Receipt)(); req.ExpectedRevision == "" {
+				m.library.cursor = m.library.Total // New documents come last.
+			}
+		}, err
+	}
+	f.latest = func(ctx context.Context, e entry) (version, error) {
+		now, err := m.app.ShowDocument(ctx, app.ShowDocumentRequest{Name: nameIn(e)})
+		return version{now.Name, now.Revision, now.Updated, append(slices.Clone(e.values[:last]), now.Text)}, err
+	}
+	return f
+}
+
+func (m *model) newDocument() { m.open(m.documentForm(app.Document{})) }
+
+func (m *model) editDocument(name string, outside bool) {
+	await(m, ask(m, (*app.App).ShowDocument, app.ShowDocumentRequest{Name: name}), func(d app.Document) {
+		f := m.documentForm(d)
+		if m.open(f); outside {
+			m.editOutside(f, f.fields[0])
+		}
+	})
+}
+
+// revisions offers a document's versions, newest first.
+func (m *model) revisions(name string) {
+	req := app.DocumentHistoryRequest{Name: name, Paging: app.Paging{Limit: new(0)}}
+	await(m, ask(m, (*app.App).DocumentHistory, req), func(h app.DocumentHistory) {
+		var options []option
+		for i, v := range slices.Backward(h.Events) {
+			options = append(options, option{
+				label: paint.Join(paint.Accent.Textf("%3d  ", i+1), paint.Muted.Textf("%.8s  ", v.Revision), paint.Plain.Text(m.page(0).byline(v.Stamp()))),
+				aside: paint.Muted.Text(input.Size(v.Bytes)),
+				pick:  func() { m.revision(name, v.Revision, "version "+figure(i+1)) },
+			})
+		}
+		m.open(newMenu("Revisions of "+name, options))
+	})
+}
+
+// revision shows a past version, and offers to set it against the present one or to bring it back.
+func (m *model) revision(name, revision, called string) {
+	await(m, func(ctx context.Context) (both [2]app.Document, err error) {
+		if both[0], err = m.app.ShowDocument(ctx, app.ShowDocumentRequest{Name: name, Revision: revision}); err == nil {
+			both[1], err = m.app.ShowDocument(ctx, app.ShowDocumentRequest{Name: name})
+		}
+		return both, err
+	}, func(both [2]app.Document) {
+		then, now := both[0], both[1]
+		s := &sheet{title: name + ", " + called, width: 96, body: func(width int) []paint.Line { return markdown.Render(then.Text, width) }}
+		if m.open(s); then.Revision == now.Revision {
+			return
+		}
+		s.buttons = []button{{"c", "Compare", func() {
+			m.open(s)
+			m.open(&sheet{title: s.title + ", and now", width: 120, body: func(width int) []paint.Line {
+				p := m.page(width)
+				p.compare(side{capital(called), then.Text}, side{"Now", now.Text})
+				return p.lines
+			}})
+		}}}
+		if !m.ReadOnly {
+			s.buttons = append(s.buttons, button{"e", "Edit from here", func() {
+				f := m.documentForm(now)
+				f.fields[0].Replace(then.Text)
+				m.open(f)
+			}})
+		}
+	})
+}
