@@ -1,7 +1,10 @@
 package tui
 
 import (
+	"strings"
+
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/internal/tui/paint"
 )
 
@@ -35,15 +38,17 @@ func (m *model) drop() {
 
 // columnAreas shares the width among the columns. Empty ones give way where it is short.
 func (m *model) columnAreas(area paint.Rect) (areas [columns]paint.Rect) {
-	const roomy = 28
+	const roomy = 30
+	gap := 1
+	if area.W >= wide {
+		gap = 2
+	}
 	var widths [columns]int
-	left, full := area.W, columns
-	if area.W < columns*roomy && area.W >= 80 {
-		for i := range widths {
-			if m.cards.lanes[i].Total == 0 && full > 1 {
-				widths[i] = max(len(statusOf(i))+4, (area.W-(columns-1)*roomy)/2)
-				left, full = left-widths[i], full-1
-			}
+	left, full := area.W-(columns-1)*gap, columns
+	for i := range widths {
+		slim := len(statusOf(i)) + 2
+		if m.cards.lanes[i].Total == 0 && full > 1 && left/full < roomy && slim < left/full {
+			widths[i], left, full = slim, left-slim, full-1
 		}
 	}
 	for i, w := range widths {
@@ -52,6 +57,7 @@ func (m *model) columnAreas(area paint.Rect) (areas [columns]paint.Rect) {
 			left, full = left-w, full-1
 		}
 		areas[i], area = area.Left(w)
+		_, area = area.Left(gap)
 	}
 	return areas
 }
@@ -62,73 +68,91 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 		drawNotice(c, area, m.emptiness())
 		return
 	}
-	areas := m.columnAreas(area)
-	for column, box := range areas {
+	if area.H > 24 {
+		_, area = area.Top(1)
+	}
+	areas := m.columnAreas(area.Inset(1, 0))
+	for column, own := range areas {
 		lane, l := &m.cards.lanes[column], lookOf(string(statusOf(column)))
-		edge, title := paint.Faint, l.ink.Bold(l.title)
+		title, rule := paint.Join(l.ink.Bold(l.title), paint.Muted.Text(" "+figure(lane.Total))), l.ink.Text(strings.Repeat("─", own.W))
 		if d := m.cards.drag; d != nil && d.over == column && d.over != d.from {
-			edge, title = paint.Accent, paint.Accent.Bold("Drop here")
+			rule = paint.Plain.Bold("Drop here").Pad(own.W).On(paint.Primary)
 		}
-		count := paint.Muted.Text(" " + figure(lane.Total))
-		if title.Width()+count.Width() <= box.W-4 {
-			title, count = paint.Join(title, count), nil
-		}
-		if c.Box(box, edge, title); count != nil && lane.Total > 0 {
-			c.PutRight(box.Row(box.H-1).Inset(1, 0), paint.Join(count, paint.Space(1)))
-		}
-
-		// A tile is its callsign and its title, with a gap below.
-		inner, tall := box.Inset(1, 1), 4
-		if inner.W < 22 {
-			tall++
-		}
-		shown := max((inner.H+1)/tall, 1)
-		lane.scroll(shown)
-		m.onWheel(box, func(by int) { m.cards.moveTo(column, lane.cursor+by) })
-		for i := range shown {
-			place := lane.top + i
-			card, ok := lane.at(place)
-			if !ok {
-				continue
+		head, tiles := own.Top(2)
+		c.Lines(head, []paint.Line{title, rule})
+		m.onWheel(own, func(by int) { m.cards.moveTo(column, lane.cursor+by) })
+		m.drawColumn(c, tiles, column, func(card app.Card) {
+			if !m.ReadOnly {
+				m.cards.drag = &drag{card, column, column, areas}
 			}
-			tile := paint.Rect{X: inner.X, Y: inner.Y + i*tall, W: inner.W, H: tall - 1}
-			m.drawTile(c, tile, card, column == m.cards.column && place == lane.cursor)
-			m.onSelect(tile, func() {
-				if m.cards.moveTo(column, place); !m.ReadOnly {
-					m.cards.drag = &drag{card, column, column, areas}
-				}
-			})
-		}
-		c.Thumb(box, lane.top, shown, lane.Total)
+		})
 	}
 }
 
-func (m *model) drawTile(c *paint.Canvas, tile paint.Rect, card app.Card, selected bool) {
+// drawColumn draws the tiles around a column's cursor, and counts those below in its last row.
+func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp func(app.Card)) {
+	lane := &m.cards.lanes[column]
+	tile := func(place int) []paint.Line {
+		card, loaded := lane.at(place)
+		if !loaded {
+			return make([]paint.Line, 3)
+		}
+		return m.tile(card, area.W-1, column == m.cards.column && place == lane.cursor)
+	}
+	lastFrom := func(top int) int {
+		place := top
+		for used := len(tile(top)) + 1; place+1 < lane.Total; place++ {
+			if used += len(tile(place+1)) + 1; used > area.H {
+				break
+			}
+		}
+		return place
+	}
+	last := lane.scrollBy(lastFrom, area.H)
+	if below := lane.Total - 1 - last; below > 0 {
+		c.Put(area.Row(area.H-1), paint.Muted.Textf(" ↓ %s more", figure(below)))
+	}
+	for place := lane.top; place <= last; place++ {
+		card, loaded := lane.at(place)
+		if !loaded {
+			return
+		}
+		lines := tile(place)
+		r, rest := area.Top(len(lines))
+		_, area = rest.Top(1)
+		if c.Fill(r, paint.Surface); column == m.cards.column && place == lane.cursor {
+			highlight(c, r)
+		}
+		_, inside := r.Left(1)
+		c.Lines(inside, lines)
+		m.onSelect(r, func() {
+			m.cards.moveTo(column, place)
+			pickUp(card)
+		})
+	}
+}
+
+// tile lays out a card for the board: its callsign, at most three lines of its title, and its flag.
+func (m *model) tile(card app.Card, width int, selected bool) []paint.Line {
+	const mostLines = 3
 	style := titleStyle(card.CardSummary)
-	if c.Fill(tile, paint.Surface); selected {
-		highlight(c, tile)
+	if selected {
 		style = paint.Style{Bold: true}
 	}
-	_, area := tile.Left(1)
-	if area.W > 16 {
-		area.W--
+	if width > 16 {
+		width--
 	}
-	head, body := area.Top(1)
-	name, flag, priority := paint.Join(m.markOf(card.CardSummary), paint.Muted.Text(card.Callsign)), flagOf(card), priorityOf(card.CardSummary)
-	if name.Width()+1+priority.Width() > head.W {
-		priority = nil
+	name := paint.Join(m.markOf(card.CardSummary), paint.Muted.Text(card.Callsign))
+	if priority := priorityOf(card.CardSummary); name.Width()+1+priority.Width() <= width {
+		name = paint.Join(name.Pad(width-priority.Width()), priority)
 	}
-	spread(c, head, name, priority)
-
-	lines := style.Text(card.Title).Wrap(body.W)
-	if len(lines) > body.H {
-		lines = append(lines[:body.H-1], paint.Between(paint.Space(1), lines[body.H-1:]...))
+	title := style.Text(text.Line(card.Title, 400)).Wrap(width)
+	if len(title) > mostLines {
+		title = append(title[:mostLines-1], paint.Between(paint.Space(1), title[mostLines-1:]...).Clip(width))
 	}
-	lines = append(lines, make([]paint.Line, body.H-len(lines))...)
-	c.Lines(body, lines[:body.H-1])
-	if last := body.Row(body.H - 1); flag.Width() > last.W/2 {
-		c.PutRight(last, flag)
-	} else {
-		spread(c, last, lines[body.H-1], flag)
+	lines := append([]paint.Line{name}, title...)
+	if flag := flagOf(card); flag != nil {
+		lines = append(lines, flag)
 	}
+	return lines
 }

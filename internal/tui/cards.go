@@ -92,7 +92,7 @@ func (m *model) fetchCards() {
 	key := cardsKey{sieve: c.sieve, generation: m.generation, reach: 2 * m.screen.H}
 	lanes := make([]app.LaneRequest, 1)
 	if c.asBoard {
-		lanes, key.reach = make([]app.LaneRequest, columns), m.screen.H/2+2
+		lanes, key.reach = make([]app.LaneRequest, columns), 2*m.screen.H/3
 	}
 	for i := range lanes {
 		key.around[i] = c.lanes[i].around(key.reach)
@@ -184,7 +184,7 @@ func (m *model) searchKey(key tea.KeyPressMsg) bool {
 	return true
 }
 
-func (m *model) narrowing(to *choice, by choice, done, total int) option {
+func narrowing(to *choice, by choice, done, total int) option {
 	return option{
 		label: paint.Plain.Text(by.title), pick: func() { *to = by }, chosen: *to == by,
 		aside: paint.Join(paint.Muted.Text(fmt.Sprintf("%d/%d ", done, total)), meter(done, total, 8)),
@@ -195,7 +195,9 @@ func (m *model) chooseFamily() {
 	await(m, ask(m, (*app.App).ListFamilies, app.Paging{Limit: new(0)}), func(families []app.FamilyProgress) {
 		options := []option{{label: paint.Plain.Text("All families"), pick: func() { m.cards.family = choice{} }}}
 		for _, f := range families {
-			options = append(options, m.narrowing(&m.cards.family, choice{f.ID, f.Title}, f.Done, f.Total))
+			o := narrowing(&m.cards.family, choice{f.ID, f.Title}, f.Done, f.Total)
+			o.label = paint.Join(paint.Muted.Text(f.Callsign).Pad(16), o.label)
+			options = append(options, o)
 		}
 		m.open(newMenu("Family", options))
 	})
@@ -205,7 +207,7 @@ func (m *model) chooseTranche() {
 	await(m, ask(m, (*app.App).ListTranches, app.Paging{Limit: new(0)}), func(list app.TrancheList) {
 		options := []option{{label: paint.Plain.Text("All tranches"), pick: func() { m.cards.tranche = choice{} }}}
 		for _, t := range list.Tranches {
-			options = append(options, m.narrowing(&m.cards.tranche, choice{t.ID, t.Title}, t.Done, t.Total))
+			options = append(options, narrowing(&m.cards.tranche, choice{t.ID, t.Title}, t.Done, t.Total))
 		}
 		m.open(newMenu("Tranche", options))
 	})

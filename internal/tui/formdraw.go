@@ -3,7 +3,7 @@ package tui
 import "github.com/dipper/dipper/internal/tui/paint"
 
 // labelWidth is the room for a field's label.
-const labelWidth = 13
+const labelWidth = 14
 
 func (f *form) draw(m *model, c *paint.Canvas) {
 	width := min(c.W, 100)
@@ -75,16 +75,18 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 func (f *form) drawField(m *model, c *paint.Canvas, r paint.Rect, i int) {
 	field := f.fields[i]
 	label, value := r.Left(labelWidth)
-	name, edge, placeholder := paint.Muted.Text(field.label), paint.Faint.Text("│"), ""
+	name, edge := paint.Muted.Text(field.label), paint.Faint.Text("│")
 	if i == f.focus {
-		name, edge, placeholder = paint.Accent.Bold(field.label), paint.Accent.Text("┃"), field.placeholder
+		name, edge = paint.Accent.Bold(field.label), paint.Accent.Text("┃")
 	}
 	c.Put(label, name)
-	c.Fill(value, paint.Surface)
-	for y := range r.H {
-		c.PutRight(label.Row(y), edge)
+	if i == f.focus {
+		c.Fill(value, paint.Surface)
 	}
-	m.drawEditor(c, value, &field.Editor, placeholder, i == f.focus && !f.saving)
+	for y := range r.H {
+		c.PutRight(label.Row(y).Inset(1, 0), edge)
+	}
+	m.drawEditor(c, value, &field.Editor, field.placeholder, i == f.focus && !f.saving)
 	m.onClickAt(r, func(x, y int) {
 		f.focus = i
 		field.Click(x-labelWidth, y)

@@ -34,10 +34,10 @@ func (m *model) panes() (main, preview paint.Rect) {
 	switch {
 	case m.preview.whole:
 		return paint.Rect{}, body
-	case m.tab == boardTab && body.H < 36, body.W < wide && body.H < 14:
+	case m.tab == boardTab && body.H < 32, body.W < wide && body.H < 14:
 		return body, paint.Rect{}
 	case m.tab == boardTab:
-		return body.Top(body.H * 2 / 3)
+		return body.Top(body.H * 3 / 5)
 	case body.W < wide:
 		return body.Top(body.H / 2)
 	case m.tab == libraryTab:
@@ -149,7 +149,7 @@ func (m *model) drawHints(c *paint.Canvas) {
 		if a, ok := m.actionFor(key); ok {
 			hint := keyed(keyName(key), a.label)
 			if hint.Width() > row.W {
-				return
+				continue
 			}
 			m.onClick(c.Put(row, hint), a.run)
 			_, row = row.Left(hint.Width() + 2)

@@ -117,13 +117,7 @@ func (m *model) drawList(c *paint.Canvas, box paint.Rect) {
 		}
 		return top
 	}
-	lane.top = max(min(max(lane.top, lane.cursor-area.H), lane.cursor), 0)
-	for lastFrom(lane.top) < lane.cursor {
-		lane.top++
-	}
-	for lane.top > 0 && lastFrom(lane.top-1) == lane.Total-1 {
-		lane.top--
-	}
+	last := lane.scrollBy(lastFrom, area.H)
 
 	m.onWheel(box, func(by int) { m.cards.moveTo(0, lane.cursor+by) })
 	names := 0
@@ -144,7 +138,7 @@ func (m *model) drawList(c *paint.Canvas, box paint.Rect) {
 			m.onSelect(r, func() { m.cards.moveTo(0, row.place) })
 		}
 	}
-	drawPosition(c, box, lane.cursor, lane.top, lastFrom(lane.top)-lane.top+1, lane.Total)
+	drawPosition(c, box, lane.cursor, lane.top, last-lane.top+1, lane.Total)
 }
 
 func (m *model) drawRow(c *paint.Canvas, r paint.Rect, card app.Card, names int, selected bool) {
@@ -154,7 +148,7 @@ func (m *model) drawRow(c *paint.Canvas, r paint.Rect, card app.Card, names int,
 		title = paint.Style{Bold: true}
 	}
 	var name paint.Line
-	if r.W >= 60 {
+	if r.W >= 68 {
 		name = paint.Muted.Text(card.Callsign).Pad(names + 1)
 	}
 	spread(c, r.Inset(1, 0), paint.Join(paint.Space(1), m.markOf(card.CardSummary), name, title.Text(card.Title)),

@@ -100,7 +100,7 @@ func edit(e *editor.Editor, key tea.KeyPressMsg) bool {
 func (m *model) drawEditor(c *paint.Canvas, r paint.Rect, e *editor.Editor, placeholder string, focused bool) {
 	lines, x, y := e.View(r.W, r.H)
 	if c.Lines(r, lines); e.Text() == "" {
-		c.Put(r, paint.Style{Ink: paint.Muted, Italic: true}.Text(placeholder))
+		c.Put(r, paint.Style{Ink: paint.Ghost, Italic: true}.Text(placeholder))
 	}
 	if focused {
 		m.cursor = tea.NewCursor(r.X+x, r.Y+y)

@@ -54,6 +54,19 @@ func (w *window[T]) scroll(shown int) {
 	w.top = max(min(max(w.top, w.cursor-shown+1), w.cursor, w.Total-shown), 0)
 }
 
+// scrollBy is scroll for items of unequal heights, of which at most most are
+// shown. lastFrom gives the last place that is seen from a top; so does the result.
+func (w *window[T]) scrollBy(lastFrom func(top int) int, most int) int {
+	w.top = max(min(max(w.top, w.cursor-most), w.cursor), 0)
+	for lastFrom(w.top) < w.cursor {
+		w.top++
+	}
+	for w.top > 0 && lastFrom(w.top-1) == w.Total-1 {
+		w.top--
+	}
+	return min(lastFrom(w.top), w.Total-1)
+}
+
 // A shelf is a window that is read page by page: the inbox, or the Library.
 type shelf[T any] struct {
 	window[T]

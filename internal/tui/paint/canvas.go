@@ -140,7 +140,7 @@ func (c *Canvas) Thumb(box Rect, first, shown, total int) {
 	size := max(track*shown/total, 1)
 	at := min((track-size)*first/(total-shown), track-size)
 	for i := range size {
-		c.set(box.X+box.W-1, box.Y+1+at+i, cell{"┃", 1, Style{Ink: Muted}})
+		c.set(box.X+box.W-1, box.Y+1+at+i, cell{"┃", 1, Style{Ink: Ghost}})
 	}
 }
 

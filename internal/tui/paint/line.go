@@ -25,6 +25,7 @@ type Ink uint8
 const (
 	Plain Ink = iota
 	Muted
+	Ghost
 	Faint
 	Accent
 	Green

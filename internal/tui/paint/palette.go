@@ -18,7 +18,7 @@ type Palette struct {
 // has only the terminal's own, and reverses what is selected.
 func Basic() Palette {
 	return Palette{
-		inks:     [inks]string{Muted: "2", Faint: "2", Accent: "34", Green: "32", Yellow: "33", Red: "31", Violet: "35", Cyan: "36"},
+		inks:     [inks]string{Muted: "2", Ghost: "2", Faint: "2", Accent: "34", Green: "32", Yellow: "33", Red: "31", Violet: "35", Cyan: "36"},
 		fills:    [Primary + 1]string{Selected: "7", Primary: "7"},
 		reversed: true,
 	}
@@ -34,7 +34,7 @@ func For(background color.Color) Palette {
 		opposite = 0
 		hues = [inks]rgb{Accent: 0x1d56c9, Green: 0x15733a, Yellow: 0x8f5b00, Red: 0xc42533, Violet: 0x7a3fcb, Cyan: 0x086c7d}
 	}
-	hues[Muted], hues[Faint] = ground.toward(opposite, 60), ground.toward(opposite, 26)
+	hues[Muted], hues[Ghost], hues[Faint] = ground.toward(opposite, 62), ground.toward(opposite, 44), ground.toward(opposite, 26)
 
 	var p Palette
 	for ink := Muted; ink < inks; ink++ {
