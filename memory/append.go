@@ -21,16 +21,22 @@ type Writer struct {
 // Write calls do with the store's lock held. The head does not move during do,
 // except by its Writer. Do not wait for the network or a user's command in it.
 func (s *Store) Write(ctx context.Context, do func(*Writer) error) error {
+	return s.locked(ctx, func() error {
+		head, err := s.Head()
+		if err != nil {
+			return err
+		}
+		return do(&Writer{s, head})
+	})
+}
+
+func (s *Store) locked(ctx context.Context, do func() error) error {
 	release, err := disk.Lock(ctx, filepath.Join(s.dir, "dipper-lock"))
 	if err != nil {
 		return err
 	}
 	defer release()
-	head, err := s.Head()
-	if err != nil {
-		return err
-	}
-	return do(&Writer{s, head})
+	return do()
 }
 
 // Head returns the store's latest commit.

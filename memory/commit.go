@@ -90,16 +90,20 @@ const committerEmail = "dipper@localhost"
 
 // seal publishes the commit with top as its tree.
 func (c *commit) seal(ctx context.Context, top entry, message string, now time.Time) error {
-	w := c.writer
+	id := c.addCommit(top, message, now)
+	return c.writer.advance(ctx, id, c.objects)
+}
+
+func (c *commit) addCommit(top entry, message string, now time.Time) string {
 	body := fmt.Appendf(nil, "tree %s\n", top.hash)
-	for _, parent := range []string{w.head, c.merged} {
+	for _, parent := range []string{c.writer.head, c.merged} {
 		if parent != "" {
 			body = fmt.Appendf(body, "parent %s\n", parent)
 		}
 	}
 	who := fmt.Sprintf("Dipper <%s> %d +0000", committerEmail, max(0, now.Unix()))
 	body = fmt.Appendf(body, "author %s\ncommitter %s\n\n%s\n", who, who, message)
-	return w.advance(ctx, c.add(plumbing.CommitObject, body).String(), c.objects)
+	return c.add(plumbing.CommitObject, body).String()
 }
 
 // advance stores objects and moves the head to next. The head moves only once

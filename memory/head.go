@@ -31,7 +31,7 @@ func (s *Store) Head() (string, error) {
 		return "", fmt.Errorf("read the store's head: %w", err)
 	}
 	if !plumbing.IsHash(head) {
-		return "", fmt.Errorf("read the store's head: %s is damaged", filepath.Join(s.dir, Branch))
+		return "", fmt.Errorf("read the store's head: %w in %s", ErrDamaged, filepath.Join(s.dir, Branch))
 	}
 	return head, nil
 }
@@ -134,7 +134,7 @@ func (s *Store) lockBranch(ctx context.Context) error {
 			return ctx.Err()
 		case time.Since(start) > patience:
 			return fault.Environment("locked", "git has locked the store's branch").
-				WithHint("if no git is running on the store, delete %s", s.branchLock())
+				WithHint("if no git is running on the store, run `dipper doctor --fix`, which removes %s", s.branchLock())
 		}
 	}
 }

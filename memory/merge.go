@@ -115,6 +115,7 @@ func (s *Store) mergeBase(ctx context.Context, a, b string) (string, error) {
 
 // Descends reports whether commit is known to be ancestor or to come after it.
 func (s *Store) Descends(ctx context.Context, commit, ancestor string) bool {
-	base, err := s.mergeBase(ctx, commit, ancestor)
+	// A deadline that is meant for the network must not turn into a no.
+	base, err := s.mergeBase(context.WithoutCancel(ctx), commit, ancestor)
 	return err == nil && base == ancestor
 }

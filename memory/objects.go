@@ -22,12 +22,12 @@ import (
 // maxObject bounds what is read into memory, whatever a remote has sent.
 const maxObject = 64 << 20
 
-// errDamaged marks an object that is missing, corrupt or unfit, as opposed to
+// ErrDamaged marks an object that is missing, corrupt or unfit, as opposed to
 // a failure of the machine that may pass.
-var errDamaged = errors.New("damaged object")
+var ErrDamaged = errors.New("damaged object")
 
 func damaged(h plumbing.Hash, why string) error {
-	return fmt.Errorf("%w %s: %s", errDamaged, h, why)
+	return fmt.Errorf("%w %s: %s", ErrDamaged, h, why)
 }
 
 // objects reads loose objects itself, and packed ones through git, which maps
@@ -135,7 +135,7 @@ func (o *objects) answer(ctx context.Context, h plumbing.Hash, want plumbing.Obj
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if !errors.Is(err, errDamaged) && b.cmd.ProcessState.ExitCode() > 0 {
+	if !errors.Is(err, ErrDamaged) && b.cmd.ProcessState.ExitCode() > 0 {
 		err = damaged(h, "git cannot read it")
 	}
 	return nil, err

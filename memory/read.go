@@ -94,7 +94,7 @@ func (s *Store) diffTrees(ctx context.Context, d *Diff, dir string, before, afte
 			old, oldErr := s.readTree(ctx, before[name])
 			now, err := s.readTree(ctx, e)
 			d.Lost = d.Lost || oldErr != nil
-			if errors.Is(err, errDamaged) {
+			if errors.Is(err, ErrDamaged) {
 				d.Added = append(d.Added, File{Path: path, Problem: err})
 				continue
 			}
@@ -117,7 +117,7 @@ func (s *Store) diffTrees(ctx context.Context, d *Diff, dir string, before, afte
 // it is damaged. Loose files may come before packed ones.
 func (s *Store) Read(ctx context.Context, files []File, visit func(File) error) error {
 	deliver := func(f File, err error) error {
-		if err != nil && !errors.Is(err, errDamaged) {
+		if err != nil && !errors.Is(err, ErrDamaged) {
 			return fmt.Errorf("read %s: %w", f.Path, err)
 		}
 		if err != nil {

@@ -87,19 +87,26 @@ func Create(ctx context.Context, dir, projectID string, now time.Time) (*Store, 
 	if err != nil {
 		return nil, err
 	}
-	header, err := json.Marshal(Header{Format, projectID})
-	if err != nil {
-		return nil, fmt.Errorf("encode header: %w", err)
-	}
 	err = s.Write(ctx, func(w *Writer) error {
 		c := w.newCommit()
-		c.addFile(headerFile, append(header, '\n'))
+		if err := c.addHeader(projectID); err != nil {
+			return err
+		}
 		return c.publish(ctx, "create the store", now)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+func (c *commit) addHeader(projectID string) error {
+	header, err := json.Marshal(Header{Format, projectID})
+	if err != nil {
+		return fmt.Errorf("encode header: %w", err)
+	}
+	c.addFile(headerFile, append(header, '\n'))
+	return nil
 }
 
 // Open opens the store in dir. It creates nothing and needs no write access.

@@ -55,7 +55,7 @@ func (u *union) folder(ctx context.Context, dir string, at sides) (entry, error)
 		return entry{}, err
 	}
 	theirs, err := s.readTree(ctx, at.theirs)
-	if errors.Is(err, errDamaged) && dir != "" {
+	if errors.Is(err, ErrDamaged) && dir != "" {
 		u.Ignored = append(u.Ignored, dir)
 		return at.ours, nil
 	}

@@ -161,10 +161,10 @@ func (x *exchange) noteSent(ctx context.Context, from, to string) {
 }
 
 // Copy fetches all of a project's commits into an empty store, and moves no
-// head. It reports whether the remote has the project.
-func (r Remote) Copy(ctx context.Context, into *memory.Store, projectID string, progress func(line string)) (bool, error) {
+// head. If the remote lacks the project, there is nothing to fetch.
+func (r Remote) Copy(ctx context.Context, into *memory.Store, projectID string, progress func(line string)) error {
 	c := r.dial(into)
 	c.progress = progress
-	head, err := c.fetchBranch(ctx, projectID)
-	return head != "", err
+	_, err := c.fetchBranch(ctx, projectID)
+	return err
 }

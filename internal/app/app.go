@@ -9,6 +9,7 @@ package app
 import (
 	"crypto/rand"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/dipper/dipper/internal/disk"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // An App is Dipper, as one caller sees it from one folder.
@@ -66,6 +68,8 @@ func (a *App) explain(err error) error {
 		return err
 	case disk.Refused(err):
 		return fault.Environment("read-only", "Dipper's root is read-only here: %w", err).WithHint("%s", a.writableHint())
+	case errors.Is(err, memory.ErrDamaged):
+		return fault.Environment("damaged", "the store is damaged: %w", err).WithHint("run `dipper doctor --fix`, which deletes nothing")
 	case disk.Full(err):
 		return fault.Environment("disk-full", "the disk is full: %w", err).
 			WithHint("free some space under %s, then run the command again", a.Root)

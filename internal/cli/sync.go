@@ -14,7 +14,7 @@ import (
 func syncCommands(e *env) []*cobra.Command {
 	return []*cobra.Command{
 		connect(e), disconnect(e), share(e), attach(e), syncNow(e),
-		noun("cache", "Free what is disposable", cachePrune(e)),
+		noun("cache", "Free what is disposable", cachePrune(e)), doctor(e),
 	}
 }
 

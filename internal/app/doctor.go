@@ -1,0 +1,188 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/checkout"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/gitcmd"
+	"github.com/dipper/dipper/internal/text"
+	"github.com/dipper/dipper/sync"
+)
+
+// DoctorRequest asks whether all is well.
+type DoctorRequest struct {
+	// Fix mends what can be mended without loss.
+	Fix bool `json:"fix,omitempty"`
+	// Salvage is Fix, and then gives up the objects of which no copy was found.
+	Salvage bool `json:"salvage,omitempty"`
+	Transfer
+}
+
+// A Diagnosis is what doctor's checks found.
+type Diagnosis struct {
+	// OK is true if no check found a problem. Warnings do not count.
+	OK     bool      `json:"ok"`
+	Checks []Finding `json:"checks"`
+}
+
+// With returns d with further findings.
+func (d Diagnosis) With(more ...Finding) Diagnosis {
+	checks := slices.Concat(d.Checks, more)
+	return Diagnosis{!slices.ContainsFunc(checks, func(f Finding) bool { return f.Status == Failing }), checks}
+}
+
+// ExitCode is 1 while there is a problem.
+func (d Diagnosis) ExitCode() int {
+	if d.OK {
+		return 0
+	}
+	return fault.ExitNo
+}
+
+func healthy(name, format string, args ...any) Finding {
+	return Finding{Name: name, Status: Healthy, Detail: fmt.Sprintf(format, args...)}
+}
+
+func mended(name, format string, args ...any) Finding {
+	f := healthy(name, format, args...)
+	f.Fixed = true
+	return f
+}
+
+// failing turns an error into a finding, whose mend is the error's hint.
+func failing(name string, err error) Finding {
+	f := fault.From(err)
+	return Finding{Name: name, Status: Failing, Detail: f.Error(), Mend: f.Hint}
+}
+
+// Doctor checks this machine, and the caller's project if there is one. It
+// touches no other project.
+func (a *App) Doctor(ctx context.Context, req DoctorRequest) (Diagnosis, error) {
+	req.Fix = req.Fix || req.Salvage
+	d := Diagnosis{}.With(checkGit(ctx))
+	p, err := a.open(ctx)
+	if req.Fix && fault.Is(err, "store-missing") && !a.Sync.Offline {
+		if _, attachErr := a.Attach(ctx, AttachRequest{Transfer: req.Transfer}); attachErr == nil {
+			d = d.With(mended("attach", "fetched the linked project from the remote"))
+			p, err = a.open(ctx)
+		}
+	}
+	if err != nil {
+		link := failing("link", err)
+		if fault.Is(err, "unlinked") || fault.Is(err, "not-a-checkout") {
+			link.Status = Warning
+		}
+		c, _ := checkout.Find(ctx, a.Dir) // The link's finding tells of it.
+		return d.With(link).With(a.checkRemote(ctx, c)...), ctx.Err()
+	}
+	defer p.close()
+
+	// The store comes first: the index may hold the last copy of what it has lost.
+	locks, store := p.checkLocks(ctx, req), p.checkStore(ctx, req)
+	whole := store.Status == Healthy
+	index := p.checkIndex(ctx, req.Fix && whole, store.Fixed)
+	d = d.With(healthy("link", "project %s", p.id), store, index, locks)
+	if whole && index.Status == Healthy {
+		d = d.With(p.checkEvents(ctx))
+	}
+	d = d.With(a.checkRemote(ctx, p.checkout)...)
+	if whole && index.Status == Healthy {
+		d = d.With(p.checkUnsynced(ctx, req)...)
+	}
+	return d, ctx.Err()
+}
+
+func checkGit(ctx context.Context) Finding {
+	said, err := gitcmd.Git{}.Line(ctx, "version")
+	if err != nil {
+		return failing("git", err)
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(said, "git version %d.%d", &major, &minor); err != nil || major < 2 || major == 2 && minor < 36 {
+		return Finding{Name: "git", Status: Failing, Mend: "install git 2.36 or later",
+			Detail: text.Line(said, 80) + " cannot be told to flush what it fetches to the disk"}
+	}
+	return healthy("git", "%s", strings.TrimPrefix(said, "git "))
+}
+
+// checkRemote checks this machine's remote, its privacy and the login.
+func (a *App) checkRemote(ctx context.Context, c checkout.Checkout) []Finding {
+	r, err := a.connected()
+	if fault.Is(err, codeNoRemote) {
+		return []Finding{healthy("remote", "none: memory stays on this machine")}
+	}
+	if err == nil {
+		err = apartFromCode(ctx, c, r)
+	}
+	if err != nil {
+		return []Finding{failing("remote", err)}
+	}
+	if a.Sync.Offline {
+		return []Finding{{Name: "remote", Status: Warning, Detail: r.URL + " was not asked, nor its privacy or the login checked: offline",
+			Mend: "run `dipper doctor` without --offline and DIPPER_OFFLINE"}}
+	}
+	return remoteFindings(r, r.Check(ctx))
+}
+
+func remoteFindings(r sync.Remote, c sync.Checkup) []Finding {
+	remote, privacy := healthy("remote", "%s answers", r.URL), healthy("privacy", "GitHub confirms that it is private")
+	login := healthy("login", "the remote lets you read")
+	if c.Reach != nil {
+		remote = failing("remote", c.Reach)
+		login = Finding{Name: "login", Status: Warning, Detail: "unknown, since the remote did not answer", Mend: remote.Mend}
+	}
+	if c.Login != nil {
+		login = failing("login", c.Login)
+	}
+	switch {
+	case c.Privacy != nil:
+		privacy = failing("privacy", c.Privacy)
+	case !c.OnGitHub:
+		privacy = Finding{Name: "privacy", Status: Warning, Detail: "unknown: only GitHub can be asked", Mend: "see for yourself who can read " + r.URL}
+	}
+	return []Finding{remote, privacy, login}
+}
+
+// checkUnsynced checks that the remote has every event, and tells what was noticed on it.
+func (p *project) checkUnsynced(ctx context.Context, req DoctorRequest) []Finding {
+	const name = "unsynced"
+	r, err := p.remote()
+	if isUnshared(err) {
+		if p.dir.consent().Recall().URL == "" {
+			return []Finding{healthy(name, "this project is not shared")}
+		}
+		stopped := failing(name, err)
+		stopped.Status = Warning
+		return []Finding{stopped}
+	}
+	if err != nil {
+		return []Finding{failing(name, err)}
+	}
+
+	l := p.ledger(r)
+	fixing := req.Fix && !p.Sync.Offline && (p.ahead(l) || l.Failure != nil)
+	if fixing {
+		_, _ = p.exchange(ctx, r, course{send: true, progress: req.Progress}) // The ledger tells how it went.
+		l = p.ledger(r)
+	}
+	unsent, err := p.unsent(ctx, l)
+	found := Finding{Name: name, Status: Warning, Detail: text.Count(unsent, "event") + " not on the remote", Mend: "run `dipper sync`"}
+	switch {
+	case err != nil:
+		found = failing(name, err)
+	case l.Failure != nil:
+		found.Detail += fmt.Sprintf("; the last sync failed %s: %s", text.Ago(l.Failure.Time, p.Now()), l.Failure.Message)
+		found.Mend = l.Failure.Hint
+	case unsent == 0:
+		found = healthy(name, "the remote has every event")
+		found.Fixed = fixing
+	}
+	return append([]Finding{found}, each(l.notices(p.Now()), func(n SyncNotice) Finding {
+		return Finding{Name: "remote history", Status: Warning, Detail: text.Ago(n.Time, p.Now()) + ": " + n.Message,
+			Mend: "nothing is lost; find out who else pushes to the remote"}
+	})...)
+}
