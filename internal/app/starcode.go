@@ -2,14 +2,14 @@ package app
 
 import (
 	"context"
-	"slices"
 
 	"github.com/dipper/dipper/freshness"
 )
 
-// starCode reads the code that a star's evidence and verdicts are about: the whole checkout.
+// starCode reads the code that a star's evidence and verdicts are about: the whole
+// checkout, without what commands have written into it.
 func (p *project) starCode(ctx context.Context) freshness.Snapshot {
-	return p.worktree().Read(ctx, nil)
+	return p.worktree().Read(ctx, nil).Without(p.outputsFile().Recall())
 }
 
 // starFreshness compares fingerprints with the present code. For none it runs no git.
@@ -33,18 +33,27 @@ func compareAll(code freshness.Snapshot, prints []freshness.Fingerprint) []fresh
 	return results
 }
 
-// codeAfter returns the code that a verdict is about, once commands have run
-// on before. Files that they only added are part of it. If tracked files changed
-// meanwhile it is the earlier code, so that the verdict is stale from the start.
+// codeAfter returns the code that a verdict is about, once commands have run on
+// before. Untracked files that they wrote are outputs, as those of a card's checks
+// are. If a tracked file changed it is the earlier code, so the verdict is stale at once.
 func (p *project) codeAfter(ctx context.Context, before freshness.Snapshot) freshness.Snapshot {
-	after := p.starCode(ctx)
+	after := p.worktree().Read(ctx, nil)
 	changed, _, err := after.Since(before)
 	if err != nil {
 		return before
 	}
-	if i := slices.IndexFunc(changed, func(c freshness.Change) bool { return c.Tracked }); i >= 0 {
-		p.warn("%s changed while the gate ran, so its verdict is stale already; run it again", changed[i].Path)
+	wrote, moved := freshness.Outputs{}, ""
+	for _, c := range changed {
+		if c.Tracked {
+			moved = c.Path
+		} else {
+			wrote[c.Path] = c.Content
+		}
+	}
+	t := trial{project: p, outputs: p.outputsFile().Recall()}
+	if t.learn(ctx, wrote); moved != "" {
+		p.warn("%s changed while the gate ran, so its verdict is stale already; run it again", moved)
 		return before
 	}
-	return after
+	return after.Without(t.outputs)
 }

@@ -97,7 +97,7 @@ func (p *printer) starEvidence(r app.StarEvidenceList) {
 			about = fmt.Sprint("requirement ", *e.Requirement)
 		}
 		if e.State != freshness.Fresh {
-			age = "[" + e.Result.String() + "]"
+			age = "[" + e.String() + "]"
 		}
 		return []span{p.when(e.Time), plain(e.Actor), p.cyan(about), plain(e.Text), p.yellow(age)}
 	})
