@@ -31,7 +31,7 @@ const (
 // then what a brief has no room for.
 func (p *project) packetOf(ctx context.Context, v *index.View, c cards.Card) (packet.Packet, error) {
 	s := p.situation(ctx, v, c, 0)
-	s.Standing = fmt.Sprintf("Prepared %s, when the card was %s. Before you rely on it, run `dipper prepare %s --check`.",
+	s.Standing = fmt.Sprintf("Prepared %s, when the card was %s; ages count from then. Before you rely on it, run `dipper prepare %s --check`.",
 		p.now().Format("2006-01-02 15:04 UTC"), c.Status(), c.Callsign())
 	var contract []sessions.Section
 	var parts []packet.Part

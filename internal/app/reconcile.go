@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -49,12 +50,13 @@ type Reconciliation struct {
 	// Clean is true if there are none.
 	Clean bool `json:"clean"`
 	// Applied is true if Followed is stored.
-	Applied      bool          `json:"applied"`
-	Followed     []Stray       `json:"followed"`
-	Elsewhere    []Stray       `json:"elsewhere"`
-	Gone         []Stray       `json:"gone"`
-	Unrecorded   []Unrecorded  `json:"unrecorded"`
-	StalePackets []PacketCheck `json:"stalePackets"`
+	Applied       bool            `json:"applied"`
+	Followed      []Stray         `json:"followed"`
+	Elsewhere     []Stray         `json:"elsewhere"`
+	Gone          []Stray         `json:"gone"`
+	Unrecorded    []Unrecorded    `json:"unrecorded"`
+	StalePackets  []PacketCheck   `json:"stalePackets"`
+	StaleEvidence []StaleEvidence `json:"staleEvidence"`
 	// Totals has the whole length of each list, by its key.
 	Totals map[string]int `json:"totals"`
 	Offset int            `json:"offset"`
@@ -84,6 +86,7 @@ func (p *project) reconcile(ctx context.Context, req ReconcileRequest) (Reconcil
 		}
 		packets, err := p.checkPackets(ctx, v)
 		r.StalePackets = slices.DeleteFunc(packets, func(c PacketCheck) bool { return c.Freshness == freshness.Fresh })
+		r.StaleEvidence = p.staleEvidence(ctx, v)
 		return r, err
 	})
 	if err != nil {
@@ -94,6 +97,11 @@ func (p *project) reconcile(ctx context.Context, req ReconcileRequest) (Reconcil
 		err = p.adopt(ctx, rewrites)
 	}
 	r.cut(req.Paging)
+	// Naming a branch costs a call of git, so it is done for what is shown alone.
+	for i := 0; i < len(r.Elsewhere) && err == nil; i++ {
+		s := &r.Elsewhere[i]
+		s.Branch, err = p.checkout.BranchOf(ctx, cmp.Or(s.To, s.Commit), s.Branch)
+	}
 	return r, err
 }
 
@@ -125,7 +133,7 @@ func (p *project) compare(ctx context.Context, records []journey.Record, r *Reco
 	if err != nil {
 		return nil, err
 	}
-	findings, err := p.follow(ctx, search)
+	findings, err := p.follow(ctx, search, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -186,7 +194,7 @@ func (p *project) elsewhere(ctx context.Context, records []journey.Record) (map[
 	if err := p.checkout.WalkElsewhere(ctx, search.Visit); err != nil {
 		return nil, err
 	}
-	findings, err := p.follow(ctx, search)
+	findings, err := p.follow(ctx, search, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -198,13 +206,9 @@ func (p *project) elsewhere(ctx context.Context, records []journey.Record) (map[
 			at = present[len(present)-1]
 			stray.Commit = at.Commit
 		}
-		if at.Commit == "" {
-			continue
+		if at.Commit != "" {
+			strays[r.ID] = stray
 		}
-		if stray.Branch, err = p.checkout.BranchOf(ctx, at.Commit, stray.Branch); err != nil {
-			return nil, err
-		}
-		strays[r.ID] = stray
 	}
 	return strays, nil
 }
@@ -232,7 +236,7 @@ func (p *project) adopt(ctx context.Context, rewrites []journey.Record) error {
 func (r *Reconciliation) cut(p Paging) {
 	r.Totals = map[string]int{
 		"followed": len(r.Followed), "elsewhere": len(r.Elsewhere), "gone": len(r.Gone),
-		"unrecorded": len(r.Unrecorded), "stalePackets": len(r.StalePackets),
+		"unrecorded": len(r.Unrecorded), "stalePackets": len(r.StalePackets), "staleEvidence": len(r.StaleEvidence),
 	}
 	r.Clean = true
 	for _, n := range r.Totals {
@@ -240,5 +244,5 @@ func (r *Reconciliation) cut(p Paging) {
 	}
 	r.Followed, r.Elsewhere, r.Gone = listed(pageOf(r.Followed, p)), listed(pageOf(r.Elsewhere, p)), listed(pageOf(r.Gone, p))
 	r.Unrecorded = listed(pageOf(r.Unrecorded, p))
-	r.StalePackets = listed(pageOf(r.StalePackets, p))
+	r.StalePackets, r.StaleEvidence = listed(pageOf(r.StalePackets, p)), listed(pageOf(r.StaleEvidence, p))
 }

@@ -127,8 +127,10 @@ func (p *project) study(ctx context.Context, ids []string, at sessions.Code) ([]
 }
 
 // follow looks for rewrites of the records that a search did not meet.
-func (p *project) follow(ctx context.Context, s *journey.Search) (map[string]journey.Finding, error) {
-	candidates, err := p.checkout.Touching(ctx, s.Candidates(), s.Worth())
+// among, unless it is nil, holds the only commits to look at.
+func (p *project) follow(ctx context.Context, s *journey.Search, among map[string]bool) (map[string]journey.Finding, error) {
+	candidates := slices.DeleteFunc(s.Candidates(), func(c journey.Commit) bool { return among != nil && !among[c.ID] })
+	candidates, err := p.checkout.Touching(ctx, candidates, s.Worth())
 	if err != nil {
 		return nil, err
 	}

@@ -28,10 +28,12 @@ type trail struct {
 	// commits holds first those that wrote the code as it stands, the one with
 	// most lines first, then those that led to it, newest first.
 	commits []journey.Commit
+	// ofPath holds the latest commits that changed the path, on whatever lines.
+	ofPath []journey.Commit
 	// wrote counts the lines by commit. Those under "" are not committed.
 	wrote map[string]int
-	// cut is true if there is older history.
-	cut bool
+	// cut is true if older history was not looked at, and shallow if the clone lacks it.
+	cut, shallow bool
 }
 
 const (
@@ -95,10 +97,16 @@ func (p *project) trailOf(ctx context.Context, target string) (t trail, err erro
 		return t, err
 	}
 	path, err := p.cleanPath(given)
+	if err == nil {
+		// Git knows a file by its real folder, not by a link to that.
+		if dir, linkErr := filepath.EvalSymlinks(filepath.Dir(filepath.Join(p.checkout.Top, path))); linkErr == nil && path != "." {
+			path, err = p.fromTop(filepath.Join(dir, filepath.Base(path)))
+		}
+	}
 	if err != nil {
 		return t, fault.Invalid([]string{err.Error()}, "give a path inside the checkout")
 	}
-	t = trail{path: strings.TrimSuffix(path, "/"), lines: lines, wrote: map[string]int{}}
+	t = trail{path: strings.TrimSuffix(path, "/"), lines: lines, wrote: map[string]int{}, shallow: p.checkout.Shallow()}
 	info := p.stat(given)
 	isFile := info != nil && info.Mode().IsRegular()
 	history, names, err := p.checkout.PathHistory(ctx, t.path, info != nil && info.IsDir(), mostHistory)
@@ -127,7 +135,7 @@ func (p *project) trailOf(ctx context.Context, target string) (t trail, err erro
 		t.wrote[h.Commit] += h.Lines.Count()
 		names = append(names, h.Path)
 	}
-	t.names = event.Distinct(append([]string{t.path}, names...))
+	t.names, t.ofPath = event.Distinct(append([]string{t.path}, names...)), history
 	if t.cut = len(history) == mostHistory; lines.First > 0 {
 		history, t.cut = nil, false
 		hunks = slices.DeleteFunc(hunks, func(h checkout.Hunk) bool { return h.Commit == "" })

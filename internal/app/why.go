@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,8 +48,12 @@ type Cause struct {
 	record journey.Record
 }
 
-// mostNear is how many records of a path are tried as originals of its commits.
-const mostNear = 1000
+const (
+	// mostNear is how many records of a path are tried as originals of its commits.
+	mostNear = 1000
+	// mostBare is how many commits with no record are named: git log has the rest.
+	mostBare = 8
+)
 
 // Why goes from the blame and history of a path to what memory holds on it. It
 // follows rewrites as Reconcile does, and writes nothing.
@@ -99,15 +104,15 @@ func (p *project) rewritesIn(ctx context.Context, v *index.View, t trail) (map[s
 	if err := p.checkout.Walk(ctx, search.Visit); err != nil {
 		return nil, err
 	}
-	onTrail := map[string]bool{}
-	for _, c := range t.commits {
-		onTrail[c.ID] = true
+	// The file's other commits take part, or one on the trail could win for lack of rivals.
+	among := map[string]bool{}
+	for _, c := range slices.Concat(t.commits, t.ofPath) {
+		among[c.ID] = true
 	}
-	// Every commit is a candidate, or one on the trail could win for lack of rivals.
-	findings, err := p.follow(ctx, search)
+	findings, err := p.follow(ctx, search, among)
 	rewrites := map[string][]journey.Record{}
 	for _, r := range search.Missing() {
-		if to := findings[r.ID].Rewrite; onTrail[to.Commit] {
+		if to := findings[r.ID].Rewrite; to.Commit != "" {
 			r.Versions = append(r.Versions, to)
 			rewrites[to.Commit] = append(rewrites[to.Commit], r)
 		}
@@ -172,13 +177,18 @@ func fairShares(sections []sessions.Section, size int) []sessions.Section {
 // remarks says what the sections of the answer cannot.
 func (t trail) remarks(recorded bool) (lines []string) {
 	switch {
+	case len(t.ofPath) == 0:
+		lines = append(lines, "It is not committed yet, or not to this repository.")
 	case len(t.commits) == 0:
-		lines = append(lines, "It is not committed yet.")
+		lines = append(lines, "It is not committed yet. Leave the line out to ask about the file.")
 	case t.wrote[""] > 0:
 		lines = append(lines, "Not committed yet: "+text.Count(t.wrote[""], "line")+".")
 	}
 	if !recorded && len(t.commits) > 0 {
 		lines = append(lines, "No commit behind it has a record. Give one with `dipper record SHA --why TEXT`, or see `dipper reconcile`.")
+	}
+	if t.shallow {
+		lines = append(lines, "This clone is shallow, so its oldest commit stands for all before it.")
 	}
 	if t.cut {
 		lines = append(lines, "Only the latest part of its history was looked at.")
@@ -206,5 +216,7 @@ func commitSections(t trail, causes []Cause) (recorded, bare sessions.Section) {
 		e := recordEntry(c.record)
 		recorded.Items = append(recorded.Items, fmt.Sprintf("%s (%s): %s", text.Join(" for ", journey.Short(c.Commit), e.Owners()), strings.Join(facts, ", "), e.Said()))
 	}
+	shown := min(len(bare.Items), mostBare)
+	bare.Items, bare.Unlisted = bare.Items[:shown], len(bare.Items)-shown
 	return recorded, bare
 }

@@ -12,9 +12,12 @@ import (
 	"github.com/dipper/dipper/sessions"
 )
 
-// knownNotes are notes as lines, by kind. Those that are neither decisions nor
-// dead ends are under "".
-type knownNotes map[notes.Kind][]string
+// knownNotes are the notes behind some code, with their freshness.
+type knownNotes struct {
+	// byKind has those that are neither decisions nor dead ends under "".
+	byKind map[notes.Kind]briefNotes
+	ages
+}
 
 // notesBehind returns the notes that bear on a trail: the rulings that its
 // commits were built on, the notes about its path, the notes of its cards, and
@@ -39,19 +42,26 @@ func (p *project) notesBehind(ctx context.Context, v *index.View, t trail, owner
 		}
 	}
 
-	known := knownNotes{}
+	known := knownNotes{byKind: map[notes.Kind]briefNotes{}}
+	var shown []notes.Note
 	for _, n := range list {
 		kind := n.Kind
 		if kind != notes.Decision && kind != notes.DeadEnd {
 			kind = ""
 		}
-		known[kind] = append(known[kind], noteLine(n, "-"))
+		found := known.byKind[kind]
+		if found.total++; len(found.list) < 2*few {
+			found.list, shown = append(found.list, n), append(shown, n)
+		}
+		known.byKind[kind] = found
 	}
+	known.ages = p.age(ctx, everything, shown, nil)
 	return known
 }
 
 func (k knownNotes) section(title string, kind notes.Kind) sessions.Section {
-	s := firstLines(k[kind], 2*few, event.Verbatim).Section(title, "", 320)
+	// No card is the reader's own, so every note says whose it is.
+	s := k.ages.lines(k.byKind[kind], "-").Section(title, "", 320)
 	s.Rest = func(int) string {
 		if kind == "" {
 			return "dipper note list"

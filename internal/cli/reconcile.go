@@ -58,6 +58,13 @@ func (p *printer) reconciliation(r app.Reconciliation) {
 	difference(p, r, "stalePackets", "Packets that are not fresh", "dipper prepare CARD", r.StalePackets, func(c app.PacketCheck) []span {
 		return []span{p.cyan(c.Callsign), plain(freshness.Result{State: c.Freshness, Changed: c.Changed, More: c.MoreChanged, Reason: c.Reason}.String())}
 	})
+	difference(p, r, "staleEvidence", "Stale evidence", "dipper verify CARD", r.StaleEvidence, func(e app.StaleEvidence) []span {
+		state := ""
+		if e.Finished {
+			state = string(cards.Done)
+		}
+		return []span{p.cyan(e.Callsign), p.dim(state), plain(text.Line(e.Command, 80)), plain(e.String())}
+	})
 }
 
 // difference prints one list of a reconciliation, with the command that mends it.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/journey"
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/memory/event"
@@ -119,4 +120,9 @@ func (v *View) Journey(card string, newestFirst bool, page Page) ([]Step, int) {
 func (v *View) NotesWithPaths() []notes.Note {
 	from, args := Filter{}.from(notes.SubjectKind)
 	return Notes().states(v, "SELECT state FROM "+from+" AND json_array_length(CAST(state AS TEXT), '$.paths') > 0 ORDER BY clock DESC, id DESC", args...)
+}
+
+// CardsWithEvidence returns the ids of the cards that have any, the latest first.
+func (v *View) CardsWithEvidence() []string {
+	return column[string](v, "SELECT card FROM subjects WHERE kind = ? AND card != '' GROUP BY card ORDER BY max(clock) DESC, card", cards.EvidenceKind)
 }
