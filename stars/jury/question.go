@@ -1,0 +1,167 @@
+// Package jury holds the rules of a jury: one question is put, blind, to models
+// of several families, and their picks lead to a ruling that is kept.
+package jury
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/blake3"
+
+	"github.com/dipper/dipper/internal/text"
+)
+
+// Sentinel is the line that ends a reply, unless the convener names another.
+const Sentinel = "END OF REPLY"
+
+// A Matter is one of the decisions that a question asks for.
+type Matter struct {
+	// Label is empty in a question with one unlabelled decision.
+	Label string `json:"label,omitempty"`
+	Title string `json:"title"`
+	// Context is the text before the options, and Asked the sentence that asks.
+	Context string   `json:"context,omitempty"`
+	Asked   string   `json:"asked"`
+	Options []Option `json:"options"`
+}
+
+// An Option is something that a juror may pick.
+type Option struct {
+	Letter string `json:"letter"`
+	Text   string `json:"text"`
+	// ProposedBy names the juror whose new pick this is.
+	ProposedBy string `json:"proposedBy,omitempty"`
+}
+
+// Hash names the exact bytes of a question.
+func Hash(question string) string {
+	sum := blake3.Sum256([]byte(question))
+	return "blake3:" + hex.EncodeToString(sum[:])
+}
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+var (
+	labelStart = pattern(`^([A-Za-z]{1,3}[0-9]{1,3})(?:[\s.:)—–]+(?:- )?|$)`)
+	// lastAsking finds the last sentence of a paragraph if it is a question.
+	lastAsking = pattern(`(?s)^(?:.*[.!?]\s+)?(\S.*\?[*_]*)$`)
+)
+
+// Labels returns the labels of a question's headings, or one empty label if it has none.
+func Labels(question string) []string {
+	_, sections := split(scan(question))
+	labels := make([]string, len(sections))
+	for i, s := range sections {
+		labels[i] = s.label
+	}
+	return labels
+}
+
+// Parse returns the decisions that a question asks for, and all that keeps it
+// from being put to a panel.
+func Parse(question, sentinel string) (matters []Matter, problems []string) {
+	if strings.TrimSpace(question) == "" {
+		return nil, []string{"the question is empty"}
+	}
+	if !strings.Contains(oneLine(question), oneLine(sentinel)) {
+		problems = append(problems, fmt.Sprintf("it never asks for the sentinel %q, so no reply could be told from a truncated one", sentinel))
+	}
+	shared, sections := split(scan(question))
+	for i, s := range sections {
+		start, options, wrong := findOptions(s.lines)
+		if len(options) == 0 && len(wrong) == 0 {
+			wrong = []string{`there are no options: write at least two, as lines "A. …" and "B. …"`}
+		}
+		if slices.ContainsFunc(sections[:i], func(o section) bool { return o.label == s.label }) {
+			wrong = append(wrong, fmt.Sprintf("line %d: a second heading has this label", s.lines[0].number))
+		}
+		for _, problem := range wrong {
+			problems = append(problems, text.Join(": ", s.label, problem))
+		}
+		matters = append(matters, matterOf(s.label, shared, s.lines[:start], options))
+	}
+	return matters, problems
+}
+
+// matterOf reads a decision from the lines that stand before its options.
+func matterOf(label string, shared, own []line, options []Option) Matter {
+	m := Matter{Label: label, Options: options}
+	own = trimmed(own)
+	if len(own) > 0 && own[0].heading != "" {
+		if m.Title = own[0].heading; label != "" {
+			m.Title = labelStart().ReplaceAllString(m.Title, "")
+		}
+		own = own[1:]
+	}
+	// A last heading only announces the options, unless it asks.
+	if own = trimmed(own); len(own) > 0 && own[len(own)-1].announces() {
+		own = trimmed(own[:len(own)-1])
+	}
+	paragraphs := strings.Split(joined(own), "\n\n")
+	for i, paragraph := range slices.Backward(paragraphs) {
+		if found := lastAsking().FindStringSubmatch(paragraph); found != nil {
+			if m.Asked = strings.TrimLeft(found[1], "# "); found[1] == paragraph && i == len(paragraphs)-1 {
+				paragraphs = paragraphs[:i]
+			}
+			break
+		}
+	}
+	m.Context = text.Join("\n\n", joined(trimmed(shared)), strings.Join(paragraphs, "\n\n"))
+	if m.Asked == "" || strings.HasSuffix(m.Title, "?") && len(paragraphs) == strings.Count(joined(own), "\n\n")+1 {
+		m.Asked = cmp.Or(m.Title, strings.Join(paragraphs[max(0, len(paragraphs)-1):], ""))
+	}
+	m.Title = text.Line(cmp.Or(m.Title, m.Asked, label, "Untitled"), 200)
+	return m
+}
+
+// A section is the lines of one decision.
+type section struct {
+	label string
+	lines []line
+}
+
+// split cuts a question at its labelled headings. shared is what stands before
+// the first of them.
+func split(lines []line) (shared []line, sections []section) {
+	var starts []int
+	for i, l := range lines {
+		if l.label() != "" {
+			starts = append(starts, i)
+		}
+	}
+	cut := func(starts []int) (cuts []section) {
+		for i, start := range starts {
+			cuts = append(cuts, section{lines[start].label(), lines[start:append(starts[1:len(starts):len(starts)], len(lines))[i]]})
+		}
+		return cuts
+	}
+
+	// A heading such as "S3 costs" looks labelled too. A real label is numbered
+	// as a question, or is asked for by name, or is one of several with options.
+	whole, candidates := strings.ToUpper(oneLine(joined(lines))), cut(starts)
+	hasOptions := func(s section) bool {
+		_, options, _ := findOptions(s.lines)
+		return len(options) > 0
+	}
+	several := len(slices.DeleteFunc(slices.Clone(candidates), func(s section) bool { return !hasOptions(s) })) > 1
+	var labelled []int
+	for i, s := range candidates {
+		series := strings.TrimRight(s.label, "0123456789")
+		if series == "Q" || series == "F" || strings.Contains(whole, "PICK "+s.label+":") || several && hasOptions(s) {
+			labelled = append(labelled, starts[i])
+		}
+	}
+	if len(labelled) == 0 {
+		return nil, []section{{lines: lines}}
+	}
+	return lines[:labelled[0]], cut(labelled)
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
