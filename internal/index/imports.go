@@ -1,3 +1,13 @@
 package index
 
-func importKinds() []folder { return nil }
+import "github.com/dipper/dipper/internal/importers/ledger"
+
+func importKinds() []folder { return []folder{Ledgers()} }
+
+// Ledgers is what each source of an import last said.
+func Ledgers() Kind[ledger.Ledger] {
+	return Kind[ledger.Ledger]{
+		ledger.SubjectKind, (*ledger.Ledger).Apply,
+		func(ledger.Ledger) entry { return entry{live: true} }, ledger.Describe,
+	}
+}

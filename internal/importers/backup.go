@@ -1,0 +1,49 @@
+package importers
+
+import (
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/memory/event"
+)
+
+// A Backup is the file that `dipper export` wrote.
+type Backup struct {
+	// ProjectID is that of the first project whose creation it holds, if any.
+	ProjectID string
+	// Lines are its events, byte for byte.
+	Lines []memory.Line
+	// Bad lists the lines that are no events.
+	Bad []Skipped
+}
+
+// highestClock leaves room for every write that can follow a restore.
+const highestClock = 1 << 52
+
+func readBackup(file string, data []byte) *Backup {
+	b := &Backup{}
+	for n, line := range jsonLines(data) {
+		e, err := event.Parse(line)
+		switch {
+		case isConflictMarker(line):
+			err = errConflict
+		case err == nil && e.Clock > highestClock:
+			err = fmt.Errorf("damaged event: clock %d leaves no room for later events", e.Clock)
+		}
+		if err != nil {
+			b.Bad = append(b.Bad, Skipped{Place: at(file, n), Reason: said(err.Error())})
+			continue
+		}
+		b.Lines = append(b.Lines, memory.Line{Clock: e.Clock, JSON: line})
+		if b.ProjectID != "" || e.Type != (event.ProjectCreated{}).EventType() {
+			continue
+		}
+		// The id will name a folder.
+		if id, err := uuid.Parse(e.Subject.ID()); err == nil {
+			b.ProjectID = id.String()
+		}
+	}
+	return b
+}

@@ -1,0 +1,242 @@
+package importers
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/input"
+)
+
+// A Request says what to read.
+type Request struct {
+	// Path is a file, a tool's folder, a checkout that has one, or "-" for Stdin.
+	// If it is relative, it starts from Dir.
+	Path, Dir string
+	Stdin     io.Reader
+	// Format is recognised if it is empty.
+	Format Format
+	// Namespace replaces the source's own.
+	Namespace string
+}
+
+func (r Request) abs(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(r.Dir, path)
+}
+
+// Contents is what was found at a Location: a Backup for Dipper's own format,
+// and a Source for any other.
+type Contents struct {
+	Location
+	Source *Source
+	Backup *Backup
+}
+
+// Bad lists the records that could not be parsed.
+func (c Contents) Bad() []Skipped {
+	if c.Backup != nil {
+		return c.Backup.Bad
+	}
+	return c.Source.Bad
+}
+
+// Read recognises a source and parses it. Records that cannot be parsed are no
+// error: they are listed in the result.
+func Read(ctx context.Context, r Request) (Contents, error) {
+	c := Contents{Location: Location{r.Format, r.Path}}
+	isFolder := func() bool {
+		info, err := os.Stat(r.abs(c.Path))
+		return err == nil && info.IsDir() && c.Path != "-"
+	}
+	var data []byte
+	var err error
+	if isFolder() {
+		c.Location, err = r.findIn(r.Path, r.Format)
+	}
+	if err == nil && !isFolder() {
+		c.Format, data, err = r.load(c.Location)
+	}
+	if err != nil {
+		return c, err
+	}
+
+	s, label := &Source{Format: c.Format, Namespace: r.Namespace}, input.Label(c.Path)
+	switch c.Format {
+	case Dipper:
+		c.Backup = readBackup(label, data)
+		return c, nil
+	case Beads:
+		err = s.readBeads(label, data)
+	case TaskMaster:
+		err = s.readTaskMaster(label, data)
+	case Backlog:
+		err = r.readBacklog(ctx, s, c.Path, data, isFolder())
+	}
+	if err == nil {
+		s.tidy()
+	}
+	c.Source = s
+	return c, err
+}
+
+func unreadable(err error) error {
+	return fault.Usage("unreadable-input", "%w", err).WithHint("give the path of a file or a folder that you can read, or - for standard input")
+}
+
+func tooLarge(path string) error {
+	return fault.Usage("too-large", "%s is over the limit of %s for an import", input.Label(path), input.Size(input.MaxImport)).
+		WithHint("split it, and import one part after another")
+}
+
+func peek(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, headSize)) }
+
+// load reads one file as UTF-8. A backup is the only one without a limit.
+func (r Request) load(l Location) (Format, []byte, error) {
+	from, size := r.Stdin, int64(0)
+	if l.Path != "-" || from == nil {
+		f, err := os.Open(r.abs(l.Path))
+		if err != nil {
+			return "", nil, unreadable(err)
+		}
+		defer f.Close()
+		if info, err := f.Stat(); err == nil {
+			size = info.Size()
+		}
+		from = f
+	}
+	head, err := peek(from)
+	if err != nil {
+		return "", nil, unreadable(err)
+	}
+	format, limit := cmp.Or(l.Format, recognise(head)), int64(input.MaxImport)
+	if format == "" && filepath.Base(l.Path) == "tasks.json" {
+		format = TaskMaster
+	}
+	switch {
+	case format == Dipper:
+		limit = math.MaxInt64 - 1
+	case size > limit:
+		return "", nil, tooLarge(l.Path)
+	case format == "":
+		return "", nil, unknownFormat(l.Path)
+	}
+
+	all := bytes.NewBuffer(head)
+	all.Grow(int(max(0, size-int64(len(head)))) + bytes.MinRead)
+	if _, err := all.ReadFrom(io.LimitReader(from, limit+1-int64(len(head)))); err != nil {
+		return "", nil, unreadable(err)
+	}
+	if int64(all.Len()) > limit {
+		return "", nil, tooLarge(l.Path)
+	}
+	data, err := input.Transcode(all.Bytes())
+	return format, data, inFile(input.Label(l.Path), err)
+}
+
+func inFile(file string, err error) error {
+	if err == nil {
+		return nil
+	}
+	f := fault.From(err)
+	f.Message = file + ": " + f.Message
+	return f
+}
+
+// parseDocument reads a file that is one JSON value, and so stands or falls whole.
+func parseDocument(file string, data []byte) (value, error) {
+	for n, line := range jsonLines(data) {
+		if isConflictMarker(line) {
+			return value{}, fault.Usage("invalid-input", "%s: %w", at(file, n), errConflict).
+				WithHint("the file is one JSON value, so no part of it can be imported until then")
+		}
+	}
+	if err := input.Legible(data, 1); err != nil {
+		return value{}, inFile(file, err)
+	}
+	v, err := parseJSON(data, 1)
+	return v, inFile(file, err)
+}
+
+// readBacklog reads a Backlog.md folder, or a part of one: a folder in it, or
+// the one file whose content is data.
+func (r Request) readBacklog(ctx context.Context, s *Source, path string, data []byte, isFolder bool) error {
+	b := backlog{Source: s}
+	top, found := backlogAbove(r.abs(path), isFolder)
+	// A checkout may keep the configuration beside the folder.
+	for _, name := range []string{"config.yml", "config.yaml", "../backlog.config.yml"} {
+		if config, err := input.ReadFile(filepath.Join(top, name), nil, "a configuration", input.MaxDocument); err == nil && found {
+			b.configure(name, config)
+			break
+		}
+	}
+	inFolder := func(file string) string {
+		name, _ := filepath.Rel(top, file) // top is at or above it.
+		return filepath.ToSlash(name)
+	}
+	if !isFolder {
+		b.add(inFolder(r.abs(path)), input.Label(path), data)
+		return nil
+	}
+
+	room := input.MaxImport
+	// The separator at the end makes the walk follow a link to the folder itself.
+	return filepath.WalkDir(r.abs(path)+string(filepath.Separator), func(file string, e fs.DirEntry, err error) error {
+		if err != nil {
+			return unreadable(err)
+		}
+		name := inFolder(file)
+		below, _ := filepath.Rel(r.abs(path), file) // The walk started there.
+		place := filepath.Join(path, below)
+		folder, _, _ := strings.Cut(name, "/")
+		switch foreign := found && name != "." && !slices.Contains(backlogFolders(), folder); {
+		case below != "." && strings.HasPrefix(e.Name(), ".") && e.IsDir():
+			return fs.SkipDir
+		case e.IsDir() && foreign:
+			s.warn(&record{place: place}, warnIgnored, "Backlog.md keeps no tasks or documents in this folder, so it is not imported")
+			return fs.SkipDir
+		case e.IsDir(), strings.HasPrefix(e.Name(), "."), foreign && !isMarkdown(name):
+		case !e.Type().IsRegular() || !isMarkdown(name):
+			// A link could lead to any file of this machine, and memory may sync.
+			s.warn(&record{place: place}, warnIgnored, "it is a link, or not Markdown, so it is not imported")
+		default:
+			data, err := input.ReadFile(file, nil, "an import", room)
+			if room -= len(data); fault.Is(err, "too-large") {
+				return tooLarge(path)
+			}
+			if err != nil {
+				return fmt.Errorf("read %s: %w", place, err)
+			}
+			b.add(name, place, data)
+		}
+		return ctx.Err()
+	})
+}
+
+// backlogAbove returns the Backlog.md folder that path is or lies in. If there
+// is none, it returns the folder that holds the loose files, and false.
+func backlogAbove(path string, isFolder bool) (string, bool) {
+	if !isFolder {
+		path = filepath.Dir(path)
+	}
+	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if slices.Contains(backlogFolders(), filepath.Base(dir)) && filepath.Base(filepath.Dir(dir)) != "archive" && isBacklog(filepath.Dir(dir)) {
+			return filepath.Dir(dir), true
+		}
+		if dir == path && filepath.Base(dir) != "archive" && isBacklog(dir) {
+			return dir, true
+		}
+	}
+	return path, false
+}
