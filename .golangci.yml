@@ -37,12 +37,12 @@ linters:
       rules:
         rules-are-pure:
           files:
-            - "**/cards/**"
-            - "**/sessions/**"
-            - "**/stars/**"
-            - "**/memory/event/**"
-            - "**/memory/notes/**"
-            - "**/memory/library/**"
+            - "${config-path}/cards/**"
+            - "${config-path}/sessions/**"
+            - "${config-path}/stars/**"
+            - "${config-path}/memory/event/**"
+            - "${config-path}/memory/notes/**"
+            - "${config-path}/memory/library/**"
             - "!$test"
           deny:
             - {pkg: os, desc: rules take what they need as arguments}
@@ -55,14 +55,14 @@ linters:
             - {pkg: github.com/dipper/dipper/internal/gitcmd, desc: rules run no git}
             - {pkg: github.com/dipper/dipper/internal/proc, desc: rules run no commands}
         front-ends-go-through-app:
-          files: ["**/internal/{cli,tui,webmap,mcp,hook,herdr}/**", "!$test"]
+          files: ["${config-path}/internal/{cli,tui,webmap,mcp,hook,herdr}/**", "!$test"]
           deny:
             - {pkg: github.com/dipper/dipper/memory$, desc: front ends go through internal/app}
             - {pkg: github.com/dipper/dipper/sync$, desc: front ends go through internal/app}
             - {pkg: github.com/dipper/dipper/internal/index, desc: front ends go through internal/app}
             - {pkg: github.com/dipper/dipper/internal/checkout, desc: front ends go through internal/app}
         only-front-ends-use-app:
-          files: ["!**/internal/{cli,tui,webmap,mcp,hook,herdr}/**", "!**/bench/**", "!$test"]
+          files: ["!${config-path}/internal/{cli,tui,webmap,mcp,hook,herdr}/**", "!${config-path}/bench/**", "!$test"]
           deny:
             - {pkg: github.com/dipper/dipper/internal/app, desc: imports go from front ends to app to the rest}
             - {pkg: github.com/dipper/dipper/internal/tui, desc: imports go from front ends to app to the rest}
@@ -71,11 +71,11 @@ linters:
             - {pkg: github.com/dipper/dipper/internal/hook, desc: imports go from front ends to app to the rest}
             - {pkg: github.com/dipper/dipper/internal/herdr, desc: imports go from front ends to app to the rest}
         only-sync-uses-go-gh:
-          files: ["!**/sync/**"]
+          files: ["!${config-path}/sync/**"]
           deny:
             - {pkg: github.com/cli/go-gh, desc: only sync talks to GitHub}
         only-the-index-uses-sqlite:
-          files: ["!**/internal/index/**", "!$test"]
+          files: ["!${config-path}/internal/index/**", "!$test"]
           deny:
             - {pkg: modernc.org/sqlite, desc: only the index knows SQL}
             - {pkg: database/sql, desc: only the index knows SQL}

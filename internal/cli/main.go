@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -22,9 +23,7 @@ func Main() int {
 	// A second signal ends the process at once, as if none were caught.
 	context.AfterFunc(ctx, stop)
 
-	// Most commands end before they have used 16 MiB, and so never collect at all.
-	debug.SetGCPercent(400)
-
+	deferCollection()
 	args := os.Args[1:]
 	if len(args) > 0 && args[0] == "--version" {
 		args[0] = "version"
@@ -47,6 +46,13 @@ func Main() int {
 		e.json = true
 	}
 	return e.fail(fault.From(err))
+}
+
+// deferCollection lets the heap reach 16 MiB before the first collection, which
+// most commands end without. After that one, the usual pace holds.
+func deferCollection() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // An exitCode ends a command that has said all it has to say.
