@@ -24,7 +24,7 @@ type env struct {
 
 func newEnv() *env { return &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr} }
 
-// app returns the application for the caller's folder. It opens nothing.
+// app returns the application for the caller's folder. It opens no project.
 func (e *env) app() (*app.App, error) {
 	dir, err := os.Getwd()
 	if err != nil {
@@ -34,13 +34,15 @@ func (e *env) app() (*app.App, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &app.App{
+	a := &app.App{
 		Root: root, Dir: dir, Now: time.Now, Warn: e.warn, Sync: syncing(),
 		Caller: app.Caller{
 			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent(), Trusted: true,
 			Login: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME")),
 		},
-	}, nil
+	}
+	a.FollowUpgrade()
+	return a, nil
 }
 
 func (e *env) rootDir() (string, error) {
@@ -76,6 +78,18 @@ func agent() string {
 		return "claude-code"
 	}
 	return ""
+}
+
+// conversation returns the id under which that agent's hooks will run, if it
+// tells its shell. Gemini CLI does not.
+func conversation() string {
+	switch agent() {
+	case "codex":
+		return cmp.Or(os.Getenv("CODEX_THREAD_ID"), os.Getenv("CODEX_SESSION_ID"))
+	case "gemini-cli":
+		return ""
+	}
+	return os.Getenv("CLAUDE_CODE_SESSION_ID")
 }
 
 func (e *env) warn(message string) {

@@ -31,6 +31,11 @@ func (n Name) Title() string {
 	return map[Name]string{Claude: "Claude Code", Codex: "Codex", Gemini: "Gemini CLI"}[n]
 }
 
+// Actor returns the name under which its agent writes, or "" for no harness.
+func (n Name) Actor() string {
+	return map[Name]string{Claude: "claude-code", Codex: "codex", Gemini: "gemini-cli"}[n]
+}
+
 // A Hook is one of Dipper's hooks, by its verb.
 type Hook string
 

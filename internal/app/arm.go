@@ -1,0 +1,219 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/checkout"
+	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/harness"
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/jev"
+	"github.com/dipper/dipper/internal/local"
+	"github.com/dipper/dipper/internal/text"
+)
+
+// An ArmedGate is a star, or a card's checks, as it was when it was armed.
+type ArmedGate struct {
+	// Star is the star's name. If it is empty, Card is the card's id.
+	Star string `json:"star,omitempty"`
+	Card string `json:"card,omitempty"`
+	// Commands are what the stop hook will run.
+	Commands []string `json:"commands"`
+	// Conversation is empty until the gate knows whom it holds.
+	Conversation string    `json:"conversation"`
+	Time         time.Time `json:"time"`
+}
+
+// Title names the gate's goal.
+func (g ArmedGate) Title() string {
+	if g.Star != "" {
+		return "star " + g.Star
+	}
+	return "card " + cards.Callsign(g.Card)
+}
+
+// An arming is an ArmedGate as it is kept.
+type arming struct {
+	ArmedGate
+	Snapshot *StarSnapshot `json:"snapshot,omitempty"`
+	Judge    string        `json:"judge,omitempty"`
+	NoJudge  bool          `json:"noJudge,omitempty"`
+}
+
+// An armory is the gates of one worktree, oldest first: at most one for each
+// conversation, and one that waits for any. The zero armory has no project.
+type armory struct {
+	home home
+	file local.File[[]arming]
+}
+
+// armedIn finds a worktree's gates without opening its project, since every stop asks.
+func (a *App) armedIn(c checkout.Checkout) armory {
+	id, err := uuid.Parse(c.Project)
+	if err != nil {
+		return armory{}
+	}
+	h := a.home(id.String())
+	return armory{h, local.At[[]arming](h.local("gates", digest.Of(c.GitDir)+".json"))}
+}
+
+func (r armory) linked() bool { return r.home != "" }
+
+func (r armory) exists() bool {
+	gates, err := r.file.Read()
+	return r.linked() && (len(gates) > 0 || err != nil)
+}
+
+// claim returns the gate that holds a conversation. One that waits for any goes
+// to the first that asks, unless that has armed a newer one itself.
+func (r armory) claim(ctx context.Context, conversation string) (arming, bool, error) {
+	newest := func(gates []arming) int {
+		for i, g := range slices.Backward(gates) {
+			if g.Conversation == conversation || g.Conversation == "" {
+				return i
+			}
+		}
+		return -1
+	}
+	gates, err := r.file.Read()
+	if err != nil {
+		return arming{}, false, fault.Environment("damaged-gate", "%w", err).WithHint("run `dipper disarm`, then arm the gate again")
+	}
+	if i := newest(gates); i >= 0 && gates[i].Conversation == "" {
+		err = r.file.Update(ctx, func(all *[]arming) error {
+			if i := newest(*all); i >= 0 {
+				g := (*all)[i]
+				g.Conversation = conversation
+				*all = withGate(slices.Delete(*all, i, i+1), g)
+			}
+			gates = *all
+			return nil
+		})
+	}
+	if i := newest(gates); i >= 0 && err == nil {
+		return gates[i], true, nil
+	}
+	return arming{}, false, err
+}
+
+// withGate adds g in place of any gate of its conversation.
+func withGate(gates []arming, g arming) []arming {
+	return append(slices.DeleteFunc(gates, func(old arming) bool { return old.Conversation == g.Conversation }), g)
+}
+
+// ArmRequest asks for the stop hook to hold an agent to a star or to a card's checks.
+type ArmRequest struct {
+	Star string `json:"star,omitempty"`
+	Card string `json:"card,omitempty"`
+	// Judge and NoJudge are as in a GateRequest.
+	Judge   string `json:"judge,omitempty"`
+	NoJudge bool   `json:"noJudge,omitempty"`
+	// Conversation is the caller's, if it is an agent's that tells.
+	Conversation string        `json:"-"`
+	Homes        harness.Homes `json:"-"`
+	Jev          jev.Settings  `json:"-"`
+}
+
+// Problems lists what is wrong with r.
+func (r ArmRequest) Problems() []string {
+	switch {
+	case (r.Star == "") == (r.Card == ""):
+		return []string{"name a star or a card (--card), but not both"}
+	case r.Card != "" && r.Judge != "":
+		return []string{"a judge goes with a star; a card is held to its checks"}
+	}
+	return GateRequest{Judge: r.Judge, NoJudge: r.NoJudge}.Problems()
+}
+
+// Armed is a gate that has just been armed.
+type Armed struct {
+	ArmedGate
+	// Untrusted lists the commands that wait for `dipper trust`.
+	Untrusted []string `json:"untrusted"`
+	Notice    string   `json:"notice"`
+}
+
+// Arm sets the gate of the caller's conversation in this worktree, in place of any it had.
+func (a *App) Arm(ctx context.Context, req ArmRequest) (Armed, error) {
+	return within(ctx, a, &req, func(p *project) (Armed, error) {
+		g, err := view(ctx, p, func(v *index.View) (arming, error) { return p.arming(v, req) })
+		if err != nil {
+			return Armed{}, err
+		}
+		err = a.armedIn(p.checkout).file.Update(ctx, func(gates *[]arming) error {
+			*gates = withGate(*gates, g)
+			return nil
+		})
+		if err != nil {
+			return Armed{}, err
+		}
+		untrusted := slices.DeleteFunc(slices.Clone(g.Commands), p.trusted)
+		if len(untrusted) > 0 {
+			p.warn("the gate lets the agent go until %s has been approved with `dipper trust`", text.Count(len(untrusted), "command"))
+		}
+		if s := g.Snapshot; s != nil && len(s.Star.Proofs) < len(s.Star.Requirements) && req.Judge == "" && (req.NoJudge || req.Jev.Key == "") {
+			p.warn("some requirements have no proof and no judge, so the gate can never pass; give the star proofs, or pass --judge")
+		}
+		if !slices.ContainsFunc(harness.All(), func(n harness.Name) bool { return hasStopHook(n, req.Homes, p.checkout) }) {
+			p.warn("no stop hook is installed, so nothing enforces this gate; run `dipper hook install HARNESS`")
+		}
+		return Armed{g.ArmedGate, untrusted, "Harnesses run hooks outside their sandbox, so the gate's commands run with all your rights."}, nil
+	})
+}
+
+func hasStopHook(n harness.Name, homes harness.Homes, c checkout.Checkout) bool {
+	hooks, _ := installedHooks(n, homes, c) // Doctor reports a file that cannot be read.
+	return slices.ContainsFunc(hooks, func(h installedHook) bool { return h.Hook == harness.Stop })
+}
+
+func (p *project) arming(v *index.View, req ArmRequest) (arming, error) {
+	g := arming{ArmedGate: ArmedGate{Conversation: req.Conversation, Time: p.Now().UTC()}, Judge: req.Judge, NoJudge: req.NoJudge}
+	if req.Star != "" {
+		s, err := p.snapshotStar(v, req.Star)
+		if c, cardErr := findCard(v, req.Star); fault.Is(err, "unknown-star") && cardErr == nil {
+			err = fault.From(err).WithHint("for the card, run `dipper arm --card %s`", c.Callsign())
+		}
+		g.Star, g.Commands, g.Snapshot = s.Name, listed(s.Star.Commands()), &s
+		return g, err
+	}
+	c, err := findCard(v, req.Card)
+	if g.Card, g.Commands = c.ID, c.Checks.Values(); err == nil && len(g.Commands) == 0 {
+		err = fault.Usage("no-checks", "card %s has no checks to hold an agent to", c.Callsign()).
+			WithHint("add one with `dipper card edit %s --check COMMAND`", c.Callsign())
+	}
+	return g, err
+}
+
+// Disarmed lists the gates that were ended, and those left to other conversations.
+type Disarmed struct {
+	Disarmed []ArmedGate `json:"disarmed"`
+	Kept     []ArmedGate `json:"kept"`
+}
+
+// Disarm ends this worktree's gates: all of them, or for a known conversation
+// all but the others'. It opens no store, so it works when nothing else does.
+func (a *App) Disarm(ctx context.Context, conversation string) (Disarmed, error) {
+	result := Disarmed{[]ArmedGate{}, []ArmedGate{}}
+	c, err := a.findCheckout(ctx)
+	if err != nil || !a.armedIn(c).exists() {
+		return result, err
+	}
+	err = a.armedIn(c).file.Update(ctx, func(gates *[]arming) error {
+		*gates = slices.DeleteFunc(*gates, func(g arming) bool {
+			if conversation != "" && g.Conversation != "" && g.Conversation != conversation {
+				result.Kept = append(result.Kept, g.ArmedGate)
+				return false
+			}
+			result.Disarmed = append(result.Disarmed, g.ArmedGate)
+			return true
+		})
+		return nil
+	})
+	return result, a.explain(err)
+}

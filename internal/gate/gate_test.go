@@ -1,0 +1,46 @@
+package gate
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestNoRunOfChecksTrapsAnAgent(t *testing.T) {
+	marks := rapid.SampledFrom([]Mark{"", "a", "b"})
+	rapid.Check(t, func(t *rapid.T) {
+		var tally Tally
+		limit, blocks, idle := rapid.IntRange(0, 8).Draw(t, "limit"), 0, 0
+		for range 40 {
+			c := Check{
+				Outcome: rapid.SampledFrom([]Outcome{Failed, Failed, Failed, Unchecked, Passed}).Draw(t, "outcome"),
+				Before:  marks.Draw(t, "before"), After: marks.Draw(t, "after"),
+			}
+			if c.Before != "" && c.Before != tally.Mark {
+				idle = 0
+			}
+			var r Ruling
+			if tally, r = tally.After(c, limit); r.Block {
+				blocks, idle = blocks+1, idle+1
+			}
+			switch {
+			case blocks > limit || idle > Patience:
+				t.Fatalf("%d blocks, %d of them in a row without progress", blocks, idle)
+			case r.Block && c.Outcome != Failed:
+				t.Fatal("blocked without a failure")
+			case c.Outcome == Failed && !r.Block && r.GaveUp == "":
+				t.Fatal("let a failure go in silence")
+			case tally.Settled(c.After) != (c.Outcome == Passed && c.After != ""):
+				t.Fatalf("%+v is settled wrongly after %+v", tally, c)
+			case c.Outcome == Passed:
+				blocks, idle = 0, 0
+			}
+		}
+	})
+}
+
+func TestAPassOnMovingCodeIsNotKept(t *testing.T) {
+	if tally, _ := (Tally{}).After(Check{Outcome: Passed, Before: "a", After: "b", Disturbed: true}, MaxBlocks); tally.Settled("b") {
+		t.Error("the pass counts for code that it never saw")
+	}
+}
