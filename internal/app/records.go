@@ -110,7 +110,7 @@ func (p *project) study(ctx context.Context, ids []string, at sessions.Code) ([]
 	addRange(base, tip, members)
 
 	diffs, err := p.checkout.Diffs(ctx, spans)
-	if err != nil {
+	if p.despitePartial(err, "so a rewrite of the commit may not be recognised") != nil {
 		return nil, err
 	}
 	studied := make([]journey.Recorded, len(commits))
@@ -131,11 +131,12 @@ func (p *project) study(ctx context.Context, ids []string, at sessions.Code) ([]
 func (p *project) follow(ctx context.Context, s *journey.Search, among map[string]bool) (map[string]journey.Finding, error) {
 	candidates := slices.DeleteFunc(s.Candidates(), func(c journey.Commit) bool { return among != nil && !among[c.ID] })
 	candidates, err := p.checkout.Touching(ctx, candidates, s.Worth())
-	if err != nil {
+	const loss = "so some rewrites may not be followed"
+	if p.despitePartial(err, loss) != nil {
 		return nil, err
 	}
 	diffs, err := p.checkout.Diffs(ctx, each(candidates, checkout.SpanOf))
-	if err != nil {
+	if p.despitePartial(err, loss) != nil {
 		return nil, err
 	}
 	byCommit := make(map[string]journey.Diff, len(diffs))
@@ -143,6 +144,15 @@ func (p *project) follow(ctx context.Context, s *journey.Search, among map[strin
 		byCommit[candidates[i].ID] = d
 	}
 	return s.Follow(candidates, byCommit), nil
+}
+
+// despitePartial turns the lack of content in a partial clone into a warning.
+func (p *project) despitePartial(err error, consequence string) error {
+	if errors.Is(err, checkout.ErrPartial) {
+		p.warn("%v, %s", err, consequence)
+		return nil
+	}
+	return err
 }
 
 // distinctRecords returns records without repeats, each where it first stood.

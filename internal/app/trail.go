@@ -3,6 +3,7 @@ package app
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -34,6 +35,8 @@ type trail struct {
 	wrote map[string]int
 	// cut is true if older history was not looked at, and shallow if the clone lacks it.
 	cut, shallow bool
+	// unblamed is true if blame lacked content, so that commits are those of the whole file.
+	unblamed bool
 }
 
 const (
@@ -106,7 +109,7 @@ func (p *project) trailOf(ctx context.Context, target string) (t trail, err erro
 	if err != nil {
 		return t, fault.Invalid([]string{err.Error()}, "give a path inside the checkout")
 	}
-	t = trail{path: strings.TrimSuffix(path, "/"), lines: lines, wrote: map[string]int{}, shallow: p.checkout.Shallow()}
+	t = trail{path: strings.TrimSuffix(path, "/"), lines: lines, shallow: p.checkout.Shallow()}
 	info := p.stat(given)
 	isFile := info != nil && info.Mode().IsRegular()
 	history, names, err := p.checkout.PathHistory(ctx, t.path, info != nil && info.IsDir(), mostHistory)
@@ -125,30 +128,41 @@ func (p *project) trailOf(ctx context.Context, target string) (t trail, err erro
 		}
 	}
 
-	var hunks []checkout.Hunk
+	t.names, t.ofPath, t.cut = append([]string{t.path}, names...), history, len(history) == mostHistory
 	if isFile {
-		if hunks, err = p.checkout.Blame(ctx, t.path, t.lines); err != nil {
+		traced := t
+		if blamed, err := traced.blame(ctx, p.checkout); err == nil {
+			t, history = traced, blamed
+		} else if t.unblamed = errors.Is(err, checkout.ErrPartial); !t.unblamed {
 			return t, err
 		}
 	}
-	for _, h := range hunks {
-		t.wrote[h.Commit] += h.Lines.Count()
-		names = append(names, h.Path)
-	}
-	t.names, t.ofPath = event.Distinct(append([]string{t.path}, names...)), history
-	if t.cut = len(history) == mostHistory; lines.First > 0 {
-		history, t.cut = nil, false
-		hunks = slices.DeleteFunc(hunks, func(h checkout.Hunk) bool { return h.Commit == "" })
-		for _, h := range hunks[:min(len(hunks), mostHunks)] {
-			earlier, err := p.checkout.HunkHistory(ctx, h, mostHistory)
-			if err != nil {
-				return t, err
-			}
-			history, t.cut = append(history, earlier...), t.cut || len(earlier) == mostHistory || len(hunks) > mostHunks
-		}
-	}
+	t.names = event.Distinct(t.names)
 	err = t.arrange(ctx, p.checkout, history)
 	return t, err
+}
+
+// blame finds who wrote the trail's lines, and returns the history of those lines.
+func (t *trail) blame(ctx context.Context, c checkout.Checkout) (history []journey.Commit, err error) {
+	hunks, err := c.Blame(ctx, t.path, t.lines)
+	t.wrote = map[string]int{}
+	for _, h := range hunks {
+		t.wrote[h.Commit] += h.Lines.Count()
+		t.names = append(t.names, h.Path)
+	}
+	if err != nil || t.lines.First == 0 {
+		return t.ofPath, err
+	}
+	hunks = slices.DeleteFunc(hunks, func(h checkout.Hunk) bool { return h.Commit == "" })
+	t.cut = len(hunks) > mostHunks
+	for _, h := range hunks[:min(len(hunks), mostHunks)] {
+		earlier, err := c.HunkHistory(ctx, h, mostHistory)
+		if err != nil && !errors.Is(err, checkout.ErrPartial) {
+			return nil, err
+		}
+		history, t.cut = append(history, earlier...), t.cut || err != nil || len(earlier) == mostHistory
+	}
+	return history, nil
 }
 
 // fitLines ends the trail's lines where the file ends, if they start within it.

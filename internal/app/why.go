@@ -187,6 +187,9 @@ func (t trail) remarks(recorded bool) (lines []string) {
 	if !recorded && len(t.commits) > 0 {
 		lines = append(lines, "No commit behind it has a record. Give one with `dipper record SHA --why TEXT`, or see `dipper reconcile`.")
 	}
+	if t.unblamed {
+		lines = append(lines, "This partial clone lacks the file's old content, so this is the history of the whole file. `git blame` fetches the rest.")
+	}
 	if t.shallow {
 		lines = append(lines, "This clone is shallow, so its oldest commit stands for all before it.")
 	}

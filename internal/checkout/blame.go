@@ -60,10 +60,13 @@ func (l Lines) Count() int { return l.Last - l.First + 1 }
 // PathHistory returns up to limit commits of HEAD that changed a file or
 // folder, newest first, and the names that a file has had.
 func (c Checkout) PathHistory(ctx context.Context, path string, isFolder bool, limit int) (commits []journey.Commit, names []string, err error) {
-	if isFolder {
-		return c.history(ctx, limit, "HEAD", "--", path)
+	if !isFolder {
+		// Telling a rename takes content, which a partial clone may lack.
+		if commits, names, err = c.history(ctx, limit, "--follow", "--name-only", "HEAD", "--", path); !errors.Is(err, ErrPartial) {
+			return commits, names, err
+		}
 	}
-	return c.history(ctx, limit, "--follow", "--name-only", "HEAD", "--", path)
+	return c.history(ctx, limit, "HEAD", "--", path)
 }
 
 // HunkHistory returns up to limit commits that led to a hunk, newest first.

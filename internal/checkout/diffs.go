@@ -77,7 +77,24 @@ func (c Checkout) Touching(ctx context.Context, commits []journey.Commit, keep f
 
 // Diffs returns the hashes of each span's change. Every file is diffed as text,
 // so that attributes and drivers, which differ between machines, play no part.
+// With ErrPartial it still answers for every span, leaving empty those it cannot read.
 func (c Checkout) Diffs(ctx context.Context, spans []Span) ([]journey.Diff, error) {
+	diffs, err := c.diffs(ctx, spans)
+	if !errors.Is(err, ErrPartial) {
+		return diffs, err
+	}
+	diffs = make([]journey.Diff, len(spans))
+	for i := range spans {
+		if one, err := c.diffs(ctx, spans[i:i+1]); err == nil {
+			diffs[i] = one[0]
+		} else if !errors.Is(err, ErrPartial) {
+			return nil, err
+		}
+	}
+	return diffs, ErrPartial
+}
+
+func (c Checkout) diffs(ctx context.Context, spans []Span) ([]journey.Diff, error) {
 	if len(spans) == 0 {
 		return nil, nil
 	}

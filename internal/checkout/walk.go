@@ -38,6 +38,10 @@ func (c Checkout) historian() gitcmd.Git {
 	return git
 }
 
+// ErrPartial is returned where git would have to fetch content to answer, which
+// would write to the repository.
+var ErrPartial = errors.New("this partial clone lacks the old content of some files")
+
 // errEnough ends a stream whose reader has what it needs.
 var errEnough = errors.New("enough was read")
 
@@ -68,6 +72,8 @@ func (c Checkout) stream(ctx context.Context, stdin string, read func(*bufio.Rea
 		return nil
 	case ctx.Err() != nil:
 		return fmt.Errorf("git %s: %w", args[0], ctx.Err())
+	case strings.Contains(stderr.String(), "lazy fetching disabled") || strings.Contains(stderr.String(), "promisor remote"):
+		return ErrPartial
 	}
 	return &gitcmd.Error{Command: args[0], Exit: cmd.ProcessState.ExitCode(), Stderr: strings.TrimSpace(stderr.String())}
 }
