@@ -19,6 +19,10 @@ type knownNotes struct {
 	ages
 }
 
+// unowned stands for the reader's own card. No stored note is on it, so each
+// says whose it is; a ruling, which is nobody's, is put there.
+const unowned = "-"
+
 // notesBehind returns the notes that bear on a trail: the rulings that its
 // commits were built on, the notes about its path, the notes of its cards, and
 // the decisions and dead ends that those cards inherit.
@@ -28,7 +32,11 @@ func (p *project) notesBehind(ctx context.Context, v *index.View, t trail, owner
 			return slices.ContainsFunc(t.names, func(name string) bool { return scope.Covers(pattern, name) || scope.Covers(name, pattern) })
 		})
 	}
-	list := slices.DeleteFunc(v.NotesWithPaths(), func(n notes.Note) bool { return !about(n) })
+	list := commitRulings(v, commits...)
+	for i := range list {
+		list[i].Card = unowned
+	}
+	list = append(list, slices.DeleteFunc(v.NotesWithPaths(), func(n notes.Note) bool { return !about(n) })...)
 	lineage := slices.Clone(owners)
 	for _, id := range owners {
 		lineage = append(lineage, cards.Ancestors(v.Graph(), id)...)
@@ -60,8 +68,7 @@ func (p *project) notesBehind(ctx context.Context, v *index.View, t trail, owner
 }
 
 func (k knownNotes) section(title string, kind notes.Kind) sessions.Section {
-	// No card is the reader's own, so every note says whose it is.
-	s := k.ages.lines(k.byKind[kind], "-").Section(title, "", 320)
+	s := k.ages.lines(k.byKind[kind], unowned).Section(title, "", 320)
 	s.Rest = func(int) string {
 		if kind == "" {
 			return "dipper note list"
