@@ -79,7 +79,7 @@ func (m *model) topics() []topic {
 			{keys("r"), "Revisions", "Revisions", shelved, reads, func() { m.revisions(document.Name) }},
 		}},
 		{"Inbox", []action{
-			{keys("enter"), dutyOf(item).verb, "Answer, accept, settle…", waiting, writes, func() { m.attend(item) }},
+			{keys("enter"), dutyOf(item).verb, "Deal with the item", waiting, writes, func() { m.attend(item) }},
 		}},
 	}
 	if m.Draft != nil {

@@ -28,32 +28,35 @@ func (m *model) chooseStatus(c app.Card) {
 
 // move sets a card's status, after asking for whatever that status needs.
 func (m *model) move(c app.Card, to cards.Status) {
-	req := app.StatusRequest{Target: seen(c), Status: to}
 	switch {
 	case to == cards.Blocked:
 		m.moveWith(c, to, "", newField("Reason", oneLine, "", "What it is waiting for"))
 	case to.Finishes() && c.Integration != "" && (!c.Status.Finishes() || c.Drifted):
 		m.moveWith(c, to, "It must bring together: "+c.Integration, newField("How", manyLines, "", "How that was done"))
 	default:
-		change(m, ask(m, (*app.App).SetStatus, req), moved(c, to))
+		m.attempt(m.statusMove(c, to, ""))
 	}
 }
 
-func moved(c app.Card, to cards.Status) string {
-	return "Moved " + c.Callsign + " to " + lookOf(string(to)).title
+// statusMove takes account as the reason for a status, or for one that finishes
+// the card, as the account of its integration.
+func (m *model) statusMove(c app.Card, to cards.Status, account string) move {
+	what := c.Callsign + " to " + lookOf(string(to)).title
+	return move{c, "Move " + what, "Moved " + what, func(ctx context.Context, proving app.Proving, author app.Authored) error {
+		req := app.StatusRequest{Target: app.Target{Card: c.ID}, Status: to, Reason: account, Proving: proving, Authored: author}
+		if to.Finishes() {
+			req.Target, req.Reason, req.Integration = seen(c), "", account
+		}
+		return failure(m.app.SetStatus(ctx, req))
+	}}
 }
 
-// moveWith moves a card with the person's account of it.
 func (m *model) moveWith(c app.Card, to cards.Status, intro string, account *field) {
 	m.open(&form{
-		title: "Move " + c.Callsign + " to " + lookOf(string(to)).title, intro: intro, verb: "Move", fields: []*field{account},
+		title: m.statusMove(c, to, "").title, intro: intro, verb: "Move", fields: []*field{account},
 		save: func(ctx context.Context, e entry) (step, error) {
-			req := app.StatusRequest{Target: app.Target{Card: c.ID}, Status: to, Reason: e.values[0], Authored: e.author}
-			if to.Finishes() {
-				req.Target, req.Reason, req.Integration = seen(c), "", e.values[0]
-			}
-			_, err := m.app.SetStatus(ctx, req)
-			return m.saying(moved(c, to)), err
+			mv := m.statusMove(c, to, strings.TrimSpace(e.values[0]))
+			return m.saying(mv.done), mv.do(ctx, m.proving(nil), e.author)
 		},
 	})
 }
@@ -73,13 +76,18 @@ func (m *model) choosePriority(c app.Card) {
 // review shows finished work, to be accepted as it is shown or sent back.
 func (m *model) review(id string) {
 	await(m, ask(m, (*app.App).ShowCard, app.CardRequest{Card: id}), func(c app.CardDetail) {
+		if !c.Status.Finishes() {
+			m.open(&sheet{title: c.Callsign, width: 96, body: func(width int) []paint.Line { return m.page(width).card(c) }})
+			return
+		}
+		accept := move{c.Card, "Accept " + c.Callsign, "Accepted " + c.Callsign, func(ctx context.Context, proving app.Proving, author app.Authored) error {
+			return failure(m.app.Accept(ctx, app.AcceptRequest{Target: seen(c.Card), Proving: proving, Authored: author}))
+		}}
 		m.open(&sheet{
 			title: "Accept " + c.Callsign + "?", width: 96,
 			body: func(width int) []paint.Line { return m.page(width).card(c) },
 			buttons: []button{
-				{"a", "Accept", func() {
-					change(m, ask(m, (*app.App).Accept, app.AcceptRequest{Target: seen(c.Card)}), "Accepted "+c.Callsign)
-				}},
+				{"a", "Accept", func() { m.attempt(accept) }},
 				{"b", "Send back", func() { m.moveWith(c.Card, cards.Planned, "", newField("Reason", manyLines, "", "What is missing")) }},
 			},
 		})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/internal/tui/paint"
@@ -67,7 +68,7 @@ func (p *page) card(c app.CardDetail) []paint.Line {
 
 func (p *page) standing(c app.Card) {
 	p.flow(paint.Plain.Bold(c.Title))
-	facts := []paint.Line{lookOf(c.Stage()).badge(), paint.Muted.Textf("P%d", c.Priority)}
+	facts := []paint.Line{lookOf(c.Stage()).badge(), backingOf(c.CardSummary), paint.Muted.Textf("P%d", c.Priority)}
 	if c.Holder != nil {
 		facts = append(facts, paint.Violet.Text("held by "+c.Holder.String()))
 	}
@@ -114,6 +115,12 @@ func (p *page) notes(c app.CardDetail) {
 	}
 	for _, n := range c.Notes {
 		p.item(inks[n.Kind].Text(string(n.Kind)).Pad(names), n.Text)
+		switch n.Freshness {
+		case freshness.Stale.String():
+			p.verbatim(paint.Space(names), paint.Yellow, freshness.Result{State: freshness.Stale, Changed: n.Changed, More: n.MoreChanged}.String())
+		case freshness.Unknown.String():
+			p.verbatim(paint.Space(names), paint.Yellow, text.Join(": ", "freshness unknown", n.WhyUnknown))
+		}
 		for _, a := range n.Answers {
 			p.item(paint.Join(paint.Space(names), paint.Muted.Text("↳ ")), a.Text)
 		}
@@ -130,13 +137,4 @@ func (p *page) relatives(title string, list []app.CardSummary, total int) {
 		p.add(paint.Join(lookOf(c.Stage()).mark(), paint.Muted.Text(c.Callsign+" "), titleStyle(c).Text(c.Title)).Clip(p.width))
 	}
 	p.rest(total - len(list))
-}
-
-func (p *page) proof(c app.CardDetail) {
-	if len(c.Checks) > 0 {
-		p.heading("Checks", "")
-	}
-	for _, check := range c.Checks {
-		p.verbatim(paint.Muted.Text("$ "), paint.Cyan, check)
-	}
 }

@@ -133,8 +133,12 @@ func (f *form) submit(m *model, allowSecret bool) {
 	e := f.entry()
 	e.author.AllowSecret = allowSecret
 	f.saving, f.err = true, nil
+	m.awaited++
 	write(m, func(ctx context.Context) (step, error) { return f.save(ctx, e) }, func(next step, err error) {
 		f.saving = false
+		if m.awaited--; err != nil {
+			m.held = nil
+		}
 		switch {
 		case err == nil:
 			m.close(f)

@@ -30,6 +30,17 @@ func dutyOf(item app.InboxItem) duty {
 		return duty{look{paint.Violet, "◆", "Ready for review"}, "Review", review}
 	case "done":
 		return duty{look{paint.Green, "✓", "Done, not accepted"}, "Review", review}
+	case "ruling":
+		return duty{look{paint.Violet, "§", "Jury ruling"}, "Review", (*model).reviewRuling}
+	case "trust":
+		return duty{look{paint.Yellow, "$", "Untrusted command"}, "Trust", (*model).trust}
+	case "waived":
+		if item.Settled {
+			return duty{look{paint.Muted, "!", "Checks waived, on record"}, "Review", review}
+		}
+		return duty{look{paint.Red, "!", "Checks waived"}, "Review", review}
+	case "checks-changed":
+		return duty{look{paint.Yellow, "!", "Checks changed"}, "Review", review}
 	case "changed":
 		return duty{look{paint.Yellow, "!", "Changed since judged"}, "Review", review}
 	}

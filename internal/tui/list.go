@@ -76,6 +76,8 @@ func flagOf(c app.Card) paint.Line {
 		return paint.Yellow.Text("changed")
 	case c.Holder != nil:
 		return paint.Violet.Text("@" + c.Holder.Actor).Clip(16)
+	case c.Proof == cards.Proven || c.Proof == cards.Waived:
+		return backingOf(c.CardSummary)
 	}
 	return nil
 }

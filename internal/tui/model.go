@@ -41,6 +41,8 @@ type model struct {
 	Options
 	ctx context.Context //nolint:containedctx // Bubble Tea passes none to Update.
 	app *app.App
+	// send hands a message to Update from any other goroutine.
+	send func(tea.Msg)
 
 	screen     paint.Rect
 	background color.Color
@@ -61,14 +63,17 @@ type model struct {
 
 	// pending is what Update hands to Bubble Tea when it returns.
 	pending []tea.Cmd
-	// awaited counts the reads that a dialog needs before it opens. Until then,
-	// what is typed for it is held.
+	// awaited counts the calls after which a dialog opens or closes. Until then,
+	// what is typed ahead is held.
 	awaited int
 	held    []tea.Msg
 	// writing counts the writes under way, and leaving is true if the person has asked to go.
 	writing int
 	leaving bool
 	writers sync.WaitGroup
+	// running is the check that a write is waiting for, and stops cancel the writes.
+	running string
+	stops   []context.CancelFunc
 }
 
 func newModel(ctx context.Context, a *app.App, o Options) *model {
@@ -132,12 +137,17 @@ func named(key tea.KeyPressMsg) string {
 }
 
 func (m *model) key(key tea.KeyPressMsg) {
-	if m.awaited > 0 && named(key) != "ctrl+c" {
+	stopping := m.running != "" && named(key) == "esc"
+	if m.awaited > 0 && named(key) != "ctrl+c" && !stopping {
 		m.held = append(m.held, key)
 		return
 	}
 	m.status.clear()
 	switch {
+	case stopping:
+		for _, stop := range m.stops {
+			stop()
+		}
 	case len(m.dialogs) > 0:
 		m.dialogs[len(m.dialogs)-1].key(m, key)
 	case m.cards.searching && m.searchKey(key):
@@ -170,7 +180,9 @@ func (m *model) show(t tab) {
 
 func (m *model) onCards() bool { return m.tab == listTab || m.tab == boardTab }
 
-func (m *model) open(d dialog) { m.dialogs, m.pointer.zones = append(m.dialogs, d), nil }
+func (m *model) open(d dialog) {
+	m.dialogs, m.pointer.zones, m.leaving = append(m.dialogs, d), nil, false
+}
 
 func (m *model) close(d dialog) {
 	m.dialogs = slices.DeleteFunc(m.dialogs, func(other dialog) bool { return other == d })

@@ -83,7 +83,7 @@ func (m *model) cardKeeper(c app.Card, field string) keeper {
 	switch {
 	case field == "status":
 		return func(ctx context.Context, value string) error {
-			return failure(m.app.SetStatus(ctx, app.StatusRequest{Target: seen(c), Status: cards.Status(value)}))
+			return failure(m.app.SetStatus(ctx, app.StatusRequest{Target: seen(c), Status: cards.Status(value), Proving: m.proving(nil)}))
 		}
 	case field == "retired":
 		return func(ctx context.Context, value string) error {

@@ -47,6 +47,8 @@ type sheet struct {
 	// width is the most that it takes, and leave what Esc is called. Both may be left out.
 	width int
 	leave string
+	// readWhole holds the buttons back until the last line has been on the screen.
+	readWhole bool
 
 	lines         []paint.Line
 	laidOut       int
@@ -56,6 +58,9 @@ type sheet struct {
 func (s *sheet) offered(m *model) []button {
 	var buttons []button
 	for _, b := range s.buttons {
+		if s.readWhole {
+			break
+		}
 		buttons = append(buttons, button{b.key, b.label, func() {
 			m.close(s)
 			b.press()
@@ -86,6 +91,8 @@ func (s *sheet) draw(m *model, c *paint.Canvas) {
 	c.Thumb(box, s.top, area.H, len(s.lines))
 	if below := len(s.lines) - s.top - area.H; below > 0 {
 		c.PutRight(foot, paint.Yellow.Textf("↓ %s more lines", figure(below)))
+	} else {
+		s.readWhole = false
 	}
 	m.onWheel(box, func(by int) { s.top += by * scrollStep })
 	m.drawButtons(c, foot.Row(1), s.offered(m))

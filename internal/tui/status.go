@@ -49,6 +49,8 @@ func (m *model) drawStatus(c *paint.Canvas) {
 	switch {
 	case m.leaving:
 		lines = append(lines, paint.Yellow.Text("… Finishing a write; quit again to stop it"))
+	case m.running != "":
+		lines = append(lines, paint.Join(paint.Muted.Text("… Running "), paint.Cyan.Text(m.running).Clip(c.W-26), paint.Space(2), keyed("Esc", "Stop")))
 	case m.writing > 0:
 		lines = append(lines, paint.Muted.Text("… Working"))
 	case m.status.news != "":

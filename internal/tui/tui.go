@@ -73,8 +73,9 @@ func Run(ctx context.Context, a app.App, o Options) error {
 	defer cancel()
 
 	program := tea.NewProgram(m, tea.WithInput(o.In), tea.WithOutput(o.Out))
-	a.Warn = func(message string) { program.Send(step(func() { m.warn(message) })) }
-	go watch(ctx, &a, func() { program.Send(step(m.refresh)) })
+	m.send = program.Send
+	a.Warn = func(message string) { m.send(step(func() { m.warn(message) })) }
+	go watch(ctx, &a, func() { m.send(step(m.refresh)) })
 	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("run the workspace: %w", err)
 	}

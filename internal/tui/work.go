@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/fault"
 )
 
 // A call is work that is done off the goroutine that draws. It must not touch
@@ -41,12 +42,19 @@ func await[R any](m *model, do call[R], then func(R)) {
 // write runs a call that the workspace must not end in the middle of. A failure
 // keeps the workspace open, so that it is seen.
 func write[R any](m *model, do call[R], then func(R, error)) {
-	m.writing++
+	ctx, stop := context.WithCancel(m.ctx)
+	m.writing, m.stops = m.writing+1, append(m.stops, stop)
 	outcome := make(chan step, 1)
 	m.writers.Go(func() {
-		result, err := do(m.ctx)
+		defer stop()
+		result, err := do(ctx)
+		if err != nil && ctx.Err() != nil {
+			err = fault.Environment("interrupted", "stopped").WithHint("a write is stored whole or not at all")
+		}
 		outcome <- func() {
-			m.writing--
+			if m.writing--; m.writing == 0 {
+				m.running, m.stops = "", nil
+			}
 			m.leaving = m.leaving && err == nil
 			m.refresh()
 			then(result, err)

@@ -1,0 +1,105 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestWorkspaceInboxAnswersAndAccepts(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	card := m.card("Limits hold")
+	m.must("dipper", "note", "add", "Are admins exempt?", "--kind", "question", "--card", card)
+	m.must("dipper", "card", "status", card, "review")
+	term := m.workspace("Inbox 2").click("Inbox").sees("Are admins exempt?", "Ready for review")
+
+	term.press(keyEnter, "No, nobody is", ctrlS).sees("Inbox 1", "!? Question")
+	m.has("No, nobody is", "notes.0.answers.0.text", "card", "show", card)
+
+	// What is accepted is what was shown.
+	term.press(keyEnter).sees("Accept " + card + "?")
+	m.must("dipper", "card", "edit", card, "--acceptance", "Slipped in")
+	term.press("a").sees("changed after you read it").press(keyEsc)
+	m.has("false", "accepted", "card", "show", card)
+	term.press(keyEnter).sees("Accept "+card+"?", "Slipped in").press("a").sees("Nothing waits on you")
+	m.has("Owner", "acceptedBy.by", "card", "show", card)
+}
+
+func TestWorkspaceHoldsDoneToTheChecks(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	card := m.card("Limits hold", "--check", "echo the-limit-$((1+1))-broke; false")
+	term := m.workspace("Limits hold").press("sdone", keyEnter).sees("Not done", "the-limit-2-broke")
+	m.has("planned", "status", "card", "show", card)
+	term.press("w", "The runner is down", keyEnter).sees("Done 1", "waived")
+	m.has("waived", "proof", "card", "show", card)
+
+	slow := m.card("Slow", "--check", "sleep 600")
+	term.click("Slow").press("sdone", keyEnter).sees("Running sleep 600")
+	term.press(keyEsc).sees("Stopped").press(keyEsc, "q").ends(0)
+	m.has("planned", "status", "card", "show", slow)
+}
+
+// elsewhere shares m's project, and returns another machine that has it.
+func (m *machine) elsewhere() *machine {
+	m.t.Helper()
+	m.env = append(m.env, "DIPPER_OFFLINE=1")
+	remote := filepath.Join(m.dir, "memory.git")
+	m.must("dipper", "connect", remote, "--create")
+	m.must("dipper", "share")
+	other := &machine{t: m.t, dir: m.dir, checkout: filepath.Join(m.dir, "clone")}
+	other.env = append(slices.Clone(m.env), "DIPPER_ROOT="+filepath.Join(m.dir, "root2"), "DIPPER_ACTOR=laptop")
+	m.must("git", "clone", "--quiet", m.checkout, other.checkout)
+	other.must("dipper", "connect", remote)
+	other.must("dipper", "attach")
+	return other
+}
+
+func TestWorkspaceInboxSettlesConflicts(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	card, second := m.card("First title"), m.card("Second card")
+	other := m.elsewhere()
+	for name, at := range map[string]*machine{"desk": m, "laptop": other} {
+		at.must("dipper", "card", "edit", card, "--title", "Title from the "+name)
+		at.must("dipper", "library", "put", "api", "--file", m.file(name, "Text from the "+name))
+	}
+	m.must("dipper", "queue", "set", card, second)
+	other.must("dipper", "queue", "set", second, card)
+	other.must("dipper", "sync")
+	m.must("dipper", "sync")
+
+	term := m.workspace("Inbox 3").press(keyF3)
+	term.sees("title is in conflict").press(keyEnter).sees("Settle "+card, "Title from the desk", "Title from the laptop")
+	term.click("Keep Owner's").sees("Inbox 2", "!title is in conflict")
+	term.press(keyEnter).sees("Settle api", "Text from the desk", "Text from the laptop").click("Keep laptop's").sees("Inbox 1", "!two versions")
+	term.press(keyEnter).sees("Settle the queue").click("Keep laptop's").sees("Nothing waits on you")
+	m.has("Title from the desk", "title", "card", "show", card)
+	m.has("Text from the laptop", "text", "library", "show", "api")
+	m.has(second+","+card, "cards.*.callsign", "queue", "show")
+}
+
+func TestWorkspaceInboxTrustsOnlyWhatWasRead(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	other := m.elsewhere()
+	ran := filepath.Join(m.dir, "ran")
+	card := other.card("From afar", "--check", "true"+strings.Repeat("\n:", 40)+"\ntouch "+ran)
+	other.must("dipper", "sync")
+	m.must("dipper", "sync")
+
+	term := m.workspace("Inbox 1").press(keyF3).sees("Untrusted command")
+	term.press(keyEnter).sees("Trust this command?", "more lines", "!Trust it")
+	term.press("t", keyEnd).sees("Trust this command?", "touch", "Trust it")
+	m.has("1", "total", "trust")
+	term.press("t").sees("Nothing waits on you")
+	m.must("dipper", "verify", card)
+	if _, err := os.Stat(ran); err != nil {
+		t.Errorf("the trusted check did not run: %v", err)
+	}
+}

@@ -1,0 +1,141 @@
+package tui
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/memory/notes"
+)
+
+// project makes a real project of n cards, in families of twenty, with a document and a question.
+func project(tb testing.TB, n int) *app.App {
+	tb.Helper()
+	dir, ctx := tb.TempDir(), tb.Context()
+	tb.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	a := &app.App{Root: filepath.Join(dir, "root"), Dir: filepath.Join(dir, "repo"), Now: time.Now, Caller: app.Caller{Flag: "owner"}}
+	nodes := make([]app.Node, n)
+	for i := range nodes {
+		nodes[i] = app.Node{Key: fmt.Sprint("k", i), Patch: cards.Patch{
+			Title: new(fmt.Sprintf("Card %d of 漢字 with a title that is too long for a tile", i)), Purpose: new("It **matters**.\n\n- one\n- two"),
+		}}
+		if i%20 > 0 {
+			nodes[i].Parent = new(fmt.Sprint("k", i-i%20))
+		}
+	}
+	for _, err := range []error{
+		exec.CommandContext(ctx, "git", "init", "--quiet", a.Dir).Run(),
+		failure(a.Init(ctx, app.InitRequest{})),
+		failure(a.CreateTranche(ctx, app.TrancheRequest{Title: "Plan", Nodes: nodes})),
+		failure(a.PutDocument(ctx, app.PutDocumentRequest{Name: "api", Text: "# API\n\nWords"})),
+		failure(a.AddNote(ctx, app.AddNoteRequest{Text: "Why?", Kind: notes.Question})),
+	} {
+		if err != nil {
+			tb.Fatal(err)
+		}
+	}
+	return a
+}
+
+// feedTo gives m a message, carries out the reads that follow from it, and returns the frame.
+func feedTo(m *model, msg tea.Msg) string {
+	if batch, ok := msg.(tea.BatchMsg); ok {
+		for _, cmd := range batch {
+			feedTo(m, cmd())
+		}
+	} else if _, cmd := m.Update(msg); cmd != nil {
+		feedTo(m, cmd())
+	}
+	return m.View().Content
+}
+
+func TestAnyInputAtAnySizeDrawsAWholeFrame(t *testing.T) {
+	a, ctx := project(t, 25), t.Context()
+	var keys []tea.KeyPressMsg
+	for _, code := range []rune{tea.KeyF1, tea.KeyF2, tea.KeyF3, tea.KeyF4, tea.KeyF5, tea.KeyTab, tea.KeyEscape, tea.KeyEnd, tea.KeyDown, tea.KeyPgUp, tea.KeyLeft} {
+		keys = append(keys, tea.KeyPressMsg{Code: code})
+	}
+	for _, r := range "/ftvrLJ漢" {
+		keys = append(keys, tea.KeyPressMsg{Code: r, Text: string(r)})
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		m := newModel(ctx, a, Options{})
+		for i := range 12 {
+			var msg tea.Msg = rapid.SampledFrom(keys).Draw(t, "key")
+			switch i % 6 {
+			case 0:
+				msg = tea.WindowSizeMsg{Width: rapid.IntRange(leastWidth-2, 130).Draw(t, "w"), Height: rapid.IntRange(leastHeight-2, 40).Draw(t, "h")}
+			case 3:
+				msg = tea.MouseWheelMsg{X: m.screen.W / 2, Y: m.screen.H / 2, Button: tea.MouseWheelDown}
+			}
+			frame := ansi.Strip(feedTo(m, msg))
+			rows := strings.Split(frame, "\n")
+			if len(rows) != m.screen.H || slices.ContainsFunc(rows, func(row string) bool { return ansi.StringWidthWc(row) != m.screen.W }) {
+				t.Fatalf("the frame is\n%s", frame)
+			}
+			if m.cursor != nil && !m.screen.Has(m.cursor.X, m.cursor.Y) {
+				t.Fatalf("the cursor is at %v in\n%s", m.cursor.Position, frame)
+			}
+		}
+	})
+}
+
+func TestAPasteIsNeverTakenForKeys(t *testing.T) {
+	m := newModel(t.Context(), project(t, 1), Options{})
+	feedTo(m, tea.WindowSizeMsg{Width: 80, Height: 24})
+	if feedTo(m, tea.PasteMsg{Content: "q"}); m.leaving {
+		t.Error("pasting q quit the workspace")
+	}
+}
+
+func TestAnItemOfAnUnknownKindShowsItsHint(t *testing.T) {
+	m := newModel(t.Context(), project(t, 1), Options{})
+	var item app.InboxItem
+	item.Kind, item.Text, item.Hint = "omen", "Something new", "dipper omen heed"
+	m.attend(item)
+	if frame := feedTo(m, tea.WindowSizeMsg{Width: 80, Height: 24}); !strings.Contains(frame, item.Text) || !strings.Contains(frame, item.Hint) {
+		t.Errorf("the frame is\n%s", frame)
+	}
+}
+
+func TestMembersOfSeveralLinesSurviveAForm(t *testing.T) {
+	list := []string{"one", "two\n\n  indented", "three"}
+	if got := splitMembers(joinMembers(list) + "\n\n"); !slices.Equal(got, list) {
+		t.Errorf("got %q", got)
+	}
+	if got := mergeMembers("a\nb\nc", "a\nc\nmine", "b\nc\ntheirs"); got != "c\nmine\ntheirs" {
+		t.Errorf("merged to %q", got)
+	}
+}
+
+// BenchmarkTenThousandCards measures from an event to the frame that has all that it asked for.
+func BenchmarkTenThousandCards(b *testing.B) {
+	a := project(b, 10000)
+	for _, t := range []tab{listTab, boardTab} {
+		m := newModel(b.Context(), a, Options{})
+		m.show(t)
+		feedTo(m, tea.WindowSizeMsg{Width: 160, Height: 48})
+		run := func(name string, msgs ...tea.Msg) {
+			b.Run(t.String()+"/"+name, func(b *testing.B) {
+				for i := 0; b.Loop(); i++ {
+					feedTo(m, msgs[i%len(msgs)])
+				}
+			})
+		}
+		run("step", tea.KeyPressMsg{Code: tea.KeyDown})
+		run("jump", tea.KeyPressMsg{Code: tea.KeyHome}, tea.KeyPressMsg{Code: tea.KeyEnd})
+		run("reload", step(m.refresh))
+		run("search", step(func() { m.cards.query = "card" }), step(func() { m.cards.query = "matters" }))
+	}
+}
