@@ -97,7 +97,7 @@ func (p *project) study(ctx context.Context, ids []string, at sessions.Code) ([]
 	var ranges []journey.Range
 	addRange := func(base, tip string, members []string) {
 		if span := (checkout.Span{From: base, To: tip}); base != "" && !slices.Contains(spans, span) {
-			spans, ranges = append(spans, span), append(ranges, journey.Range{Base: base, Commits: each(members, journey.Abbreviate)})
+			spans, ranges = append(spans, span), append(ranges, journey.RangeOf(base, members))
 		}
 	}
 	if run := journey.Run(history, ids); len(run) > 0 {
@@ -124,43 +124,4 @@ func (p *project) study(ctx context.Context, ids []string, at sessions.Code) ([]
 	studied[0].Ranges = ranges
 	slices.Reverse(studied)
 	return studied, nil
-}
-
-// follow looks for rewrites of the records that a search did not meet.
-// among, unless it is nil, holds the only commits to look at.
-func (p *project) follow(ctx context.Context, s *journey.Search, among map[string]bool) (map[string]journey.Finding, error) {
-	candidates := slices.DeleteFunc(s.Candidates(), func(c journey.Commit) bool { return among != nil && !among[c.ID] })
-	candidates, err := p.checkout.Touching(ctx, candidates, s.Worth())
-	const loss = "so some rewrites may not be followed"
-	if p.despitePartial(err, loss) != nil {
-		return nil, err
-	}
-	diffs, err := p.checkout.Diffs(ctx, each(candidates, checkout.SpanOf))
-	if p.despitePartial(err, loss) != nil {
-		return nil, err
-	}
-	byCommit := make(map[string]journey.Diff, len(diffs))
-	for i, d := range diffs {
-		byCommit[candidates[i].ID] = d
-	}
-	return s.Follow(candidates, byCommit), nil
-}
-
-// despitePartial turns the lack of content in a partial clone into a warning.
-func (p *project) despitePartial(err error, consequence string) error {
-	if errors.Is(err, checkout.ErrPartial) {
-		p.warn("%v, %s", err, consequence)
-		return nil
-	}
-	return err
-}
-
-// distinctRecords returns records without repeats, each where it first stood.
-func distinctRecords(records []journey.Record) []journey.Record {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(records, func(r journey.Record) bool {
-		repeated := seen[r.ID]
-		seen[r.ID] = true
-		return repeated
-	})
 }

@@ -120,13 +120,21 @@ const MostInRange = 100
 // them leaves.
 type Range struct {
 	Base string `json:"base"`
-	// Commits are abbreviated by Abbreviate.
+	// Commits are abbreviated.
 	Commits []string `json:"commits"`
 	Change
 }
 
-// Abbreviate returns as much of a commit's id as a Range keeps.
-func Abbreviate(id string) string { return id[:min(len(id), 12)] }
+// RangeOf returns the range of commits on base, without its change.
+func RangeOf(base string, commits []string) Range {
+	r := Range{Base: base}
+	for _, id := range commits {
+		r.Commits = append(r.Commits, abbreviate(id))
+	}
+	return r
+}
+
+func abbreviate(id string) string { return id[:min(len(id), 12)] }
 
 // Run returns the longest line of first parents in history that starts and
 // ends with one of named, newest first. It is empty if no two of them are in line.

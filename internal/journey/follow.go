@@ -36,6 +36,9 @@ const telling = 8
 // A Search looks for records in a history. Show it the commits, newest first,
 // with Visit; then Follow finds the rewrites of what was not among them.
 type Search struct {
+	// Ranges are tried besides those that the records keep.
+	Ranges []Range
+
 	records []Record
 	// missing holds the ids of the records of which no version was visited.
 	missing    map[string]bool
@@ -133,15 +136,15 @@ func (s *Search) leads() []lead {
 	missing := map[string][]string{}
 	for _, r := range s.Missing() {
 		for _, v := range r.Versions {
-			missing[Abbreviate(v.Commit)] = append(missing[Abbreviate(v.Commit)], r.ID)
+			missing[abbreviate(v.Commit)] = append(missing[abbreviate(v.Commit)], r.ID)
 			if v.PatchID != "" {
 				leads = append(leads, lead{v.Change, []string{r.ID}, v.Parent, v.Tree, v.Origin, v.notBefore(), false})
 			}
 		}
 	}
-	for _, r := range s.records {
-		for _, run := range r.Ranges {
-			l := lead{Change: run.Change, base: run.Base, notBefore: r.Versions[0].notBefore(), isRange: true}
+	addRanges := func(ranges []Range, notBefore time.Time) {
+		for _, run := range ranges {
+			l := lead{Change: run.Change, base: run.Base, notBefore: notBefore, isRange: true}
 			for _, commit := range run.Commits {
 				l.records = append(l.records, missing[commit]...)
 			}
@@ -150,5 +153,9 @@ func (s *Search) leads() []lead {
 			}
 		}
 	}
+	for _, r := range s.records {
+		addRanges(r.Ranges, r.Versions[0].notBefore())
+	}
+	addRanges(s.Ranges, s.notBefore)
 	return leads
 }

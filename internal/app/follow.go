@@ -1,0 +1,90 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/dipper/dipper/internal/checkout"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/memory/event"
+)
+
+// unfollowed is what a partial clone costs a search.
+const unfollowed = "so some rewrites may not be followed"
+
+// follow looks for rewrites of the records that a search did not meet. among,
+// unless it is nil, holds the only commits to look at.
+func (p *project) follow(ctx context.Context, s *journey.Search, among map[string]bool) (_ map[string]journey.Finding, err error) {
+	candidates := slices.DeleteFunc(s.Candidates(), func(c journey.Commit) bool { return among != nil && !among[c.ID] })
+	if len(candidates) == 0 {
+		return nil, nil
+	}
+	if s.Ranges, err = p.branchRanges(ctx, s.Missing()); err != nil {
+		return nil, err
+	}
+	if candidates, err = p.checkout.Touching(ctx, candidates, s.Worth()); p.despitePartial(err, unfollowed) != nil {
+		return nil, err
+	}
+	diffs, err := p.checkout.Diffs(ctx, each(candidates, checkout.SpanOf))
+	if p.despitePartial(err, unfollowed) != nil {
+		return nil, err
+	}
+	byCommit := make(map[string]journey.Diff, len(diffs))
+	for i, d := range diffs {
+		byCommit[candidates[i].ID] = d
+	}
+	return s.Follow(candidates, byCommit), nil
+}
+
+// branchRanges returns what the branches of the newest records add to the trunk
+// now, where this clone has them. A branch may have gained commits since its
+// last record, and a squash merge takes those too.
+func (p *project) branchRanges(ctx context.Context, records []journey.Record) ([]journey.Range, error) {
+	var refs []string
+	for _, r := range records {
+		if branch := r.Latest().Branch; branch != "" {
+			refs = append(refs, "refs/heads/"+branch, "refs/remotes/origin/"+branch)
+		}
+	}
+	tips, err := p.checkout.Resolve(ctx, event.Distinct(refs))
+	if err != nil && !fault.Is(err, "invalid-input") { // A branch need not exist.
+		return nil, err
+	}
+	var ranges []journey.Range
+	var spans []checkout.Span
+	for _, tip := range tips[:min(len(tips), few)] {
+		base, commits, err := p.checkout.SinceTrunk(ctx, tip, "")
+		if err != nil {
+			return nil, err
+		}
+		if len(commits) > 1 {
+			ranges, spans = append(ranges, journey.RangeOf(base, commits)), append(spans, checkout.Span{From: base, To: tip})
+		}
+	}
+	diffs, err := p.checkout.Diffs(ctx, spans)
+	for i, d := range diffs {
+		ranges[i].Change = d.Change()
+	}
+	return ranges, p.despitePartial(err, unfollowed)
+}
+
+// despitePartial turns the lack of content in a partial clone into a warning.
+func (p *project) despitePartial(err error, consequence string) error {
+	if errors.Is(err, checkout.ErrPartial) {
+		p.warn("%v, %s", err, consequence)
+		return nil
+	}
+	return err
+}
+
+// distinctRecords returns records without repeats, each where it first stood.
+func distinctRecords(records []journey.Record) []journey.Record {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(records, func(r journey.Record) bool {
+		repeated := seen[r.ID]
+		seen[r.ID] = true
+		return repeated
+	})
+}
