@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/dipper/dipper/freshness"
@@ -62,6 +63,8 @@ type GateRequest struct {
 	Judge   string       `json:"judge,omitempty"`
 	NoJudge bool         `json:"noJudge,omitempty"`
 	Jev     jev.Settings `json:"-"`
+	// Passed lists commands that the caller saw pass on the present code. They are not run again.
+	Passed []string `json:"-"`
 	// Timeout bounds each command, the judge's too. So does the context's deadline.
 	Timeout time.Duration `json:"-"`
 	Authored
@@ -189,6 +192,9 @@ func (g *gating) mask(s string) string {
 }
 
 func (g *gating) run(ctx context.Context, command string) stars.Run {
+	if slices.Contains(g.req.Passed, command) {
+		return stars.Run{Command: command, Outcome: stars.Met, Ending: "passed before, on the same code"}
+	}
 	const keep = 4 << 10
 	r := proc.Run(ctx, proc.Command{Args: proc.Shell(command), Dir: g.checkout.Top, Timeout: g.req.Timeout, Keep: keep})
 	run := stars.Run{Command: command, Outcome: stars.Met, Ending: r.Outcome(), ExitCode: r.ExitCode, DurationMs: r.Duration.Milliseconds()}

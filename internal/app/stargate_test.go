@@ -76,3 +76,13 @@ func TestAVerdictIsRecordedAfterTheCallersDeadline(t *testing.T) {
 		t.Errorf("got %+v", s.Verdict)
 	}
 }
+
+func TestACommandThatTheCallerSawPassIsNotRunAgain(t *testing.T) {
+	f := newLoopFixture(t)
+	f.Caller.Trusted = true
+	f.setStar("exit 3", "exit 4")
+	r, err := f.Gate(t.Context(), GateRequest{Name: "x", Passed: []string{"exit 3"}})
+	if f.must(err); len(r.Runs) != 2 || r.Runs[1].ExitCode != 4 {
+		t.Errorf("got %+v", r.Runs)
+	}
+}
