@@ -93,7 +93,10 @@ func MatchLabels(question string, given []string) (problems []string) {
 	return problems
 }
 
-var readField = pattern(`(?i)` + marks + `(neutral|leans)` + labelled)
+var (
+	verdictField = pattern(`(?i)` + marks + `(neutral|leans)` + labelled)
+	strayLean    = pattern(`LEANS(?i)` + labelled)
+)
 
 // ParseRead returns a reader's finding on each label of a question, in their
 // order, or says why the answer is malformed.
@@ -105,11 +108,14 @@ func ParseRead(question, reply string) ([]Finding, error) {
 	labels := Labels(question)
 	findings := make([]Finding, len(labels))
 	for _, l := range lines {
-		found := readField().FindStringSubmatch(l)
-		if found == nil {
+		said, ok := readField(verdictField(), l)
+		f := Finding{said.label, Outcome(said.name), said.value}
+		if f.Outcome != Leans && strayLean().MatchString(l) {
+			return nil, errors.New("it has a LEANS that does not open its line")
+		}
+		if !ok {
 			continue
 		}
-		f := Finding{strings.ToUpper(found[2]), Outcome(strings.ToLower(found[1])), unmarked(found[3])}
 		switch at := slices.Index(labels, f.Label); {
 		case at < 0 && f.Label == "":
 			return nil, errors.New("it has a verdict without a label")

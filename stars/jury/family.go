@@ -16,11 +16,12 @@ func Family(name string) string {
 	if end := strings.IndexFunc(slug, func(r rune) bool { return !unicode.IsLetter(r) }); end >= 0 {
 		first = slug[:end]
 	}
-	for _, spelling := range []string{text.Squash(slug), first} {
+	word, _, _ := strings.Cut(slug, "-")
+	for _, spelling := range []string{text.Squash(slug), word, first} {
 		switch spelling {
 		case "anthropic", "claude", "opus", "sonnet", "haiku":
 			return "anthropic"
-		case "openai", "gpt", "chatgpt", "codex", "o1", "o3", "o4mini":
+		case "openai", "gpt", "chatgpt", "codex", "o1", "o3", "o4":
 			return "openai"
 		case "google", "gemini", "gemma", "deepmind":
 			return "google"

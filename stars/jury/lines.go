@@ -11,6 +11,8 @@ type line struct {
 	text   string
 	// heading is the text of a heading, without its marks.
 	heading string
+	// depth counts a heading's number signs.
+	depth int
 	// code is true inside a fence, where nothing is a heading or an option.
 	code bool
 }
@@ -53,6 +55,7 @@ func scan(question string) []line {
 			}
 			if found != nil {
 				l.heading = strings.TrimSpace(strings.NewReplacer("**", "", "__", "").Replace(found[1]))
+				l.depth = len(bare) - len(strings.TrimLeft(bare, "#"))
 			}
 		}
 		lines = append(lines, l)

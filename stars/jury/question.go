@@ -50,8 +50,8 @@ func pattern(expr string) func() *regexp.Regexp {
 
 var (
 	labelStart = pattern(`^([A-Za-z]{1,3}[0-9]{1,3})(?:[\s.:)—–]+(?:- )?|$)`)
-	// lastAsking finds the last sentence of a paragraph if it is a question.
-	lastAsking = pattern(`(?s)^(?:.*[.!?]\s+)?(\S.*\?[*_]*)$`)
+	// lastAsking finds the last sentence of a paragraph that is a question and ends a line.
+	lastAsking = pattern(`(?s)^(?:.*[.!?]\s+)?(\S.*\?[*_]*)(?:\n|$)`)
 )
 
 // Labels returns the labels of a question's headings, or one empty label if it has none.
@@ -105,18 +105,23 @@ func matterOf(label string, shared, own []line, options []Option) Matter {
 		own = trimmed(own[:len(own)-1])
 	}
 	paragraphs := strings.Split(joined(own), "\n\n")
+	m.Asked = cmp.Or(m.Title, paragraphs[len(paragraphs)-1])
 	for i, paragraph := range slices.Backward(paragraphs) {
-		if found := lastAsking().FindStringSubmatch(paragraph); found != nil {
-			if m.Asked = strings.TrimLeft(found[1], "# "); found[1] == paragraph && i == len(paragraphs)-1 {
-				paragraphs = paragraphs[:i]
-			}
-			break
+		found := lastAsking().FindStringSubmatch(paragraph)
+		if found == nil {
+			continue
 		}
+		// A last paragraph that only asks is the question, and no part of the context.
+		onlyAsks := found[1] == paragraph && i == len(paragraphs)-1
+		if onlyAsks {
+			paragraphs = paragraphs[:i]
+		}
+		if onlyAsks || !strings.HasSuffix(m.Title, "?") {
+			m.Asked = strings.TrimLeft(found[1], "# ")
+		}
+		break
 	}
 	m.Context = text.Join("\n\n", joined(trimmed(shared)), strings.Join(paragraphs, "\n\n"))
-	if m.Asked == "" || strings.HasSuffix(m.Title, "?") && len(paragraphs) == strings.Count(joined(own), "\n\n")+1 {
-		m.Asked = cmp.Or(m.Title, strings.Join(paragraphs[max(0, len(paragraphs)-1):], ""))
-	}
 	m.Title = text.Line(cmp.Or(m.Title, m.Asked, label, "Untitled"), 200)
 	return m
 }
@@ -137,24 +142,28 @@ func split(lines []line) (shared []line, sections []section) {
 		}
 	}
 	cut := func(starts []int) (cuts []section) {
+		bounds := append(slices.Clone(starts), len(lines))
 		for i, start := range starts {
-			cuts = append(cuts, section{lines[start].label(), lines[start:append(starts[1:len(starts):len(starts)], len(lines))[i]]})
+			cuts = append(cuts, section{lines[start].label(), lines[start:bounds[i+1]]})
 		}
 		return cuts
 	}
 
-	// A heading such as "S3 costs" looks labelled too. A real label is numbered
-	// as a question, or is asked for by name, or is one of several with options.
+	// Headings such as "S3 costs" and "Q3 sales" look labelled too. A real label is
+	// asked for by name, or is numbered as a question, or is one of several with
+	// options that are not nested in each other.
 	whole, candidates := strings.ToUpper(oneLine(joined(lines))), cut(starts)
 	hasOptions := func(s section) bool {
 		_, options, _ := findOptions(s.lines)
 		return len(options) > 0
 	}
 	several := len(slices.DeleteFunc(slices.Clone(candidates), func(s section) bool { return !hasOptions(s) })) > 1
+	numbered := several || !strings.Contains(whole, "PICK:") || slices.ContainsFunc(candidates, func(s section) bool { return s.label == "Q1" })
 	var labelled []int
 	for i, s := range candidates {
 		series := strings.TrimRight(s.label, "0123456789")
-		if series == "Q" || series == "F" || strings.Contains(whole, "PICK "+s.label+":") || several && hasOptions(s) {
+		nested := len(labelled) > 0 && s.lines[0].depth > lines[labelled[0]].depth
+		if strings.Contains(whole, "PICK "+s.label+":") || !nested && (numbered && (series == "Q" || series == "F") || several && hasOptions(s)) {
 			labelled = append(labelled, starts[i])
 		}
 	}

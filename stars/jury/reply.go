@@ -1,6 +1,7 @@
 package jury
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,16 +48,18 @@ const (
 	// marks are what Markdown may put before the first word of a line.
 	marks = `^(?:[\s>#*_+\x60-]|[0-9]{1,2}[.)])*`
 	// labelled is an optional label and the colon, in any emphasis.
-	labelled = `[\s*_\x60(\[]*([a-z]{1,3}[0-9]{1,3})?[\s*_\x60)\]]*[:：](.*)$`
+	labelled = `[\s*_\x60(\[]*([a-z]{1,3}[0-9]{1,3}|)[\s*_\x60)\]]*[:：](.*)$`
 )
 
 var (
 	replyField = pattern(`(?i)` + marks + `(pick|reason)` + labelled)
 	condition  = pattern(`(?i)(?:^|[\s,;(—–-])(?:(?:but )?(?:only )?if|provided(?: that)?|assuming|as long as|(unless))[\s:]+(\S.*)$`)
+	edgeMarks  = pattern(`(^|[\s(])[*_\x60]+|[*_\x60]+($|[\s,.:;)])`)
+	hedged     = pattern(`(?i)\b(?:if|unless)\b`)
 	newPick    = pattern(`(?i)^new(?: option)?\s*[:—–-]\s*(.*)$`)
 	letterPick = pattern(`(?i)^(?:option\s+)?[(\["']?(none(?: of (?:these|them|the above|the options))?|[a-z])[)\]"']?\s*($|[.,:;(—–]|-\s)(.*)$`)
 	// secondPick finds another letter where only a remark on the first may stand.
-	secondPick = pattern(`^[\s(]*(?:(?i:or|and|then|else|plus|maybe)\s+)?[A-Z](?:$|[.,;)]|\s+(?i:or|and)\s)|\b(?i:or|and|else|otherwise)\s+(?:(?i:option)\s+)?[A-Z](?:$|[.,;)])`)
+	secondPick = pattern(`(?i)^[\s(]*[a-z](?:$|[,;)]|\s+(?:or|and)\s)|\b(?:or|and|then|else|otherwise|plus|maybe)\s+(?:option\s+)?[a-z](?:$|[,;)]|\.(?:\s|$)|\s\()`)
 )
 
 // ParseReply returns one ballot for each of matters. It infers nothing: a pick
@@ -66,13 +69,13 @@ func ParseReply(reply, sentinel string, matters []Matter) []Ballot {
 	type key struct{ field, label string }
 	fields := map[key]string{}
 	for _, l := range lines {
-		if found := replyField().FindStringSubmatch(l); found != nil {
-			k := key{strings.ToLower(found[1]), strings.ToUpper(found[2])}
+		if f, ok := readField(replyField(), l); ok {
+			k := key{f.name, f.label}
 			if k.label == "" && len(matters) == 1 {
 				k.label = matters[0].Label
 			}
 			if _, seen := fields[k]; !seen {
-				fields[k] = unmarked(found[3])
+				fields[k] = f.value
 			}
 		}
 	}
@@ -108,28 +111,40 @@ func body(answer, sentinel string) (lines []string, finished bool) {
 	return lines, false
 }
 
-// unmarked returns what follows a field's colon without the emphasis that
-// belongs to the field or wraps the whole. Emphasis inside it stays.
-func unmarked(value string) string {
-	if rest := strings.TrimLeft(value, "*_`"); rest == "" || rest[0] == ' ' || rest[0] == '\t' {
-		value = rest
+// A field is a line that has the form "NAME LABEL: value", in any emphasis and letter case.
+type field struct {
+	name, label, value string
+}
+
+// readField reads a line with one of the patterns that are built on marks and labelled.
+func readField(form *regexp.Regexp, line string) (field, bool) {
+	at := form.FindStringSubmatchIndex(line)
+	if at == nil {
+		return field{}, false
 	}
-	value = strings.TrimSpace(value)
+	f := field{strings.ToLower(line[at[2]:at[3]]), strings.ToUpper(line[at[4]:at[5]]), strings.TrimSpace(line[at[6]:])}
+	// Emphasis that opens before the name may close after the colon, or at the line's end.
+	before := line[:at[2]]
+	if open := before[len(strings.TrimRight(before, "*_`")):]; open != "" && !strings.Contains(line[at[3]:at[6]], open) {
+		rest, closed := strings.CutPrefix(f.value, open)
+		if !closed {
+			rest = strings.TrimSuffix(rest, open)
+		}
+		f.value = strings.TrimSpace(rest)
+	}
 	for _, mark := range []string{"**", "__", "*", "_", "`"} {
-		switch count := strings.Count(value, mark); {
-		case count == 1 && !strings.Contains(value, mark+mark):
-			value = strings.TrimSuffix(strings.TrimPrefix(value, mark), mark)
-		case count == 2 && len(value) > 2*len(mark) && strings.HasPrefix(value, mark) && strings.HasSuffix(value, mark):
-			value = value[len(mark) : len(value)-len(mark)]
+		inner, opened := strings.CutPrefix(f.value, mark)
+		if inner, closed := strings.CutSuffix(inner, mark); opened && closed && inner != "" && !strings.Contains(inner, mark) {
+			f.value = inner
 		}
 	}
-	return strings.TrimSpace(value)
+	return f, true
 }
 
 func readPick(said string, m Matter) Ballot {
 	b := Ballot{Label: m.Label, State: Answered, Said: said}
 	unreadable := Ballot{Label: m.Label, State: Unreadable, Said: said}
-	choice := oneLine(strings.NewReplacer("*", "", "__", "", "`", "").Replace(said))
+	choice := oneLine(edgeMarks().ReplaceAllString(said, "$1$2"))
 	// An option that is repeated after its letter may have an "if" of its own.
 	for _, o := range m.Options {
 		rest, ok := strings.CutPrefix(choice, o.Letter)
@@ -154,7 +169,7 @@ func readPick(said string, m Matter) Ballot {
 		return b
 	}
 	found := letterPick().FindStringSubmatch(choice)
-	if found == nil || secondPick().MatchString(found[3]) {
+	if found == nil || secondPick().MatchString(found[3]) || hedged().MatchString(found[3]) {
 		return unreadable
 	}
 	if b.Pick = strings.ToUpper(found[1]); strings.HasPrefix(b.Pick, "NONE") {
