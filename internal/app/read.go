@@ -81,8 +81,8 @@ func (p *project) text(ctx context.Context, v *index.View, ref string) (string, 
 		return whole, err
 	case "card":
 	default:
-		if texts := v.Text(part, strings.ToLower(name), 2); len(texts) == 1 && name != "" {
-			return texts[0] + "\n", nil
+		if whole, ok := v.Text(part, strings.ToLower(name)); ok {
+			return whole + "\n", nil
 		}
 	}
 

@@ -145,14 +145,23 @@ func (p *printer) when(t time.Time) span { return p.dim(t.Local().Format("2006-0
 
 // writeJSON prints v as one JSON object, indented on a terminal.
 func writeJSON[T any](f *os.File, v T) error {
+	out, err := encodeJSON(v, isTerminal(f))
+	if err == nil {
+		_, err = io.WriteString(f, out)
+	}
+	return err
+}
+
+// encodeJSON returns v as JSON that is safe to show, with a final line break.
+func encodeJSON[T any](v T, indent bool) (string, error) {
 	var b bytes.Buffer
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
-	if isTerminal(f) {
+	if indent {
 		enc.SetIndent("", "  ")
 	}
 	if err := enc.Encode(v); err != nil {
-		return fmt.Errorf("encode the result: %w", err)
+		return "", fmt.Errorf("encode the result: %w", err)
 	}
 	// The encoder lets through DEL, the C1 controls and bidirectional overrides.
 	out := b.String()
@@ -167,6 +176,5 @@ func writeJSON[T any](f *os.File, v T) error {
 		}
 		out = safe.String()
 	}
-	_, err := io.WriteString(f, out)
-	return err
+	return out, nil
 }

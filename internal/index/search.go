@@ -84,16 +84,18 @@ func (v *View) Search(query, kind string, page Page) ([]Hit, int) {
 	return hits, total
 }
 
-// Text returns all that search knows of the subjects of a kind whose ids start
-// with prefix, up to limit of them.
-func (v *View) Text(kind, prefix string, limit int) []string {
-	var texts []string
-	for _, state := range column[[]byte](v, "SELECT state FROM subjects WHERE kind = ? AND id >= ? AND id < ? AND state IS NOT NULL ORDER BY id LIMIT ?",
-		kind, prefix, prefix+lastRune, limit) {
-		f := folderOf(kind).entryOf(v, state).found
-		texts = append(texts, text.Join("\n", f.title, f.body))
+// Text returns all that search knows of the live subject of a kind that has
+// this id, or else of the only one whose id starts so.
+func (v *View) Text(kind, id string) (string, bool) {
+	states := column[[]byte](v, "SELECT state FROM subjects WHERE kind = ? AND id = ? AND +live = 1", kind, id)
+	if states == nil {
+		states = column[[]byte](v, "SELECT state FROM subjects WHERE kind = ? AND id > ? AND id < ? AND +live = 1 LIMIT 2", kind, id, id+lastRune)
 	}
-	return texts
+	if len(states) != 1 || id == "" {
+		return "", false
+	}
+	f := folderOf(kind).entryOf(v, states[0]).found
+	return text.Join("\n", f.title, f.body), true
 }
 
 func (v *View) hit(sid int64, q words.Query) Hit {
