@@ -12,6 +12,7 @@ import (
 	"github.com/dipper/dipper/memory/event"
 	"github.com/dipper/dipper/sessions"
 	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/stars/jury"
 )
 
 // everyOf returns every subject of a kind, oldest first, the dead ones too.
@@ -42,6 +43,7 @@ func (p *project) whole(v *index.View, withHistory bool) exporters.Project {
 		}),
 		Progress: each(everyOf(v, index.Progress()), exportedProgress),
 		Evidence: each(everyOf(v, index.Evidence()), exportedEvidence),
+		Juries:   each(everyOf(v, index.Juries()), func(r jury.Run) exporters.Jury { return exportedJury(p.juryRun(v, r), r) }),
 		Journey:  exportedCommits(v),
 		Stars:    each(index.Stars().List(v, index.Filter{OldestFirst: true}, index.Page{}), func(r stars.Record) exporters.Star { return exportedStar(v, r) }),
 	}
@@ -82,6 +84,30 @@ func exportedCommits(v *index.View) []exporters.Entry {
 		}
 	}
 	return entries
+}
+
+func exportedJury(shown JuryRun, r jury.Run) exporters.Jury {
+	shown.Failures = nil // They are this machine's, and no part of the project.
+	j := exporters.Jury{ID: r.ID, Title: r.Title(), Card: r.Card, Opened: r.Opened, Account: shown.Cards()}
+	for _, reply := range r.Replies {
+		j.Replies = append(j.Replies, reply.Juror+": "+reply.Text)
+	}
+	for _, d := range r.Decisions() {
+		if d.Ruling == nil {
+			continue
+		}
+		ruling := exporters.Ruling{
+			Label: d.Label, Title: d.Title, Question: text.Join("\n\n", d.Context, d.Asked), Answer: d.Ruling.Text, Grounds: d.Standing(),
+			Cards: each(d.Uses, func(u jury.Use) string { return u.Card }),
+		}
+		for _, o := range d.Options {
+			if o.Letter != d.Ruling.Pick {
+				ruling.Alternatives = append(ruling.Alternatives, o.Text)
+			}
+		}
+		j.Rulings = append(j.Rulings, ruling)
+	}
+	return j
 }
 
 func exportedStar(v *index.View, r stars.Record) exporters.Star {

@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/panel"
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/memory/event"
 	"github.com/dipper/dipper/memory/notes"
@@ -69,10 +70,18 @@ func Inputs() []Input {
 		inputOf("start", "dipper start --from FILE", StartRequest{Card: "limit"}),
 		inputOf("checkpoint", "dipper checkpoint --from FILE", progress),
 		inputOf("handoff", "dipper handoff --from FILE", HandoffRequest{CheckpointRequest: progress, Status: sessions.Partial, Evidence: []cards.Reported{report}}),
-		inputOf("evidence", "dipper evidence add --from FILE", ReportRequest{CardID: "limit", Reported: report}),
+		inputOf("evidence", "dipper verify --from FILE", ReportRequest{CardID: "limit", Reported: report}),
 		inputOf("record", "dipper record --from FILE", RecordRequest{Commit: "HEAD", Card: "limit", Why: "A fixed window lets through double bursts"}),
 		inputOf("star", "dipper star set --from FILE", SetStarRequest{Name: "rate-limit", Star: stars.Example()},
 			"goal", "for_whom", "requirements", "checks", "out_of_scope", "stop_rule", "first_action"),
+		inputOf("roster", "dipper jury run --roster FILE", panel.Roster{
+			Jurors: []panel.Member{
+				{Name: "first", Family: "openai", Preset: panel.Codex, Model: "default"},
+				{Name: "second", Family: "google", Preset: panel.Gemini, Model: "default"},
+				{Name: "third", Family: "meta", Command: []string{"ollama", "run", "llama3.3"}},
+			},
+			Readers: []panel.Member{{Name: "reader", Family: "mistral", Preset: panel.Ollama, Model: "mistral"}},
+		}),
 		inputOf("star-evidence", "dipper star evidence --from FILE", AddStarEvidenceRequest{Name: "rate-limit", Text: "The burst script ends in 429", Requirement: new(1)}),
 	}
 }

@@ -163,6 +163,7 @@ func (b book) card(c Card) *page {
 	if c.IsAccepted() {
 		fact("Accepted by", c.Accepted.By)
 	}
+	fact("Proof", string(c.Backing()), c.LastStatus.Proof.Waiver)
 	fact("Priority", strconv.Itoa(content.Priority))
 	fact("Labels", content.Labels...)
 	fact("Tier", content.Tier)
@@ -233,5 +234,8 @@ func (b book) juryPage(j Jury) *page {
 	p.list("Rulings", each(j.Rulings, func(r Ruling) string { return r.Title + ": " + r.Answer + " (" + r.Grounds + ")" }))
 	p.heading("The run")
 	p.code(j.Account)
+	for _, reply := range j.Replies {
+		p.section("Reply", reply)
+	}
 	return p
 }

@@ -57,6 +57,7 @@ type Jury struct {
 	Opened event.Stamp
 	// Account is the whole run as plain text.
 	Account string
+	Replies []string
 	Rulings []Ruling
 }
 

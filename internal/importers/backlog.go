@@ -37,14 +37,14 @@ func (b *backlog) configure(place string, data []byte) {
 	b.Namespace, b.statuses = cmp.Or(b.Namespace, config.get("project_name").String()), config.get("statuses").texts()
 }
 
-func (b *backlog) refuseFile(place string, err error) {
+func (s *Source) refuseFile(place string, err error) {
 	line := 1
 	if known, ok := errors.AsType[lineError](err); ok {
 		line = known.line
 	} else {
 		_, _ = fmt.Sscanf(err.Error(), "line %d", &line) // The decoder's errors start with it.
 	}
-	b.refuse(at(place, line), err)
+	s.refuse(at(place, line), err)
 }
 
 // add reads one Markdown file. name is its path in the folder, and place its

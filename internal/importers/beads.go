@@ -110,7 +110,7 @@ func (s *Source) addIssue(place string, v value) {
 	s.readPriority(r, v.take("priority").String())
 	s.readStatus(r, v.take("status").String())
 	for _, flag := range []string{"ephemeral", "wisp", "is_template", "pinned"} {
-		if r.status == cards.Planned && v.get(flag).String() == "true" {
+		if r.status == cards.Planned && slices.Contains([]string{"true", "1"}, v.get(flag).String()) {
 			r.status, r.reason = cards.Blocked, "marked "+flag+" in Beads, so not work to pick up"
 		}
 	}
@@ -149,6 +149,9 @@ func (s *Source) addIssue(place string, v value) {
 	// These follow from the rest, and change when other issues do.
 	for _, derived := range []string{"dependency_count", "dependent_count", "comment_count", "content_hash"} {
 		v.take(derived)
+	}
+	if v.get("metadata").String() == "{}" {
+		v.take("metadata")
 	}
 	r.keepRest(v)
 	if slices.Contains([]string{"decision", "dec", "adr"}, text.Squash(v.get("issue_type").String())) {

@@ -147,12 +147,20 @@ func (p *planner) items() []*item {
 		}
 		if it.was.Version() != "" && it.was.Version() != it.version {
 			// The record's own time decides, then the export's, then whether it was here before.
-			order := cmp.Or(it.changed.Compare(it.was.Changed), p.asOf.Compare(p.ledger.AsOf))
+			order := cmp.Or(compareKnown(it.changed, it.was.Changed), compareKnown(p.asOf, p.ledger.AsOf))
 			it.stale = order < 0 || order == 0 && slices.Contains(it.was.Versions, it.version)
 		}
 		items[i] = it
 	}
 	return items
+}
+
+// compareKnown orders two times, unless one of them is unknown.
+func compareKnown(a, b time.Time) int {
+	if a.IsZero() || b.IsZero() {
+		return 0
+	}
+	return a.Compare(b)
 }
 
 func (p *planner) warn(it *item, kind, format string, args ...any) {
@@ -173,7 +181,7 @@ func (p *planner) bring(it *item) {
 		p.warn(it, warnOlder, "a later version was imported before, and stays")
 	}
 	if it.moves() {
-		mark := ledger.Mark{Versions: it.was.Versions, Changed: it.changed, Document: it.was.Document, Notes: map[string]string{}}
+		mark := ledger.Mark{Versions: it.was.Versions, Changed: cmp.Or(it.changed, it.was.Changed), Document: it.was.Document, Notes: map[string]string{}}
 		if maps.Copy(mark.Notes, it.was.Notes); mark.Version() != it.version {
 			mark.Versions = append(event.Without(mark.Versions, []string{it.version}), it.version)
 		}

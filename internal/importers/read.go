@@ -4,14 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
@@ -78,9 +74,14 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 		c.Backup = readBackup(label, data)
 		return c, nil
 	case Beads:
+		if _, absent := os.Stat(filepath.Join(filepath.Dir(r.abs(c.Path)), "dependencies.jsonl")); absent == nil && c.Path != "-" {
+			s.warn(&record{place: label}, warnIgnored, "this is one table of a Beads backup: the links, labels and comments beside it are not read; `bd export` has them all")
+		}
 		err = s.readBeads(label, data)
 	case TaskMaster:
-		err = s.readTaskMaster(label, data)
+		if err = s.readTaskMaster(label, data); err == nil && c.Path != r.Path {
+			err = r.readTaskMasterDocs(ctx, s, filepath.Dir(filepath.Dir(c.Path)))
+		}
 	case Backlog:
 		err = r.readBacklog(ctx, s, c.Path, data, isFolder())
 	}
@@ -167,76 +168,4 @@ func parseDocument(file string, data []byte) (value, error) {
 	}
 	v, err := parseJSON(data, 1)
 	return v, inFile(file, err)
-}
-
-// readBacklog reads a Backlog.md folder, or a part of one: a folder in it, or
-// the one file whose content is data.
-func (r Request) readBacklog(ctx context.Context, s *Source, path string, data []byte, isFolder bool) error {
-	b := backlog{Source: s}
-	top, found := backlogAbove(r.abs(path), isFolder)
-	// A checkout may keep the configuration beside the folder.
-	for _, name := range []string{"config.yml", "config.yaml", "../backlog.config.yml"} {
-		if config, err := input.ReadFile(filepath.Join(top, name), nil, "a configuration", input.MaxDocument); err == nil && found {
-			b.configure(name, config)
-			break
-		}
-	}
-	inFolder := func(file string) string {
-		name, _ := filepath.Rel(top, file) // top is at or above it.
-		return filepath.ToSlash(name)
-	}
-	if !isFolder {
-		b.add(inFolder(r.abs(path)), input.Label(path), data)
-		return nil
-	}
-
-	room := input.MaxImport
-	// The separator at the end makes the walk follow a link to the folder itself.
-	return filepath.WalkDir(r.abs(path)+string(filepath.Separator), func(file string, e fs.DirEntry, err error) error {
-		if err != nil {
-			return unreadable(err)
-		}
-		name := inFolder(file)
-		below, _ := filepath.Rel(r.abs(path), file) // The walk started there.
-		place := filepath.Join(path, below)
-		folder, _, _ := strings.Cut(name, "/")
-		switch foreign := found && name != "." && !slices.Contains(backlogFolders(), folder); {
-		case below != "." && strings.HasPrefix(e.Name(), ".") && e.IsDir():
-			return fs.SkipDir
-		case e.IsDir() && foreign:
-			s.warn(&record{place: place}, warnIgnored, "Backlog.md keeps no tasks or documents in this folder, so it is not imported")
-			return fs.SkipDir
-		case e.IsDir(), strings.HasPrefix(e.Name(), "."), foreign && !isMarkdown(name):
-		case !e.Type().IsRegular() || !isMarkdown(name):
-			// A link could lead to any file of this machine, and memory may sync.
-			s.warn(&record{place: place}, warnIgnored, "it is a link, or not Markdown, so it is not imported")
-		default:
-			data, err := input.ReadFile(file, nil, "an import", room)
-			if room -= len(data); fault.Is(err, "too-large") {
-				return tooLarge(path)
-			}
-			if err != nil {
-				return fmt.Errorf("read %s: %w", place, err)
-			}
-			b.add(name, place, data)
-		}
-		return ctx.Err()
-	})
-}
-
-// backlogAbove returns the Backlog.md folder that path is or lies in. If there
-// is none, it returns the folder that holds the loose files, and false.
-func backlogAbove(path string, isFolder bool) (string, bool) {
-	if !isFolder {
-		path = filepath.Dir(path)
-	}
-	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if slices.Contains(backlogFolders(), filepath.Base(dir)) && filepath.Base(filepath.Dir(dir)) != "archive" && isBacklog(filepath.Dir(dir)) {
-			return filepath.Dir(dir), true
-		}
-		if dir == path && filepath.Base(dir) != "archive" && isBacklog(dir) {
-			return dir, true
-		}
-	}
-	return path, false
 }
