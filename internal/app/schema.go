@@ -74,7 +74,7 @@ func Inputs() []Input {
 		inputOf("record", "dipper record --from FILE", RecordRequest{Commit: "HEAD", Card: "limit", Why: "A fixed window lets through double bursts"}),
 		inputOf("star", "dipper star set --from FILE", SetStarRequest{Name: "rate-limit", Star: stars.Example()},
 			"goal", "for_whom", "requirements", "checks", "out_of_scope", "stop_rule", "first_action"),
-		inputOf("roster", "dipper jury run --roster FILE", panel.Roster{
+		inputOf("roster", "dipper jury roster --roster FILE", panel.Roster{
 			Jurors: []panel.Member{
 				{Name: "first", Family: "openai", Preset: panel.Codex, Model: "default"},
 				{Name: "second", Family: "google", Preset: panel.Gemini, Model: "default"},

@@ -42,6 +42,7 @@ type issue struct {
 
 // metadata holds what Beads has no field for.
 type metadata struct {
+	Project  string            `json:"dipper_project"`
 	ID       string            `json:"dipper_id"`
 	Callsign string            `json:"dipper_callsign,omitempty"`
 	Aliases  []string          `json:"dipper_aliases,omitempty"`
@@ -68,18 +69,20 @@ type memory struct {
 	Type  string `json:"_type"`
 	Key   string `json:"key"`
 	Value string `json:"value"`
+	// Project lets an import into the same project see that it has all this already.
+	Project string `json:"dipper_project"`
 }
 
 // A database is a project on its way to Beads.
 type database struct {
-	prefix string
+	project, prefix string
 	// ids holds each card's id in Beads.
 	ids map[string]string
 }
 
 // Beads returns the lines that `bd export --all` would write for the project.
 func Beads(p Project) ([]json.RawMessage, error) {
-	db := database{prefixOf(p), map[string]string{}}
+	db := database{p.ID, prefixOf(p), map[string]string{}}
 	parents := map[string]bool{}
 	for _, c := range p.Cards {
 		db.ids[c.ID], parents[c.Parent.Value()] = cmp.Or(c.BeadsID, db.idOf(c.ID)), true
@@ -108,10 +111,10 @@ func Beads(p Project) ([]json.RawMessage, error) {
 
 	var memories []memory
 	for _, e := range log[""] {
-		memories = append(memories, memory{"memory", text.Slug(e.Kind) + "-" + digest.Of(e), e.told()})
+		memories = append(memories, memory{"memory", text.Slug(e.Kind) + "-" + digest.Of(e), e.told(), p.ID})
 	}
 	for _, d := range p.Documents {
-		memories = append(memories, memory{"memory", "library/" + d.Name, d.Text.Value()})
+		memories = append(memories, memory{"memory", "library/" + d.Name, d.Text.Value(), p.ID})
 	}
 	lines, err := encode(nil, append(issues, decisions...))
 	if err != nil {
@@ -155,7 +158,7 @@ const mostTitle = 500
 func (db database) issue(id, kind, title string, made event.Stamp) issue {
 	return issue{
 		Type: "issue", ID: cmp.Or(db.ids[id], db.idOf(id)), Title: text.Clip(title, mostTitle), Status: "open", Priority: cards.DefaultPriority,
-		IssueType: kind, CreatedAt: made.Time, CreatedBy: made.Actor, UpdatedAt: made.Time, Metadata: metadata{ID: id},
+		IssueType: kind, CreatedAt: made.Time, CreatedBy: made.Actor, UpdatedAt: made.Time, Metadata: metadata{Project: db.project, ID: id},
 	}
 }
 
@@ -212,7 +215,7 @@ func (db database) card(c cards.Card, isParent bool, log []Entry) issue {
 		headed("Sources", bulleted("- ", content.Sources)), headed("Tier", content.Tier))
 	i.Acceptance, i.Priority, i.Labels, i.UpdatedAt = bulleted("- [ ] ", content.Acceptance), content.Priority, content.Labels, c.Updated.Time
 	i.Assignee, i.Owner, i.ExternalRef = cmp.Or(c.Claim.Value().Actor, content.Extra["assignee"]), content.Extra["owner"], content.Extra["external_ref"]
-	i.Metadata = metadata{c.ID, c.Callsign(), content.Aliases, content.Extra}
+	i.Metadata = metadata{db.project, c.ID, c.Callsign(), content.Aliases, content.Extra}
 
 	switch status := c.Status(); {
 	case c.IsRetired():

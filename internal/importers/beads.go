@@ -91,6 +91,7 @@ func (s *Source) addMemory(place string, v value) {
 		return
 	}
 	r := &record{shape: asNote, noteKind: notes.Observation, id: key, key: "memory/" + cmp.Or(key, body), place: place}
+	r.home = v.take("dipper_project").String()
 	// Beads makes the key from the text unless it is given one.
 	if strings.HasPrefix(text.Slug(body), key) {
 		key = ""
@@ -103,7 +104,7 @@ func (s *Source) addIssue(place string, v value) {
 	id := v.take("id").String()
 	r := newTask(id, strings.ToLower(id), place)
 	s.records = append(s.records, r)
-	r.origin = v.get("metadata").get("dipper_id").String()
+	r.home, r.origin = v.get("metadata").get("dipper_project").String(), v.get("metadata").get("dipper_id").String()
 	r.content.Title, r.content.Purpose = v.take("title").String(), v.take("description").String()
 	r.content.Labels = v.take("labels").texts()
 	r.addCriteria(strings.Join(v.take("acceptance_criteria").texts(), "\n"))

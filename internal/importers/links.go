@@ -12,7 +12,8 @@ import (
 func (p *planner) link(items []*item) {
 	byKey, byOrder := map[string]*item{}, map[int]*item{}
 	for _, it := range items {
-		if it.shape == asCard {
+		// A star of this project was exported as an issue, and is no card here.
+		if it.shape == asCard && (!it.native || p.project.Graph().Node(it.subject).Status != "") {
 			byKey[it.key], byOrder[it.order] = it, it
 		}
 	}

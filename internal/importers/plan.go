@@ -135,15 +135,13 @@ func BeadsIDs(project Project) map[string]string {
 
 func (p *planner) items() []*item {
 	items := make([]*item, len(p.records))
+	natives := 0
 	for i, r := range p.records {
 		it := &item{record: *r, subject: p.idOf(r.name), was: p.ledger.Marks[r.name], version: r.version()}
 		it.content.Extra = maps.Clone(r.content.Extra)
-		if r.origin != "" && it.was.Version() == "" {
-			_, isCard := p.project.Card(r.origin)
-			_, isNote := p.project.Note(r.origin)
-			if it.native = isCard || isNote; it.native {
-				it.subject = r.origin
-			}
+		if it.native = r.home == p.project.ID() && it.was.Version() == ""; it.native {
+			it.subject = cmp.Or(r.origin, it.subject)
+			natives++
 		}
 		if it.was.Version() != "" && it.was.Version() != it.version {
 			// The record's own time decides, then the export's, then whether it was here before.
@@ -151,6 +149,11 @@ func (p *planner) items() []*item {
 			it.stale = order < 0 || order == 0 && slices.Contains(it.was.Versions, it.version)
 		}
 		items[i] = it
+	}
+	if natives > 0 {
+		p.report.Warnings = append(p.report.Warnings, Warning{
+			Kind: warnOwn, Message: "this project exported " + text.Count(natives, "record") + " of the source; it keeps its own version of them",
+		})
 	}
 	return items
 }

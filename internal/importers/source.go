@@ -78,6 +78,7 @@ const (
 	warnIgnored  = "ignored-file"
 	warnLocal    = "local-edit-kept"
 	warnOlder    = "older-version"
+	warnOwn      = "own-export"
 	warnAbsent   = "not-in-source"
 )
 
@@ -106,8 +107,9 @@ type record struct {
 	// those inside it. They hold even where ids repeat.
 	under    *record
 	subtasks map[string]bool
-	// origin is the id of the card or note from which Dipper exported the record.
-	origin string
+	// home is the project from which Dipper exported the record, if it did, and
+	// origin the id that the record has there.
+	home, origin string
 
 	// content holds keys in Parent and DependsOn. The text of a note or a
 	// document is its Purpose, and a document's name its Title.
