@@ -81,6 +81,11 @@ func (s Snapshot) content(paths []string) ([]file, string) {
 		if _, err := scope.Clean(p); err != nil {
 			return nil, err.Error()
 		}
+		for _, dir := range folders(scope.Base(p) + "/") {
+			if i, ok := search(s.files, dir); ok && s.files[i].mode == gitlink && s.files[i].err == nil && !scope.Covers(p, dir) {
+				return nil, "submodule " + dir + " is not checked out"
+			}
+		}
 	}
 	files := within(s.files, paths)
 	for _, f := range files {

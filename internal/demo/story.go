@@ -3,6 +3,8 @@ package demo
 import (
 	_ "embed"
 	"path/filepath"
+
+	"github.com/dipper/dipper/internal/fault"
 )
 
 //go:embed manifest.json
@@ -19,6 +21,7 @@ func suggestions() []string {
 		"dipper orient",
 		"dipper card show bucket",
 		"dipper card history bucket",
+		"dipper evidence",
 		"dipper search goroutine",
 		"dipper start --next",
 	}
@@ -28,7 +31,9 @@ func (s *stage) play() {
 	s.plan()
 	s.begin()
 	s.resume()
+	s.prove()
 	s.review()
+	s.age()
 }
 
 func (s *stage) plan() {
@@ -39,6 +44,7 @@ func (s *stage) plan() {
 	s.commit("Start the gateway")
 	s.show(0, manifest, "init", "--from", "-")
 	s.dipper("card", "tree")
+	s.dipper("trust", "--all")
 }
 
 func (s *stage) begin() {
@@ -50,6 +56,7 @@ func (s *stage) begin() {
 	s.dipper("checkpoint", "The bucket takes tokens",
 		"--dead-end", "One ticker per key leaked a goroutine for every key ever seen",
 		"--decision", "Refill lazily, from the time since the last request")
+	s.dipper("note", "add", "Requests time out after 30 seconds, so never make one wait for a token", "--path", "server/server.go")
 	s.dipper("handoff", "Taking works; refill is designed but not written", "--commit", "HEAD",
 		"--next", "Write Refill in limit/bucket.go, with the clock passed in",
 		"--question", "Should admin keys be exempt from the limit?")
@@ -61,10 +68,36 @@ func (s *stage) resume() {
 	s.git("worktree", "add", "--quiet", "-b", "refill", other)
 	s.at = other
 	s.dipper("start", "--next")
-	s.write("limit/bucket.go", "package limit\n\n// A Bucket holds the tokens of one key.\ntype Bucket struct{ tokens float64 }\n\n"+
-		"// Refill adds the tokens earned in the given seconds.\nfunc (b *Bucket) Refill(seconds float64) { b.tokens += seconds }\n")
+}
+
+// bucket returns limit/bucket.go with a Refill that takes parameters and reads the time as now.
+func bucket(parameters, now string) string {
+	return `package limit
+
+import "time"
+
+// A Bucket holds the tokens of one key.
+type Bucket struct {
+	tokens float64
+	filled time.Time
+}
+
+// Refill adds the tokens earned since it was last called.
+func (b *Bucket) Refill(` + parameters + `) {
+	b.tokens, b.filled = b.tokens+` + now + `.Sub(b.filled).Seconds(), ` + now + `
+}
+`
+}
+
+func (s *stage) prove() {
+	s.scene(second, `It says "done" too soon. Dipper runs the card's check, and refuses`)
+	s.write("limit/bucket.go", bucket("", "time.Now()"))
+	s.show(fault.ExitNo, "", "handoff", "Refill is written", "--status", "done")
+
+	s.scene(second, `With the clock passed in, "done" is proven`)
+	s.write("limit/bucket.go", bucket("now time.Time", "now"))
 	s.commit("Refill the bucket lazily")
-	s.dipper("handoff", "Refill is written", "--status", "done", "--commit", "HEAD")
+	s.dipper("handoff", "Refill is written, and takes the time as an argument", "--status", "done", "--commit", "HEAD")
 }
 
 func (s *stage) review() {
@@ -74,4 +107,11 @@ func (s *stage) review() {
 	s.dipper("inbox")
 	s.dipper("card", "accept", "bucket")
 	s.dipper("orient")
+}
+
+func (s *stage) age() {
+	s.scene(owner, "The owner shortens the timeout, and the note about it no longer passes for true")
+	s.write("server/server.go", "package server\n\n// Timeout is how many seconds a request may take.\nconst Timeout = 10\n")
+	s.commit("Shorten the timeout")
+	s.dipper("note", "list", "--kind", "observation")
 }
