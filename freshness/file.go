@@ -107,6 +107,17 @@ func (h *hasher) hash(ctx context.Context, name string, st stat) (sum, error) {
 	return sum{}, ctx.Err()
 }
 
+// emptyFolder reports whether name is a folder that is known to hold nothing.
+func emptyFolder(name string) bool {
+	dir, err := os.OpenFile(name, os.O_RDONLY|openSafely, 0)
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	_, err = dir.Readdirnames(1)
+	return errors.Is(err, io.EOF)
+}
+
 // withoutPath drops the file's name from err, since no path of this machine may be stored.
 func withoutPath(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {

@@ -92,14 +92,16 @@ func TestAnotherMachine(t *testing.T) {
 	}
 	r := newRepo(t, files...)
 	whole, small, large := r.take(), r.take("small"), r.take("large")
-	other := r.clone()
+	other, informed := r.clone(), r.clone()
 	other.want(whole, "fresh")
-	for _, each := range []repo{r, other} {
+	informed.want(large, "fresh")
+	for _, each := range []repo{r, other, informed} {
 		each.must(os.RemoveAll(each.at("large")))
 		each.write("small/a", "edited")
 		each.want(small, "stale: small/a changed")
 	}
 	r.want(large, "stale: large/0, large/1 and 58 more changed")
+	informed.want(large, "stale: large/0")
 	if got := other.Check(t.Context(), nil, large)[0]; got.State != Stale || got.Changed != nil {
 		t.Errorf("without the list: %s", got)
 	}

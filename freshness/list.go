@@ -18,7 +18,8 @@ import (
 const (
 	// mostInline is how many files a fingerprint lists itself.
 	mostInline = 8
-	// listBudget is how many bytes of longer lists the cache keeps.
+	// The cache keeps this many longer lists, of this many bytes in all.
+	mostLists  = 1000
 	listBudget = 64 << 20
 	// afterPath is the size of the mode and the sum that follow a path and its NUL.
 	afterPath = 2 + len(sum{})
@@ -111,7 +112,7 @@ func (w Worktree) keepList(digest string, list []byte) {
 	// Lists of the whole checkout come often and are soon useless, while a
 	// note's is small and wanted for years. So the old and large go first.
 	weight := func(info fs.FileInfo) float64 { return time.Since(info.ModTime()).Seconds() * float64(info.Size()) }
-	for total > listBudget && len(kept) > 1 {
+	for total > listBudget && len(kept) > 1 || len(kept) > mostLists {
 		worst := 0
 		for i := range kept {
 			if weight(kept[i]) > weight(kept[worst]) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -106,9 +107,10 @@ func (s *scanner) pathspecs() []string {
 		if !ours {
 			continue
 		}
-		// Git finds nothing for a path that lies inside another repository.
+		// Git finds nothing for a path that lies inside another repository, or
+		// inside the empty folder of a submodule that is not checked out.
 		for _, dir := range folders(base) {
-			if _, ok := s.repo.Inner(dir); ok {
+			if _, ok := s.repo.Inner(dir); ok || emptyFolder(filepath.Join(s.repo.Top, dir)) {
 				base = dir
 				break
 			}

@@ -122,16 +122,9 @@ func (s Snapshot) Fingerprint(paths []string) Fingerprint {
 func (s Snapshot) ignored(paths []string) string {
 	for _, p := range paths {
 		name := filepath.Join(s.tree.Top, p)
-		info, err := os.Lstat(name)
-		if err != nil || p == "." {
-			continue
+		if _, err := os.Lstat(name); err == nil && p != "." && !emptyFolder(name) {
+			return "git saw no file in " + p + ", which may be ignored"
 		}
-		if info.IsDir() {
-			if entries, _ := os.ReadDir(name); len(entries) == 0 {
-				continue
-			}
-		}
-		return "git saw no file in " + p + ", which may be ignored"
 	}
 	return ""
 }
@@ -149,7 +142,12 @@ func (s Snapshot) Compare(f Fingerprint) Result {
 		return Result{Reason: fmt.Sprintf("it was recorded with line endings %q, and this checkout has %q", f.LineEndings, s.settings.LineEndings)}
 	case f.Sparse != s.settings.Sparse:
 		return Result{Reason: "it was recorded under other sparse-checkout settings"}
-	case digestOf(encodeList(files)) == f.Digest:
+	}
+	if list := encodeList(files); digestOf(list) == f.Digest {
+		// A machine that has once seen a scope fresh can later name what changed.
+		if len(files) > mostInline && len(f.Paths) > 0 {
+			s.tree.keepList(f.Digest, list)
+		}
 		return Result{State: Fresh}
 	}
 	then, known := s.tree.listOf(f)

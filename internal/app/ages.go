@@ -10,12 +10,16 @@ import (
 )
 
 // A reach says how much of the checkout a command may read to tell freshness.
-type reach bool
+// What rests on more stays unknown.
+type reach int
 
 const (
-	// scopesOnly leaves whatever rests on the whole checkout unknown.
-	scopesOnly reach = false
-	everything reach = true
+	// scopesOnly never reads the whole checkout.
+	scopesOnly reach = iota
+	// allNotes does so for a note that is anchored to it.
+	allNotes
+	// everything also does so for the evidence of a card without paths.
+	everything
 )
 
 // ages tells the freshness of the notes and evidence that one command shows,
@@ -30,36 +34,38 @@ type ages struct {
 func (p *project) age(ctx context.Context, r reach, list []notes.Note, evidence []cards.Evidence) ages {
 	a := ages{reach: r}
 	var scopes [][]string
-	add := func(f freshness.Fingerprint) {
-		if f.Digest != "" && a.reaches(f) {
-			scopes = append(scopes, f.Paths)
-		}
-	}
 	for _, e := range evidence {
-		add(e.Fingerprint)
+		if e.Fingerprint.Digest != "" && !a.beyond(e.Fingerprint, everything) {
+			scopes = append(scopes, e.Fingerprint.Paths)
+		}
 	}
 	if len(scopes) > 0 {
 		a.outputs = p.outputsFile().Recall()
 	}
 	for _, n := range list {
-		add(n.Anchor)
+		if n.Anchor.Digest != "" && !a.beyond(n.Anchor, allNotes) {
+			scopes = append(scopes, n.Anchor.Paths)
+		}
 	}
 	a.now = p.worktree().Read(ctx, scopes...)
 	return a
 }
 
-func (a ages) reaches(f freshness.Fingerprint) bool {
-	return a.reach == everything || len(f.Paths) > 0 && !slices.Contains(f.Paths, ".")
+// beyond reports whether f is of the whole checkout, and a lacks the reach that this needs.
+func (a ages) beyond(f freshness.Fingerprint, needed reach) bool {
+	return a.reach < needed && f.Digest != "" && (len(f.Paths) == 0 || slices.Contains(f.Paths, "."))
 }
 
-func (a ages) of(f freshness.Fingerprint, withoutOutputs bool) freshness.Result {
-	switch {
-	case f.Digest != "" && !a.reaches(f) && withoutOutputs:
-		return freshness.Result{Reason: "it rests on the whole checkout, which `dipper evidence` compares"}
-	case f.Digest != "" && !a.reaches(f):
+func (a ages) ofNote(n notes.Note) freshness.Result {
+	if a.beyond(n.Anchor, allNotes) {
 		return freshness.Result{Reason: "it rests on the whole checkout, which `dipper note list` compares"}
-	case withoutOutputs:
-		return a.now.Without(a.outputs).Compare(f)
 	}
-	return a.now.Compare(f)
+	return a.now.Compare(n.Anchor)
+}
+
+func (a ages) ofEvidence(e cards.Evidence) freshness.Result {
+	if a.beyond(e.Fingerprint, everything) {
+		return freshness.Result{Reason: "it rests on the whole checkout, which `dipper evidence` compares"}
+	}
+	return a.now.Without(a.outputs).Compare(e.Fingerprint)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dipper/dipper/cards"
@@ -52,7 +53,7 @@ func notesFor(v *index.View, near []notes.Note, owners []string, limit int, kind
 // noteLines is notesFor, written for the brief of c.
 func (p *project) noteLines(ctx context.Context, v *index.View, c cards.Card, owners []string, limit int, kinds ...notes.Kind) sessions.Lines {
 	found := notesFor(v, nil, owners, limit, kinds...)
-	return p.age(ctx, scopesOnly, found.list, nil).lines(found, c.ID)
+	return p.age(ctx, allNotes, found.list, nil).lines(found, c.ID)
 }
 
 // lines writes notes for the brief of a card. A warning comes first, where no
@@ -62,15 +63,14 @@ func (a ages) lines(found briefNotes, card string) sessions.Lines {
 		if len(n.Paths) == 0 {
 			return noteLine(n, card)
 		}
-		switch r := a.of(n.Anchor, false); {
+		switch r := a.ofNote(n); {
 		case r.State == freshness.Fresh:
 			return noteLine(n, card)
 		case r.State == freshness.Unknown:
 			return fmt.Sprintf("[freshness unknown; note %s] %s", notes.Short(n.ID), noteLine(n, card))
 		default:
 			if len(r.Changed) == 0 {
-				r.Changed = []string{"something in " + n.Paths[0]}
-				r.More = len(n.Paths) - 1
+				r.Changed = []string{"something in " + strings.Join(n.Paths, ", ")}
 			}
 			return fmt.Sprintf("[%s; note %s] %s", r, notes.Short(n.ID), noteLine(n, card))
 		}

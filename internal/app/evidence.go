@@ -49,7 +49,7 @@ func (p *project) evidence(ctx context.Context, v *index.View, list []cards.Evid
 func (a ages) evidence(v *index.View, list []cards.Evidence) []Evidence {
 	paths := map[string][]string{}
 	return each(list, func(e cards.Evidence) Evidence {
-		r := a.of(e.Fingerprint, true)
+		r := a.ofEvidence(e)
 		if covered := e.Fingerprint.Paths; r.State == freshness.Fresh && len(covered) > 0 {
 			if _, ok := paths[e.Card]; !ok {
 				c, _ := index.Cards().Get(v, e.Card)

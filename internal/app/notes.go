@@ -54,7 +54,7 @@ func (a ages) notes(list []notes.Note) []Note {
 			Freshness: Unanchored, Changed: []string{},
 		}
 		if len(n.Paths) > 0 {
-			r := a.of(n.Anchor, false)
+			r := a.ofNote(n)
 			shown.Freshness, shown.Changed, shown.MoreChanged, shown.WhyUnknown = r.State.String(), listed(r.Changed), r.More, r.Reason
 		}
 		return shown

@@ -72,7 +72,7 @@ func (p *project) recall(ctx context.Context, v *index.View, s *sessions.Situati
 	latest := latestEvidence(v, card)
 	results := pageOf(latest, Paging{Limit: new((limit + 3) / 4)})
 
-	a := p.age(ctx, scopesOnly, slices.Concat(deadEnds.list, decisions.list, others.list), results)
+	a := p.age(ctx, allNotes, slices.Concat(deadEnds.list, decisions.list, others.list), results)
 	s.DeadEnds, s.Decisions, s.Notes = a.lines(deadEnds, card), a.lines(decisions, card), a.lines(others, card)
 	s.Evidence = sessions.Lines{Total: len(latest), Items: each(a.evidence(v, results), func(e Evidence) string { return resultLine(e, s.Now) })}
 }

@@ -38,7 +38,9 @@ project, on this machine.`, "dipper trust", "dipper trust vega-3k7q --all").args
 			for _, s := range r.Commands {
 				p.line("- %s %s", p.dim(s.Owners()+":"), s.Command)
 			}
-			p.more(len(r.Commands), r.Paged, "No command waits for approval.")
+			if r.Total > 0 || len(r.Approved) == 0 {
+				p.more(len(r.Commands), r.Paged, "No command waits for approval.")
+			}
 			if r.Total > 0 {
 				p.line("%s", p.dim("Approve them one by one on a terminal, or with `"+text.Join(" ", "dipper trust", req.Name, "--all")+"`."))
 			}
