@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,31 @@ func TestWorkspaceHoldsDoneToTheChecks(t *testing.T) {
 	term.click("Slow").press("sdone", keyEnter).sees("Running sleep 600")
 	term.press(keyEsc).sees("Stopped").press(keyEsc, "q").ends(0)
 	m.has("planned", "status", "card", "show", slow)
+}
+
+func TestWorkspaceInboxReviewsRulings(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	member := func(name, says string) string {
+		return fmt.Sprintf(`{"name":%q,"family":%[1]q,"command":["cat",%q]}`, name, m.file(name, says))
+	}
+	picks := func(pick string) string {
+		return "PICK Q1: " + pick + "\nREASON Q1: it is simpler\nPICK Q2: " + pick + "\nREASON Q2: it is cheaper\nEND OF REPLY\n"
+	}
+	roster := m.file("roster.json", `{"jurors":[`+member("one", picks("A"))+","+member("two", picks("A"))+","+member("three", picks("B"))+
+		`],"readers":[`+member("reader", "NEUTRAL Q1: even-handed\nNEUTRAL Q2: even-handed\nEND OF READ\n")+`]}`)
+	question := m.file("question.md", "# Limits\n\n## Q1 The store\n\nWhere do counters live?\n\nA. In memory.\nB. In Redis.\n\n"+
+		"## Q2 The window\n\nHow long is it?\n\nA. A second.\nB. A minute.\n\n## How to reply\n\n"+
+		"Open with PICK Q1:, REASON Q1:, PICK Q2: and REASON Q2:, and end with the line\nEND OF REPLY\n")
+	run := m.value("runId", "jury", "run", question, "--roster", roster, "--author-family", "author", "--delegated")
+
+	term := m.workspace("Inbox 2").press(keyF3).sees("Jury ruling")
+	term.press(keyDown, keyEnter).sees("Review the ruling", "How long is it?", "it is cheaper", "!counters")
+	term.press("r").sees("Your ruling").press(keyDown, keyEnter, "Bursts are normal", keyEnter).sees("Inbox 1", "!Q2")
+	term.press(keyEnter).sees("Where do counters live?", "Confirm A").press("a").sees("Nothing waits on you")
+	m.has("A,B", "decisions.*.ruling.pick", "jury", "show", run)
+	m.has("false,false", "decisions.*.ruling.provisional", "jury", "show", run)
+	m.has("Bursts are normal", "decisions.1.ruling.note", "jury", "show", run)
 }
 
 // elsewhere shares m's project, and returns another machine that has it.

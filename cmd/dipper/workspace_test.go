@@ -148,7 +148,7 @@ func TestWorkspaceShowsStoredTextSafelyAtAnySize(t *testing.T) {
 		}
 	}
 	term.until("the wide title fitted", framed(80))
-	term.resize(121, 40).until("the preview stood beside the list", framed(66))
+	term.resize(121, 40).until("the preview stood beside the list", framed(60))
 	term.resize(30, 8).sees("larger")
 	term.resize(80, 24).until("the list came back", framed(80))
 	term.press(keyF4).sees("Ctrl-S Save").press(keyEsc, "q").ends(0)
@@ -166,6 +166,13 @@ func TestWorkspaceSuitsTheBackgroundOrDoesWithoutColour(t *testing.T) {
 		term.until("it asked for the background", func() bool { return strings.Contains(term.output(), askForGround) })
 		term.press("\x1b]11;rgb:" + ground + "\a")
 		term.until("it had colours for "+ground, func() bool { return strings.Contains(term.output(), accent) })
+		x, y := term.press(keyF5).sees("Planned 1").find("A card")
+		term.until("the selected tile was filled past its text", func() bool {
+			term.screen.Lock()
+			defer term.screen.Unlock()
+			fill := term.screen.Cell(x, y-1).BG
+			return fill == term.screen.Cell(x+15, y-1).BG && fill != term.screen.Cell(78, y-1).BG
+		})
 		term.press("q").ends(0)
 	}
 

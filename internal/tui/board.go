@@ -68,7 +68,7 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 		drawNotice(c, area, m.emptiness())
 		return
 	}
-	if area.H > 24 {
+	if c.H > 26 {
 		_, area = area.Top(1)
 	}
 	areas := m.columnAreas(area.Inset(1, 0))
@@ -89,7 +89,7 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 	}
 }
 
-// drawColumn draws the tiles around a column's cursor, and counts those below in its last row.
+// drawColumn draws the tiles around a column's cursor, and counts those below.
 func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp func(app.Card)) {
 	lane := &m.cards.lanes[column]
 	tile := func(place int) []paint.Line {
@@ -109,9 +109,6 @@ func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp 
 		return place
 	}
 	last := lane.scrollBy(lastFrom, area.H)
-	if below := lane.Total - 1 - last; below > 0 {
-		c.Put(area.Row(area.H-1), paint.Muted.Textf(" ↓ %s more", figure(below)))
-	}
 	for place := lane.top; place <= last; place++ {
 		card, loaded := lane.at(place)
 		if !loaded {
@@ -119,6 +116,9 @@ func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp 
 		}
 		lines := tile(place)
 		r, rest := area.Top(len(lines))
+		if below := lane.Total - 1 - last; place == last && below > 0 && rest.H > 0 {
+			c.Put(rest, paint.Muted.Textf(" ↓ %s more", figure(below)))
+		}
 		_, area = rest.Top(1)
 		if c.Fill(r, paint.Surface); column == m.cards.column && place == lane.cursor {
 			highlight(c, r)

@@ -62,6 +62,9 @@ func (p *page) card(c app.CardDetail) []paint.Line {
 	for _, key := range slices.Sorted(maps.Keys(c.Extra)) {
 		p.fact("Kept", key+": "+c.Extra[key])
 	}
+	if a := c.AcceptedBy; a != nil {
+		p.fact("Accepted", text.Join(": ", a.By+", "+text.Ago(a.Time, p.now), a.Reason))
+	}
 	p.fact("Updated", p.byline(c.Updated))
 	return p.lines
 }
@@ -71,9 +74,6 @@ func (p *page) standing(c app.Card) {
 	facts := []paint.Line{lookOf(c.Stage()).badge(), backingOf(c.CardSummary), paint.Muted.Textf("P%d", c.Priority)}
 	if c.Holder != nil {
 		facts = append(facts, paint.Violet.Text("held by "+c.Holder.String()))
-	}
-	if a := c.AcceptedBy; a != nil {
-		facts = append(facts, paint.Muted.Textf("by %s, %s", a.By, text.Ago(a.Time, p.now)))
 	}
 	if len(c.Labels) > 0 {
 		facts = append(facts, paint.Cyan.Text(text.Clip("#"+strings.Join(c.Labels, " #"), 400)))
@@ -111,7 +111,7 @@ func (p *page) notes(c app.CardDetail) {
 	inks := map[notes.Kind]paint.Ink{notes.Decision: paint.Green, notes.DeadEnd: paint.Red, notes.Question: paint.Yellow, notes.Assumption: paint.Violet, notes.Observation: paint.Muted}
 	names := 0
 	for _, n := range c.Notes {
-		names = min(max(names, len(n.Kind)+1), p.width/3)
+		names = min(max(names, len(n.Kind)+2), p.width/3)
 	}
 	for _, n := range c.Notes {
 		p.item(inks[n.Kind].Text(string(n.Kind)).Pad(names), n.Text)

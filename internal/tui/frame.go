@@ -34,16 +34,18 @@ func (m *model) panes() (main, preview paint.Rect) {
 	switch {
 	case m.preview.whole:
 		return paint.Rect{}, body
-	case m.tab == boardTab && body.H < 32, body.W < wide && body.H < 14:
+	case m.tab == boardTab && body.H < 30, body.W < wide && body.H < 14:
 		return body, paint.Rect{}
 	case m.tab == boardTab:
 		return body.Top(body.H * 3 / 5)
 	case body.W < wide:
 		return body.Top(body.H / 2)
+	case m.tab == inboxTab:
+		return body.Left(min(body.W*9/20, 80))
 	case m.tab == libraryTab:
 		return body.Left(min(body.W/3, 50))
 	}
-	return body.Left(min(body.W*11/20, 100))
+	return body.Left(min(body.W/2, 100))
 }
 
 func (m *model) draw(c *paint.Canvas) {

@@ -201,5 +201,5 @@ func (m *model) palette() paint.Palette {
 	if m.background == nil || m.profile < colorprofile.ANSI256 {
 		return paint.Basic()
 	}
-	return paint.For(m.background)
+	return paint.For(m.background, m.profile == colorprofile.TrueColor)
 }

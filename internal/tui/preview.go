@@ -65,14 +65,21 @@ func (m *model) cardSubject(card app.Card) subject {
 	}
 }
 
-func textArea(box paint.Rect) paint.Rect {
+// textAreas returns the columns through which the preview's text runs: two in a strip that is wide and low.
+func (m *model) textAreas(box paint.Rect) []paint.Rect {
+	const gutter = 4
 	area := box.Inset(2, 1)
-	return area.Middle(widestText, area.H)
+	if m.tab != boardTab || m.preview.whole || box.W < wide {
+		return []paint.Rect{area.Middle(widestText, area.H)}
+	}
+	left, rest := area.Left((area.W - gutter) / 2)
+	_, right := rest.Left(gutter)
+	return []paint.Rect{left, right}
 }
 
 func (m *model) fetchPreview() {
 	_, box := m.panes()
-	p, s, width := &m.preview, m.subject(), textArea(box).W
+	p, s, width := &m.preview, m.subject(), m.textAreas(box)[0].W
 	if s.id != p.scrolled {
 		p.scrolled, p.top = s.id, 0
 	}
@@ -85,7 +92,8 @@ func (m *model) fetchPreview() {
 }
 
 func (m *model) drawPreview(c *paint.Canvas, box paint.Rect) {
-	p, s, area := &m.preview, m.subject(), textArea(box)
+	p, s, areas := &m.preview, m.subject(), m.textAreas(box)
+	area, shown := areas[0], len(areas)*areas[0].H
 	c.Box(box, paint.Faint, paint.Accent.Bold(s.title))
 	switch {
 	case s.id == "":
@@ -96,9 +104,11 @@ func (m *model) drawPreview(c *paint.Canvas, box paint.Rect) {
 	case p.err != nil:
 		c.Lines(area, troubleLines(p.err, area.W))
 	default:
-		p.top = max(min(p.top, len(p.lines)-area.H), 0)
-		c.Lines(area, p.lines[p.top:])
-		c.Thumb(box, p.top, area.H, len(p.lines))
+		p.top = max(min(p.top, len(p.lines)-shown), 0)
+		for i, column := range areas {
+			c.Lines(column, p.lines[min(p.top+i*area.H, len(p.lines)):])
+		}
+		c.Thumb(box, p.top, shown, len(p.lines))
 		m.onWheel(box, func(by int) { p.top += by * scrollStep })
 	}
 }

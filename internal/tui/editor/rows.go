@@ -55,8 +55,12 @@ func (e *Editor) rowsFrom(r row, n int) row {
 	for ; n > 0 && r.next >= 0; n-- {
 		r = e.rowFrom(r.next)
 	}
-	for ; n < 0 && r.start > 0; n++ {
-		r = e.rowOf(r.start - 1)
+	for n < 0 && r.start > 0 {
+		above := []row{e.rowFrom(e.lineStart(r.start - 1))}
+		for next := above[0].next; next >= 0 && next < r.start; next = above[len(above)-1].next {
+			above = append(above, e.rowFrom(next))
+		}
+		r, n = above[max(len(above)+n, 0)], n+len(above)
 	}
 	return r
 }

@@ -24,8 +24,9 @@ func Basic() Palette {
 	}
 }
 
-// For returns a palette for a terminal with this background.
-func For(background color.Color) Palette {
+// For returns a palette for a terminal with this background. Unless it has true
+// colour the selection is grey, since 256 colours hold no faint tints.
+func For(background color.Color, trueColour bool) Palette {
 	r, g, b, _ := background.RGBA()
 	ground := rgb(r>>8<<16 | g>>8<<8 | b>>8)
 	opposite := rgb(0xffffff)
@@ -41,7 +42,10 @@ func For(background color.Color) Palette {
 		p.inks[ink] = "38;2;" + hues[ink].String()
 	}
 	p.fills[Surface] = "48;2;" + ground.toward(opposite, 6).String()
-	p.fills[Selected] = "48;2;" + ground.toward(hues[Accent], 20).String()
+	p.fills[Selected] = "48;2;" + ground.toward(opposite, 15).String()
+	if trueColour {
+		p.fills[Selected] = "48;2;" + ground.toward(hues[Accent], 20).String()
+	}
 	p.fills[Primary] = "48;2;" + hues[Accent].String() + ";38;2;" + ground.String()
 	return p
 }
