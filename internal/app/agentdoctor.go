@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ func (a *App) AgentFindings(ctx context.Context, homes harness.Homes) []Finding 
 		findings = append(findings, a.hookFinding(n, homes, c))
 	}
 	return append(findings, a.skillsFinding(homes),
-		Finding{Name: "sandbox", Status: Healthy, Detail: "an agent must be able to write to the root: " + a.writableHint()})
+		Finding{Name: "sandbox", Status: Healthy, Detail: "for an agent to write to memory, " + a.writableHint()})
 }
 
 // An installedHook is one of Dipper's hooks with the file that holds it.
@@ -60,7 +61,7 @@ func (a *App) hookFinding(n harness.Name, homes harness.Homes, c checkout.Checko
 	if err != nil {
 		return Finding{Name: f.Name, Status: Warning, Detail: err.Error(), Mend: "mend that file"}
 	}
-	var details, mends []string
+	var details, mends, paths []string
 	for _, h := range harness.Hooks() {
 		state, ran := "is not installed", "has never run in a project"
 		if last := a.lastRun(n, h).Recall(); !last.IsZero() {
@@ -70,7 +71,8 @@ func (a *App) hookFinding(n harness.Name, homes harness.Homes, c checkout.Checko
 		}
 		if i := slices.IndexFunc(hooks, func(found installedHook) bool { return found.Hook == h }); i >= 0 {
 			problem, mend := hooks[i].problem(n, homes)
-			state, mends = text.Join(", ", "is installed in "+hooks[i].path, problem), append(mends, mend)
+			state, mends = text.Join(", ", "is installed", problem), append(mends, mend)
+			paths = append(paths, hooks[i].path)
 		} else if len(hooks) > 0 {
 			mends = append(mends, "run "+install)
 		}
@@ -79,9 +81,7 @@ func (a *App) hookFinding(n harness.Name, homes harness.Homes, c checkout.Checko
 	if f.Detail, f.Mend = strings.Join(details, "; "), text.Join("; ", event.Distinct(mends)...); f.Mend != "" {
 		f.Status = Warning
 	}
-	if len(hooks) == 0 {
-		f.Detail += " (" + install + " adds both)"
-	}
+	f.Detail += " (" + cmp.Or(strings.Join(event.Distinct(paths), ", "), install+" adds both") + ")"
 	return f
 }
 

@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"io/fs"
+	"os"
 	"slices"
 	"time"
 
@@ -66,8 +68,17 @@ func (a *App) armedIn(c checkout.Checkout) armory {
 func (r armory) linked() bool { return r.home != "" }
 
 func (r armory) exists() bool {
+	if !r.linked() {
+		return false
+	}
 	gates, err := r.file.Read()
-	return r.linked() && (len(gates) > 0 || err != nil)
+	return len(gates) > 0 || err != nil
+}
+
+// anyArmed reports whether any worktree of this machine has a gate.
+func (a *App) anyArmed() bool {
+	files, _ := fs.Glob(os.DirFS(a.projectsDir()), "*/local/gates/*.json") // The pattern is sound.
+	return slices.ContainsFunc(files, func(name string) bool { return len(local.At[[]arming](a.projectsDir(), name).Recall()) > 0 })
 }
 
 // claim returns the gate that holds a conversation. One that waits for any goes

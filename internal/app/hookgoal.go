@@ -19,6 +19,7 @@ import (
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/memory/event"
 	"github.com/dipper/dipper/sessions"
+	"github.com/dipper/dipper/stars"
 )
 
 // blockOutput is about how much failing output a block carries. Every block
@@ -35,16 +36,15 @@ func (a *App) commandGoal(c checkout.Checkout, command string) goal {
 		survey: func(ctx context.Context, since time.Time) (known goalSurvey, _ error) {
 			if c.Project != "" {
 				known, _ = a.surveyed(ctx, func(p *project, v *index.View) goalSurvey {
-					// The handoff may come just before the conversation's first stop.
-					return goalSurvey{blocked: p.blockedSince(v, "", since.Add(-retryWindow))}
+					return goalSurvey{blocked: p.blockedSince(v, "", since)}
 				})
 			}
 			return known, nil
 		},
-		check: func(ctx context.Context) (goalCheck, error) {
+		check: func(ctx context.Context, _ []string) (goalCheck, error) {
 			r := proc.Run(ctx, proc.Command{Args: proc.Shell(command), Dir: a.groundOf(c).top, Keep: 2 * blockOutput})
 			output, _ := secret.Mask(strings.TrimSpace(r.Output.String()))
-			found := goalCheck{gate.Failed, shown + " ended with " + r.Outcome(), ""}
+			found := goalCheck{outcome: gate.Failed, summary: shown + " failed (" + r.Outcome() + ")"}
 			switch {
 			case r.Passed():
 				found.outcome = gate.Passed
@@ -69,13 +69,21 @@ func (a *App) armedGoal(g arming, req StopRequest) goal {
 	if actor := req.Harness.Actor(); actor != "" {
 		agent.Caller.Agent = actor
 	}
-	survey, check := g.surveyCard, func(ctx context.Context) (goalCheck, error) { return g.checkCard(ctx, &agent) }
-	if g.Snapshot != nil {
-		survey, check = g.surveyStar, func(ctx context.Context) (goalCheck, error) { return g.checkStar(ctx, &agent, req) }
+	if g.Snapshot == nil {
+		return goal{
+			title: g.Title(), key: digest.Of(g),
+			survey: func(ctx context.Context, _ time.Time) (goalSurvey, error) { return a.surveyed(ctx, g.surveyCard) },
+			// A card's passes are in its evidence.
+			check: func(ctx context.Context, _ []string) (goalCheck, error) { return g.checkCard(ctx, &agent) },
+		}
 	}
 	return goal{
-		title: g.Title(), key: digest.Of(g), check: check,
-		survey: func(ctx context.Context, _ time.Time) (goalSurvey, error) { return a.surveyed(ctx, survey) },
+		title: g.Title(), key: digest.Of(g),
+		survey: func(ctx context.Context, _ time.Time) (goalSurvey, error) { return a.surveyed(ctx, g.surveyStar) },
+		check: func(ctx context.Context, passed []string) (goalCheck, error) {
+			r, err := agent.Gate(ctx, GateRequest{Snapshot: g.Snapshot, Judge: g.Judge, NoJudge: g.NoJudge, Jev: req.Jev, Passed: passed})
+			return goalCheckOf(r), err
+		},
 	}
 }
 
@@ -130,32 +138,41 @@ func (g arming) surveyStar(p *project, v *index.View) goalSurvey {
 	return known
 }
 
-func (g arming) checkStar(ctx context.Context, a *App, req StopRequest) (goalCheck, error) {
-	r, err := a.Gate(ctx, GateRequest{Snapshot: g.Snapshot, Judge: g.Judge, NoJudge: g.NoJudge, Jev: req.Jev})
-	found := goalCheck{gate.Failed, strings.TrimSuffix(r.Summary, "."), r.Next}
+func goalCheckOf(r GateResult) goalCheck {
+	found := goalCheck{outcome: gate.Failed, summary: strings.TrimSuffix(r.Summary, "."), detail: r.Next}
+	for _, run := range r.Runs {
+		if run.Outcome == stars.Met {
+			found.passed = append(found.passed, run.Command)
+		}
+	}
 	if r.Met {
 		found.outcome = gate.Passed
 	} else if r.Outcome.Stuck() {
 		found.outcome = gate.Unchecked
 	}
-	return found, err
+	return found
 }
 
 // blockedSince returns the callsign of a card that was handed off as blocked from
-// this worktree after a time, and has not been taken up since. With card, no other counts.
+// this worktree after a time, and has not been taken up since. With card, no other
+// counts; without, it counts only until its actor goes on to other work here.
 func (p *project) blockedSince(v *index.View, card string, since time.Time) string {
-	for _, h := range index.Progress().List(v, index.Filter{Card: card}, index.Page{Limit: DefaultLimit}) {
+	progress := index.Progress().List(v, index.Filter{Card: card}, index.Page{Limit: DefaultLimit})
+	for i, h := range progress {
 		if cards.Status(h.Status) != cards.Blocked || h.Time.Before(since.Truncate(time.Millisecond)) {
 			continue
 		}
-		if c, _ := index.Cards().Get(v, h.Card); c.Status() == cards.Blocked && p.startedHere(v, h) {
+		wroteOn := func(later sessions.Progress) bool { return later.Actor == h.Actor && p.startedHere(v, later) }
+		worksOn := func(w work) bool { return card == "" && w.Actor == h.Actor && w.Started.After(h.Time) }
+		if c, _ := index.Cards().Get(v, h.Card); c.Status() == cards.Blocked && p.startedHere(v, h) &&
+			!slices.ContainsFunc(progress[:i], wroteOn) && !slices.ContainsFunc(p.openWork(v, ""), worksOn) {
 			return c.Callsign()
 		}
 	}
 	return ""
 }
 
-// startedHere reports whether the work session of a handoff was in the caller's worktree.
+// startedHere reports whether the work session behind h was in the caller's worktree.
 func (p *project) startedHere(v *index.View, h sessions.Progress) bool {
 	return slices.ContainsFunc(v.EventsOf(event.About(cards.SubjectKind, h.Card), index.Page{}), func(e index.Stored) bool {
 		var started cards.WorkStarted

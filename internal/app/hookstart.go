@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/dipper/dipper/internal/checkout"
@@ -14,8 +13,8 @@ import (
 // that is linked to no project. from is the harness, if one is known.
 func (a *App) StartHook(ctx context.Context, from harness.Name) (string, error) {
 	c, err := checkout.Find(ctx, a.Dir)
-	if errors.Is(err, checkout.ErrNone) || err == nil && c.Project == "" {
-		return "", nil
+	if err != nil || c.Project == "" {
+		return "", nil // Most repositories that git cannot read have nothing to do with Dipper.
 	}
 	o, err := a.Orient(ctx, OrientRequest{})
 	if err == nil {

@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/dipper/dipper/internal/checkout"
-	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/gate"
 	"github.com/dipper/dipper/internal/harness"
 	"github.com/dipper/dipper/internal/jev"
-	"github.com/dipper/dipper/internal/local"
 	"github.com/dipper/dipper/internal/text"
 )
 
@@ -48,7 +44,8 @@ type goal struct {
 	title, key string
 	// survey reads what memory knows of it. A blocked handoff counts if it came after since.
 	survey func(ctx context.Context, since time.Time) (goalSurvey, error)
-	check  func(context.Context) (goalCheck, error)
+	// check need not run the commands in passed again.
+	check func(ctx context.Context, passed []string) (goalCheck, error)
 }
 
 type goalSurvey struct {
@@ -64,14 +61,16 @@ type goalCheck struct {
 	outcome gate.Outcome
 	// summary is a line for the person, and detail is what the agent needs to go on.
 	summary, detail string
+	// passed lists the commands that passed on the way.
+	passed []string
 }
 
 // StopHook rules on an agent's wish to stop. An error means that the goal could
 // not be checked, and the caller must let the agent go.
 func (a *App) StopHook(ctx context.Context, req StopRequest) (StopRuling, error) {
 	c, err := checkout.Find(ctx, a.Dir)
-	if err != nil && !errors.Is(err, checkout.ErrNone) {
-		return StopRuling{}, err
+	if err != nil && !errors.Is(err, checkout.ErrNone) && req.Run == "" && a.anyArmed() {
+		return StopRuling{}, err // The gate may be this checkout's.
 	}
 	armed := a.armedIn(c)
 	if req.Run != "" || armed.linked() {
@@ -102,21 +101,10 @@ func (a *App) StopHook(ctx context.Context, req StopRequest) (StopRuling, error)
 	return second, a.explain(err)
 }
 
-// A hold is a tally with the time of its first stop.
-type hold struct {
-	gate.Tally
-	Since time.Time `json:"since"`
-}
-
 // hold checks one goal, and counts the stop against it.
 func (a *App) hold(ctx context.Context, c checkout.Checkout, g goal, req StopRequest) (StopRuling, error) {
 	ground := a.groundOf(c)
-	file := local.At[hold](a.agentsDir("holds", digest.Of([]string{ground.top, req.Conversation, g.key})+".json"))
-	h := file.Recall()
-	if h.Since.IsZero() {
-		h.Since = a.Now().UTC()
-		a.forgetHolds(filepath.Dir(file.Path))
-	}
+	h, file := a.holdOn(ground.top, g.key, req.Conversation)
 	letGo := func(why, last string) StopRuling {
 		return StopRuling{Notice: text.Join(" ", fmt.Sprintf("Dipper let the agent stop: %s. The goal, %s, is not met.", why, g.title), last)}
 	}
@@ -135,9 +123,15 @@ func (a *App) hold(ctx context.Context, c checkout.Checkout, g goal, req StopReq
 		return letGo("it handed off "+known.blocked+" as blocked", known.changed), nil
 	}
 
-	found, err := g.check(ctx)
+	if h.Mark == "" || h.Mark != before.mark(known) {
+		h.Passes = nil
+	}
+	found, err := g.check(ctx, h.Passes)
 	if err != nil {
 		return StopRuling{}, err
+	}
+	if ctx.Err() != nil && found.outcome == gate.Failed {
+		found = goalCheck{summary: "its checks timed out, after " + found.summary}
 	}
 	check := gate.Check{Outcome: found.outcome, Before: before.mark(known)}
 	if later, err := g.survey(ctx, h.Since); err == nil {
@@ -146,6 +140,9 @@ func (a *App) hold(ctx context.Context, c checkout.Checkout, g goal, req StopReq
 	}
 	var ruling gate.Ruling
 	h.Tally, ruling = h.After(check, req.MaxBlocks)
+	if h.Passes = found.passed; check.Disturbed || req.Conversation == "" {
+		h.Passes = nil
+	}
 	if req.Conversation == "" && !ruling.Block {
 		err = file.Remove() // The next stop may be another conversation's.
 	} else {
@@ -173,15 +170,5 @@ func wayOn(c checkout.Checkout) string {
 	if c.Project == "" {
 		return step + "say plainly what is in the way."
 	}
-	return step + "say what is in the way with `dipper handoff \"WHY\" --status blocked`."
-}
-
-// forgetHolds removes the tallies of conversations that have been silent for a month.
-func (a *App) forgetHolds(dir string) {
-	entries, _ := os.ReadDir(dir) // What stays only takes a little room.
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && a.Now().Sub(info.ModTime()) > 30*24*time.Hour {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
+	return step + "say what is in the way, and if you hold a card, run `dipper handoff \"WHY\" --status blocked`."
 }

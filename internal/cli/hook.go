@@ -30,9 +30,7 @@ func hookStart(e *env) *cobra.Command {
 
 A harness runs this, with its JSON on standard input. In a folder that is linked
 to no project it prints nothing. It always exits 0.`, "dipper hook start --harness claude")
-	return c.hook(harness.Start, func(ctx context.Context, a app.App, from harness.Name, stdin io.Reader) hook.Reply {
-		return hook.Start(ctx, a, from, stdin)
-	})
+	return c.hook(harness.Start, hook.Start)
 }
 
 func hookStop(e *env) *cobra.Command {

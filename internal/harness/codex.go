@@ -1,8 +1,10 @@
 package harness
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // CodexApproves reports whether Codex's config.toml holds the user's approval of
@@ -11,6 +13,13 @@ import (
 func CodexApproves(config, path string, e Entry) bool {
 	event := map[Hook]string{Start: "session_start", Stop: "stop"}[e.Hook]
 	key := fmt.Sprintf("%s:%s:%d:%d", path, event, e.group, e.handler)
+	// An approval is of one definition, so that of an earlier hook in this place
+	// is none. Codex's hash of a definition with further keys is not known here.
+	hash := ""
+	if e.plain {
+		const definition = `{"event_name":%q,"hooks":[{"async":false,"command":%q,"timeout":%d,"type":"command"}]}`
+		hash = fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Appendf(nil, definition, event, e.Command, e.Timeout/time.Second)))
+	}
 	inside, approved := false, false
 	for line := range strings.Lines(config) {
 		name, value, _ := strings.Cut(line, "=")
@@ -18,7 +27,7 @@ func CodexApproves(config, path string, e Entry) bool {
 		case strings.HasPrefix(line, "["):
 			inside = strings.HasPrefix(line, fmt.Sprintf("[hooks.state.%q]", key)) || strings.HasPrefix(line, "[hooks.state.'"+key+"']")
 		case inside && name == "trusted_hash":
-			approved = true
+			approved = strings.Contains(value, hash)
 		case inside && name == "enabled" && strings.HasPrefix(value, "false"):
 			return false
 		}

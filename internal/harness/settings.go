@@ -19,6 +19,8 @@ type Entry struct {
 	Timeout time.Duration
 	// group and handler are its place among its event's hooks.
 	group, handler int
+	// plain is true if it has only the keys that Install writes.
+	plain bool
 }
 
 // Rushed reports whether the client would end the hook before its own deadline.
@@ -98,7 +100,9 @@ func (n Name) entries(groups *container, h Hook) []Entry {
 				if stated := handler.literal("timeout").Float(); stated > 0 {
 					timeout = time.Duration(stated * float64(unit))
 				}
-				entries = append(entries, Entry{h, command, timeout, i, j})
+				group, _ := groups.child(i, '{')
+				plain := len(group.members) == 1 && len(handler.members) == 3 && handler.find("timeout") >= 0
+				entries = append(entries, Entry{h, command, timeout, i, j, plain})
 			}
 		}
 	}

@@ -105,7 +105,7 @@ func guard(ctx context.Context, h harness.Hook, timeout time.Duration, work func
 			}
 		}()
 		reply, err := work(ctx)
-		if errors.Is(err, context.DeadlineExceeded) {
+		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			err = fmt.Errorf("it timed out after %s", timeout)
 		}
 		if err != nil {

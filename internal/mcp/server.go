@@ -32,7 +32,7 @@ func Serve(ctx context.Context, a app.App, in io.ReadCloser, out io.WriteCloser)
 		})
 	}
 	// Twice the limit, so that a request that is too large is refused in words.
-	err := server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out, MaxLineLength: 2 * input.MaxRequest})
+	err := server.Run(ctx, &draining{Transport: &sdk.IOTransport{Reader: in, Writer: out, MaxLineLength: 2 * input.MaxRequest}})
 	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
