@@ -86,10 +86,9 @@ func footingsOf(v *index.View, s sessions.Situation) []footing {
 			continue
 		}
 		f := footing{whose: "finished dependency " + cards.Callsign(d.ID)}
-		family := []string{d.ID}
-		for i := 0; i < min(len(family), few); i++ {
-			f.records = append(f.records, index.Records().Keyed(v, index.MadeForKey(family[i]), index.Page{Limit: few})...)
-			family = append(family, g.Children(family[i])...)
+		for next, seen := []string{d.ID}, 0; len(next) > 0 && seen < few; seen++ {
+			f.records = append(f.records, index.Records().Keyed(v, index.MadeForKey(next[0]), index.Page{Limit: few})...)
+			next = append(next[1:], g.Children(next[0])...)
 		}
 		f.records = distinctRecords(f.records)
 		footings = append(footings, f)

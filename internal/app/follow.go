@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/internal/checkout"
-	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/journey"
 	"github.com/dipper/dipper/memory/event"
 )
@@ -48,10 +47,7 @@ func (p *project) branchRanges(ctx context.Context, records []journey.Record) ([
 			refs = append(refs, "refs/heads/"+branch, "refs/remotes/origin/"+branch)
 		}
 	}
-	tips, err := p.checkout.Resolve(ctx, event.Distinct(refs))
-	if err != nil && !fault.Is(err, "invalid-input") { // A branch need not exist.
-		return nil, err
-	}
+	tips, _ := p.checkout.Resolve(ctx, event.Distinct(refs)) // A branch need not exist.
 	var ranges []journey.Range
 	var spans []checkout.Span
 	for _, tip := range tips[:min(len(tips), few)] {

@@ -141,7 +141,7 @@ func (a *App) Record(ctx context.Context, req RecordRequest) (RecordResult, erro
 				return nil, err
 			}
 			id = cmp.Or(r.ID, said.Version.Commit)
-			return req.events(v, r, said)
+			return recordEvents(v, req, r, said)
 		})
 		if err != nil {
 			return RecordResult{}, err
@@ -155,8 +155,8 @@ func (a *App) Record(ctx context.Context, req RecordRequest) (RecordResult, erro
 	})
 }
 
-// events returns what the request changes in r, given what git said of its commit.
-func (req RecordRequest) events(v *index.View, r journey.Record, said journey.Recorded) (drafts []event.Draft, err error) {
+// recordEvents returns what a request changes in r, given what git said of its commit.
+func recordEvents(v *index.View, req RecordRequest, r journey.Record, said journey.Recorded) (drafts []event.Draft, err error) {
 	if req.Retract {
 		if !r.Retracted {
 			drafts = append(drafts, r.Draft(journey.Retracted{}))
