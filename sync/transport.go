@@ -93,25 +93,30 @@ func (c *conn) explain(err error) error {
 		return err
 	}
 	said := text.Line(c.masked(failure.Stderr), 500)
-	says := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(failure.Stderr, p) })
-	}
 	switch {
-	case says("Authentication failed", "could not read Username", "could not read Password", "Permission denied (", "Host key verification", "error: 401"):
+	case says(failure, "Authentication failed", "could not read Username", "could not read Password", "Permission denied (", "Host key verification", "error: 401"):
 		if c.WithToken {
 			return fault.Environment(codeBadToken, "%s does not accept the token (401)", c.GitHub.Host).WithHint("%s", loginHint(c.GitHub.Host))
 		}
 		return fault.Environment(codeDenied, "git cannot sign in to %s: %s", c.URL, said).
 			WithHint("set up a credential helper or an SSH key, so that `git ls-remote` works on it without a prompt")
-	case says("error: 403"):
+	case says(failure, "error: 403"):
 		return fault.Environment("forbidden", "%s forbids it (403): %s", c.URL, said).WithHint("ask for write access to the repository")
-	case says("does not appear to be a git repository", "' not found", "epository not found"):
+	case says(failure, "does not appear to be a git repository", "' not found", "epository not found"):
 		return fault.Environment("not-found", "there is no git repository at %s, or you cannot see it", c.URL).
 			WithHint("check the name; `dipper connect --create` makes one on GitHub or at a path")
-	case says("corrupt", "bad object", "bad tree", "unable to read", "did not send all necessary objects"):
+	case tellsOfDamage(failure):
 		return fault.Environment("damaged", "git met a damaged object here or at %s: %s", c.URL, said).WithHint("run `dipper doctor`")
 	}
 	return fault.Environment(codeUnreachable, "cannot reach %s: %s", c.URL, said).WithHint("%s", networkHint)
+}
+
+func tellsOfDamage(e *gitcmd.Error) bool {
+	return says(e, "corrupt", "bad object", "bad tree", "unable to read", "did not send all necessary objects")
+}
+
+func says(e *gitcmd.Error, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(e.Stderr, p) })
 }
 
 // fetch brings refs from the remote, each "from:to".
@@ -173,6 +178,9 @@ func (c *conn) push(ctx context.Context, projectID, commit string, further ...st
 
 func (c *conn) rejection(summary string, err error) error {
 	if failure, ok := errors.AsType[*gitcmd.Error](err); ok {
+		if tellsOfDamage(failure) {
+			return c.explain(err)
+		}
 		for line := range strings.Lines(failure.Stderr) {
 			if strings.HasPrefix(line, "remote:") {
 				summary += " " + line

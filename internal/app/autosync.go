@@ -16,8 +16,8 @@ import (
 type Syncing struct {
 	// Offline turns off every automatic use of the network.
 	Offline bool
-	// Mode is the value of DIPPER_SYNC.
-	Mode string
+	// Mode is the value of DIPPER_SYNC, and Timeout that of DIPPER_SYNC_TIMEOUT.
+	Mode, Timeout string
 	// Detach starts Background for a project in a process of its own, and does
 	// not wait for it. If it is nil, nothing happens in the background.
 	Detach func(root, projectID string, offline bool) error
@@ -31,6 +31,10 @@ func (s Syncing) waits() bool {
 // check refuses a mistyped mode, which would pass unnoticed until a container
 // had vanished with its last writes.
 func (s Syncing) check() error {
+	if d, _ := time.ParseDuration(s.Timeout); s.Timeout != "" && d <= 0 {
+		return fault.Usage("usage", "DIPPER_SYNC_TIMEOUT is %q, which is no length of time", text.Clip(s.Timeout, 40)).
+			WithHint("give it a unit, such as DIPPER_SYNC_TIMEOUT=10s")
+	}
 	switch strings.ToLower(strings.TrimSpace(s.Mode)) {
 	case "", "auto", "wait":
 		return nil
@@ -45,6 +49,14 @@ const (
 	patiently = time.Minute
 )
 
+// limit bounds the wait for the remote by the user's timeout, or else by usual.
+func (s Syncing) limit(ctx context.Context, usual time.Duration) (context.Context, context.CancelFunc) {
+	if d, _ := time.ParseDuration(s.Timeout); d > 0 {
+		usual = d
+	}
+	return context.WithTimeout(ctx, usual)
+}
+
 // refresh fetches what other machines wrote, if the project is shared. It never fails its command.
 func (p *project) refresh(ctx context.Context) {
 	r, err := p.remote()
@@ -56,7 +68,7 @@ func (p *project) refresh(ctx context.Context) {
 	if p.stale = p.Sync.Offline || resting(p.ledger(r)); p.stale {
 		return
 	}
-	limited, cancel := context.WithTimeout(ctx, briefly)
+	limited, cancel := p.Sync.limit(ctx, briefly)
 	defer cancel()
 	o, err := p.exchange(limited, r, course{needless: func(l ledger) bool {
 		return l.Seen.After(asked) && !l.Seen.After(p.now()) || resting(l)
@@ -64,8 +76,9 @@ func (p *project) refresh(ctx context.Context) {
 	p.warnOf(o)
 	l := p.ledger(r)
 	p.stale = err != nil || resting(l)
-	// A transfer that needs longer, or one that is overdue, goes on in the background.
-	if limited.Err() != nil && ctx.Err() == nil || !p.urgent && !p.stale && p.ahead(l) && !l.pausing(p.Now()) || len(o.Added) > 0 && p.wantsUpkeep() {
+	needsLonger := err != nil && limited.Err() != nil && ctx.Err() == nil
+	overdue := !p.urgent && !p.stale && p.ahead(l) && !l.pausing(p.Now())
+	if needsLonger || overdue || len(o.Added) > 0 && p.wantsUpkeep() {
 		p.detach()
 	}
 }
@@ -88,7 +101,7 @@ func (p *project) hurry(ctx context.Context) {
 	} else if p.ledger(r).pausing(p.Now()) {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := p.Sync.limit(ctx, patience)
 	defer cancel()
 	o, err := p.exchange(ctx, r, course{send: true, needless: func(l ledger) bool { return !p.ahead(l) }})
 	p.hurried, p.pushFailure, p.stale = true, err, p.stale && !o.Current

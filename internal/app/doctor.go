@@ -133,12 +133,17 @@ func remoteFindings(r sync.Remote, c sync.Checkup) []Finding {
 	login := healthy("login", "the remote lets you read")
 	if c.Reach != nil {
 		remote = failing("remote", c.Reach)
-		login = Finding{Name: "login", Status: Warning, Detail: "unknown, since the remote did not answer", Mend: remote.Mend}
+		login = Finding{Name: "login", Status: Warning, Detail: "unknown, since the remote did not answer", Mend: "mend the remote"}
 	}
+	// One cause is told once, under the check that it belongs to.
 	if c.Login != nil {
-		login = failing("login", c.Login)
+		if login = failing("login", c.Login); c.Reach != nil {
+			remote = Finding{Name: "remote", Status: Warning, Detail: r.URL + " cannot be asked without a login", Mend: "mend the login"}
+		}
 	}
 	switch {
+	case c.Privacy != nil && !fault.Is(c.Privacy, "not-private") && (c.Reach != nil || c.Login != nil):
+		privacy = Finding{Name: "privacy", Status: Warning, Detail: "unknown, so nothing is pushed", Mend: "mend the remote or the login"}
 	case c.Privacy != nil:
 		privacy = failing("privacy", c.Privacy)
 	case !c.OnGitHub:

@@ -112,7 +112,7 @@ func (p *project) catchUp(ctx context.Context) error {
 func (p *project) seal(v *index.View, drafts []event.Draft) ([]memory.Line, error) {
 	lines := make([]memory.Line, len(drafts))
 	last := map[event.Subject][]string{}
-	now := p.now()
+	now, tick := p.now(), v.Ticker()
 	for i, d := range drafts {
 		after, known := last[d.Subject]
 		if !known {
@@ -120,7 +120,7 @@ func (p *project) seal(v *index.View, drafts []event.Draft) ([]memory.Line, erro
 		}
 		e := event.Event{
 			ID: d.ID, Type: d.Payload.EventType(), Subject: d.Subject, Card: d.Card, Work: d.Work,
-			Actor: cmp.Or(d.Actor, p.actor), Time: cmp.Or(d.Time, now), Clock: v.Clock() + int64(i) + 1, After: after,
+			Actor: cmp.Or(d.Actor, p.actor), Time: cmp.Or(d.Time, now), Clock: tick(d.Subject), After: after,
 		}
 		if e.ID == "" {
 			e.ID = newID()

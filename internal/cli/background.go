@@ -26,7 +26,7 @@ func offlineFlag(flags *pflag.FlagSet) {
 // syncing reads the settings of automatic sync.
 func syncing() app.Syncing {
 	online := slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv(offlineVariable)))
-	return app.Syncing{Offline: !online, Mode: os.Getenv("DIPPER_SYNC"), Detach: detach}
+	return app.Syncing{Offline: !online, Mode: os.Getenv("DIPPER_SYNC"), Timeout: os.Getenv("DIPPER_SYNC_TIMEOUT"), Detach: detach}
 }
 
 // detach runs `dipper sync background` with no input, output or terminal, so

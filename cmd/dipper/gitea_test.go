@@ -1,0 +1,103 @@
+//go:build e2e && unix
+
+package main
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+const giteaConfig = `RUN_USER = %[1]s
+WORK_PATH = %[2]s
+I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = %[3]d
+ROOT_URL = http://127.0.0.1:%[3]d/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+PATH = %[2]s/gitea.db
+[security]
+INSTALL_LOCK = true
+[cron.update_checker]
+ENABLED = false
+[log]
+LEVEL = Error
+`
+
+// startGitea runs a real Gitea on loopback until the test ends. It returns the
+// URL of a private repository, and the password of its user, "owner".
+func startGitea(t *testing.T) (remote, password string) {
+	t.Helper()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	dir, password := t.TempDir(), rand.Text()
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	must(err)
+	me, err := user.Current()
+	must(errors.Join(err, free.Close()))
+	env, err := isolated(dir)
+	config := filepath.Join(dir, "app.ini")
+	must(errors.Join(err, os.WriteFile(config, fmt.Appendf(nil, giteaConfig, me.Username, dir, free.Addr().(*net.TCPAddr).Port), 0o600)))
+	gitea := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(t.Context(), "gitea", append([]string{"--config", config, "--work-path", dir}, args...)...)
+		cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = append(env, "USER="+me.Username), t.Output(), t.Output(), time.Second
+		return cmd
+	}
+	must(gitea("migrate").Run())
+	must(gitea("admin", "user", "create", "--username", "owner", "--password", password,
+		"--email", "owner@example.invalid", "--must-change-password=false").Run())
+	server := gitea("web")
+	must(server.Start())
+	t.Cleanup(func() { _ = server.Wait() }) // The test's context has killed it.
+
+	base := "http://" + free.Addr().String()
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
+		req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, base+"/api/v1/user/repos", strings.NewReader(`{"name":"memory","private":true}`))
+		must(err)
+		req.SetBasicAuth("owner", password)
+		req.Header.Set("Content-Type", "application/json")
+		if resp, err := http.DefaultClient.Do(req); err == nil {
+			if must(resp.Body.Close()); resp.StatusCode != http.StatusCreated {
+				t.Fatalf("Gitea answered %s", resp.Status)
+			}
+			return base + "/owner/memory.git", password
+		} else if time.Now().After(deadline) {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestTwoMachinesThroughGitea(t *testing.T) {
+	remote, password := startGitea(t)
+	commands := syncScriptCommands()
+	commands["exits"], commands["want"] = exits, want
+	commands["keep"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], stdoutAt(ts, args[1])) }
+	testscript.Run(t, testscript.Params{
+		Files: []string{filepath.Join("testdata", "script", "sync", "two-machines.txtar")}, Cmds: commands, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			vars, err := isolated(env.WorkDir)
+			env.Vars = append(append(env.Vars, vars...), "REMOTE="+remote, "DIPPER_SYNC_TIMEOUT=2m", "GIT_CONFIG_COUNT=1",
+				"GIT_CONFIG_KEY_0=credential.helper", "GIT_CONFIG_VALUE_0=!f() { echo username=owner; echo password="+password+"; }; f")
+			return err
+		},
+	})
+}
