@@ -63,10 +63,10 @@ func (a ages) lines(found briefNotes, card string) sessions.Lines {
 		if len(n.Paths) == 0 {
 			return noteLine(n, card)
 		}
-		switch r := a.ofNote(n); {
-		case r.State == freshness.Fresh:
+		switch r := a.ofNote(n); r.State {
+		case freshness.Fresh:
 			return noteLine(n, card)
-		case r.State == freshness.Unknown:
+		case freshness.Unknown:
 			return fmt.Sprintf("[freshness unknown; note %s] %s", notes.Short(n.ID), noteLine(n, card))
 		default:
 			if len(r.Changed) == 0 {
@@ -79,7 +79,7 @@ func (a ages) lines(found briefNotes, card string) sessions.Lines {
 
 // resultLine writes a result for a brief.
 func resultLine(e Evidence, now time.Time) string {
-	standing := e.Result.String()
+	standing := e.String()
 	if e.State == freshness.Unknown {
 		standing = "freshness unknown"
 	}

@@ -16,12 +16,8 @@ func (p *project) fingerprint(ctx context.Context, paths []string) freshness.Fin
 	return p.worktree().Read(ctx, paths).Fingerprint(paths)
 }
 
-// freshnessOf compares a fingerprint with the checkout as it is now.
-func (p *project) freshnessOf(ctx context.Context, f freshness.Fingerprint) freshness.Result {
-	return p.freshnessOfAll(ctx, f)[0]
-}
-
-// freshnessOfAll is freshnessOf for many, at the cost of one listing. For none it runs no git.
+// freshnessOfAll compares fingerprints with the checkout as it is now, at the
+// cost of one listing. For none it runs no git.
 func (p *project) freshnessOfAll(ctx context.Context, prints ...freshness.Fingerprint) []freshness.Result {
 	return p.worktree().Check(ctx, nil, prints...)
 }

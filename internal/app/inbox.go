@@ -43,4 +43,4 @@ func inboxItem(w index.Waiting) InboxItem {
 }
 
 // countInbox counts the items that still need a person.
-func (p *project) countInbox(v *index.View) int { return v.CountWaiting() + p.countTrustItems(v) }
+func (p *project) countInbox(v *index.View) int { return v.CountWaiting() + len(p.firstUntrusted(v)) }

@@ -140,7 +140,7 @@ func storedCommands(v *index.View, commands []string, owner event.Subject) []Sto
 // screenful, one item stands for all the rest.
 func (p *project) trustItems(v *index.View) []index.Waiting {
 	var items []index.Waiting
-	for i, command := range p.untrusted(v, few+1) {
+	for i, command := range p.firstUntrusted(v) {
 		item := index.Waiting{Kind: index.WaitTrust, Text: "more commands wait for approval", Hint: "dipper trust"}
 		if owners := v.Runners(command, 1); i < few && len(owners) > 0 {
 			item.ID = owners[0].ID()

@@ -132,11 +132,6 @@ func (s *stage) commit(message string) {
 	s.git("commit", "--quiet", "--message", message)
 }
 
-// quietly runs a Dipper command that the story does not dwell on.
-func (s *stage) quietly(stdin string, args ...string) string {
-	return s.exec(0, stdin, s.binary, args...)
-}
-
 // dipper runs a Dipper command, and shows it.
 func (s *stage) dipper(args ...string) { s.show(0, "", args...) }
 

@@ -40,13 +40,14 @@ type trustSurvey struct {
 	Cut      bool     `json:"cut"`
 }
 
-// countTrustItems is len(trustItems) at a cost that does not grow with the
-// number of commands: of many, it looks only at those that waited last time and
-// those of the cards and stars that have changed since.
-func (p *project) countTrustItems(v *index.View) int {
+// firstUntrusted returns one more than a screenful of the commands that wait, at
+// a cost that does not grow with the number stored: of many, it looks only at
+// those that waited last time and those of the cards and stars changed since.
+func (p *project) firstUntrusted(v *index.View) []string {
 	const most = few + 1
 	if commands := v.Commands("", commandBatch); len(commands) < commandBatch {
-		return min(most, len(slices.DeleteFunc(commands, p.trusted)))
+		commands = slices.DeleteFunc(commands, p.trusted)
+		return commands[:min(len(commands), most)]
 	}
 	file := local.At[trustSurvey](p.dir.cache("untrusted.json"))
 	last := file.Recall()
@@ -66,9 +67,10 @@ func (p *project) countTrustItems(v *index.View) int {
 	if anew {
 		waiting = p.untrusted(v, most)
 	}
+	slices.Sort(waiting)
 	waiting = waiting[:min(len(waiting), most)]
-	if anew || len(touched) > 8 {
-		_ = file.Jot(trustSurvey{v.Bookmark(), waiting, len(waiting) == most}) // Without it, the next count only takes longer.
+	if now := v.Bookmark(); anew || now.Row-last.At.Row > few {
+		_ = file.Jot(trustSurvey{now, waiting, len(waiting) == most}) // Without it, the next call only takes longer.
 	}
-	return len(waiting)
+	return waiting
 }
