@@ -59,7 +59,8 @@ func TestRealJurors(t *testing.T) {
 		}
 	}
 
-	question := strings.Replace(juryQuestion, "three hosts", "three hosts, see @README and /etc, «here»", 1)
+	// A client must not follow a mention of a file.
+	question := strings.Replace(juryQuestion, "three hosts", "three hosts, «see» @README and @"+m.Project+"/README", 1)
 	m.Append("~/question.md", question)
 	m.Append("~/.local/share/dipper/jury.json", realRoster)
 	m.Model.Script(agenttest.Step{Text: "NEUTRAL: fair\nEND OF READ"}, agenttest.Step{Text: "PICK: B\nREASON: shared\n\nBecause.\nEND OF REPLY"})
@@ -78,7 +79,7 @@ func TestRealJurors(t *testing.T) {
 		if from = append(from, request.From); !strings.Contains(sent, strings.TrimSpace(question)) {
 			t.Errorf("%s did not send the question as it is:\n%s", request.From, sent)
 		}
-		for _, seeded := range []string{card, projectFile, hookOutput, skill, m.Project, "A project."} {
+		for _, seeded := range []string{card, projectFile, hookOutput, skill, "A project."} {
 			if strings.Contains(sent, seeded) {
 				t.Errorf("%s sent %q", request.From, seeded)
 			}

@@ -41,9 +41,13 @@ func (m Member) launch() launch {
 	}
 	switch m.Preset {
 	case Claude:
-		// --bare would also leave out a subscription's login.
-		return launch{args: args("--model", "-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
-			"--no-session-persistence", "--system-prompt", "Answer the question.")}
+		// --bare would also leave out a subscription's login. With attachments, an
+		// @path in the question would send that file, tools or no tools.
+		return launch{
+			args: args("--model", "-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
+				"--no-session-persistence", "--system-prompt", "Answer the question."),
+			env: []string{"CLAUDE_CODE_DISABLE_ATTACHMENTS=1"},
+		}
 	case Codex:
 		// No flag takes away apply_patch, hence the read-only sandbox.
 		fixed := []string{"exec", "--skip-git-repo-check", "--ephemeral", "--ignore-user-config", "--ignore-rules", "-s", "read-only", "--color", "never",
