@@ -7,7 +7,7 @@ import (
 	"github.com/dipper/dipper/stars/jury"
 )
 
-// WaitRuling is the reason of a jury's decision that a person must rule on, review or settle.
+// WaitRuling is the reason of a jury's decision that a person must rule on or review.
 const WaitRuling Wait = "ruling"
 
 // ToReview tags the runs with a ruling that needs review.
@@ -38,8 +38,12 @@ func juryEntry(r jury.Run) entry {
 		if d.NeedsReview {
 			e.tag = ToReview
 		}
+		reason := WaitRuling
+		if d.Conflicted() {
+			reason = WaitConflict
+		}
 		if what, command := d.Awaits(); what != "" {
-			e.waiting = append(e.waiting, Waiting{Kind: WaitRuling, Text: what, Hint: command})
+			e.waiting = append(e.waiting, Waiting{Kind: reason, Text: what, Hint: command})
 		}
 		for _, u := range d.Uses {
 			if u.Commit != "" {
