@@ -134,9 +134,11 @@ func findOptions(lines []line) (start int, options []Option, problems []string) 
 
 func optionOf(lines []line) Option {
 	o, _ := lines[0].option()
+	texts := []string{o.Text}
 	for _, l := range trimmed(lines)[1:] {
-		o.Text += "\n" + strings.TrimSpace(l.text)
+		texts = append(texts, strings.TrimSpace(l.text))
 	}
+	o.Text = strings.Join(texts, "\n")
 	return o
 }
 

@@ -19,6 +19,9 @@ import (
 // Sentinel is the line that ends a reply, unless the convener names another.
 const Sentinel = "END OF REPLY"
 
+// mostMatters bounds a run, in which each decision repeats the shared context.
+const mostMatters = 30
+
 // A Matter is one of the decisions that a question asks for.
 type Matter struct {
 	// Label is empty in a question with one unlabelled decision.
@@ -74,6 +77,9 @@ func Parse(question, sentinel string) (matters []Matter, problems []string) {
 		problems = append(problems, fmt.Sprintf("it never asks for the sentinel %q, so no reply could be told from a truncated one", sentinel))
 	}
 	shared, sections := split(scan(question))
+	if len(sections) > mostMatters {
+		return nil, append(problems, fmt.Sprintf("it has %d decisions, over the limit of %d", len(sections), mostMatters))
+	}
 	for i, s := range sections {
 		start, options, wrong := findOptions(s.lines)
 		if len(options) == 0 && len(wrong) == 0 {

@@ -68,6 +68,7 @@ func TestLabelsComeFromHeadingsOfDecisions(t *testing.T) {
 func TestAmbiguousQuestionIsRefusedWithItsPlace(t *testing.T) {
 	for question, want := range map[string]string{
 		"A. x\n":                                 "there are no options",
+		strings.Repeat("# Q1\n", 31):             "31 decisions, over the limit of 30",
 		"A. x\nB. y\nD. z\n":                     "line 3: option D stands where C should",
 		"A. x\nB. y\nB. z\n":                     "line 3: option B stands where C should",
 		"A. x\nB. y\n\nA. p\nB. q\n":             "line 4: a second lettered list",

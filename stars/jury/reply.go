@@ -46,15 +46,16 @@ type Ballot struct {
 const (
 	emphasis = "*_` \t\u00a0"
 	// marks are what Markdown may put before the first word of a line.
-	marks = `^(?:[\s>#*_+\x60-]|[0-9]{1,2}[.)])*`
+	marks = `^(?:[\s\p{Zs}>#*_+\x60-]|[0-9]{1,2}[.)])*`
 	// labelled is an optional label and the colon, in any emphasis.
-	labelled = `[\s*_\x60(\[]*([a-z]{1,3}[0-9]{1,3}|)[\s*_\x60)\]]*[:：](.*)$`
+	labelled = `[\s\p{Zs}*_\x60(\[]*([a-z]{1,3}[0-9]{1,3}|)[\s\p{Zs}*_\x60)\]]*[:：](.*)$`
 )
 
 var (
 	replyField = pattern(`(?i)` + marks + `(pick|reason)` + labelled)
 	condition  = pattern(`(?i)(?:^|[\s,;(—–-])(?:(?:but )?(?:only )?if|provided(?: that)?|assuming|as long as|(unless))[\s:]+(\S.*)$`)
 	edgeMarks  = pattern(`(^|[\s(])[*_\x60]+|[*_\x60]+($|[\s,.:;)])`)
+	colour     = pattern(`\x1b\[[0-9;]*m`)
 	hedged     = pattern(`(?i)\b(?:if|unless)\b`)
 	newPick    = pattern(`(?i)^new(?: option)?\s*[:—–-]\s*(.*)$`)
 	letterPick = pattern(`(?i)^(?:option\s+)?[(\["']?(none(?: of (?:these|them|the above|the options))?|[a-z])[)\]"']?\s*($|[.,:;(—–]|-\s)(.*)$`)
@@ -94,9 +95,10 @@ func ParseReply(reply, sentinel string, matters []Matter) []Ballot {
 	return ballots
 }
 
-// body returns the lines of an answer without a model's opening thoughts, and
-// whether the last of them is the sentinel.
+// body returns the lines of an answer without a model's opening thoughts or a
+// client's colours, and whether the last of them is the sentinel.
 func body(answer, sentinel string) (lines []string, finished bool) {
+	answer = colour().ReplaceAllString(answer, "")
 	if answer = strings.TrimSpace(strings.TrimLeft(answer, "\ufeff")); strings.HasPrefix(answer, "<think>") {
 		_, answer, _ = strings.Cut(answer, "</think>")
 	}

@@ -21,6 +21,7 @@ var pickLines = []struct {
 	{"## __Pick__ : `B`", Ballot{Pick: "B"}},
 	{"1. PICK: Option B.", Ballot{Pick: "B"}},
 	{"\ufeffPICK：\u00a0(B)", Ballot{Pick: "B"}},
+	{"\x1b[1;32mPICK\u00a0: B\x1b[0m", Ballot{Pick: "B"}},
 	{"PICK: A (Memory)", Ballot{Pick: "A"}},
 	{"PICK: A — a small change", Ballot{Pick: "A"}},
 	{"PICK: A. A small change", Ballot{Pick: "A"}},
@@ -122,9 +123,10 @@ func FuzzParseReply(f *testing.F) {
 	}
 	matters := []Matter{stores, {Label: "Q2", Options: stores.Options}}
 	f.Fuzz(func(t *testing.T, reply string) {
-		upper := strings.ToUpper(strings.ToLower(reply))
+		shown := colour().ReplaceAllString(reply, "")
+		upper := strings.ToUpper(strings.ToLower(shown))
 		for i, b := range ParseReply(reply, Sentinel, matters) {
-			if b.Label != matters[i].Label || !strings.Contains(reply, b.Said) || !strings.Contains(reply, b.Reason) {
+			if b.Label != matters[i].Label || !strings.Contains(shown, b.Said) || !strings.Contains(shown, b.Reason) {
 				t.Fatalf("%+v is not from the reply", b)
 			}
 			if b.State != Answered {
