@@ -40,7 +40,7 @@ linters:
             - "${config-path}/cards/**"
             - "${config-path}/sessions/**"
             - "${config-path}/stars/**"
-            - "${config-path}/internal/{journey,packet}/**"
+            - "${config-path}/internal/{gate,journey,packet}/**"
             - "${config-path}/memory/event/**"
             - "${config-path}/memory/notes/**"
             - "${config-path}/memory/library/**"

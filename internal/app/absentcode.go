@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/index"
@@ -22,8 +23,8 @@ type footing struct {
 }
 
 // absentCode warns of commits that a card's brief counts on and this checkout
-// lacks. It runs git once if there are any, and reads no diffs, so of the
-// rewrites it knows those that were reconciled and those with the same tree.
+// lacks. It runs git once if there are any. Only before it would warn does it
+// read diffs, briefly, to see whether they were rebased or squashed.
 func (p *project) absentCode(ctx context.Context, v *index.View, s sessions.Situation) []string {
 	footings := footingsOf(v, s)
 	var all []journey.Record
@@ -37,7 +38,12 @@ func (p *project) absentCode(ctx context.Context, v *index.View, s sessions.Situ
 	if err := p.checkout.Walk(ctx, search.Visit); err != nil {
 		return []string{"Unknown whether this checkout has the commits that the card builds on: " + err.Error()}
 	}
-	rewritten := search.Follow(search.Candidates(), nil)
+	briefly, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	rewritten, err := p.follow(briefly, search, nil)
+	if err != nil {
+		rewritten = search.Follow(search.Candidates(), nil)
+	}
 
 	var warnings []string
 	for _, f := range footings {
