@@ -152,11 +152,14 @@ func TestRealAgentsStopWhenDipperIsGone(t *testing.T) {
 	})
 }
 
-func TestRealAgentsGetTheBriefAgainAfterCompaction(t *testing.T) {
+func TestRealAgentsGetTheBriefAgainOnResumeAndAfterCompaction(t *testing.T) {
 	m := hookedMachine(t, harness.Claude)
 	m.Ask(harness.Claude, "Hello.")
+	m.Shell(`dipper note add "Count by key" --kind decision`)
+	m.Model.Script(agenttest.Step{Text: "Back."})
+	mustHold(t, "the request after resuming", m.Ask(harness.Claude, "Hello again.", "--continue")[0].Text(), "Count by key")
 
-	// Resuming brings a brief too, so from here on the hook is asked only at a compaction.
+	// Since resuming brings a brief too, from here on the hook is asked only at a compaction.
 	m.Shell(`dipper note add "Tickers leak goroutines" --kind dead-end && dipper hook uninstall claude`)
 	m.Append("~/.claude/settings.json", `{"hooks":{"SessionStart":[{"matcher":"compact","hooks":[`+
 		`{"type":"command","command":"dipper hook start --harness claude"}]}]}}`)
