@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -39,7 +40,7 @@ esac
 func inHerdr(m *machine, answer string) *herdrStandIn {
 	m.t.Helper()
 	// A socket's path must be short, and a test's own folder may not be.
-	short, err := os.MkdirTemp("", "herdr") //nolint:usetesting // See above.
+	short, err := os.MkdirTemp("", "herdr")
 	if err != nil {
 		m.t.Fatal(err)
 	}
@@ -94,7 +95,7 @@ func (h *herdrStandIn) manifestCommand(table string) (argv []string) {
 func (h *herdrStandIn) invoke(pane string) *terminal {
 	h.t.Helper()
 	action, popup := *h.machine, *h.machine
-	action.env = append(h.env[:len(h.env):len(h.env)], fmt.Sprintf(`HERDR_PLUGIN_CONTEXT_JSON={"focused_pane_id":%q,"focused_pane_cwd":%q}`, pane, h.project))
+	action.env = append(slices.Clone(h.env), fmt.Sprintf(`HERDR_PLUGIN_CONTEXT_JSON={"focused_pane_id":%q,"focused_pane_cwd":%q}`, pane, h.project))
 	argv := h.manifestCommand("actions")
 	action.must(argv[0], argv[1:]...)
 
@@ -103,7 +104,7 @@ func (h *herdrStandIn) invoke(pane string) *terminal {
 	if err != nil || !ok {
 		h.t.Fatalf("the action ran herdr with %q: %v", opened, err)
 	}
-	popup.env = append(h.env[:len(h.env):len(h.env)], strings.Split(strings.TrimSpace(variables), "\n--env\n")...)
+	popup.env = append(slices.Clone(h.env), strings.Split(strings.TrimSpace(variables), "\n--env\n")...)
 	return popup.onTerminal(h.manifestCommand("panes")[1:]...)
 }
 

@@ -57,6 +57,10 @@ func (m *machine) onTerminal(args ...string) *terminal {
 	m.t.Cleanup(func() {
 		_ = cmd.Wait() // The test's context has ended it, if nothing else has.
 		_ = file.Close()
+		// The race detector reports to the terminal, where nothing else would notice.
+		if _, report, raced := strings.Cut(term.output(), "DATA RACE"); raced {
+			m.t.Errorf("a data race:%s", report)
+		}
 	})
 	return term
 }

@@ -59,7 +59,7 @@ func (p *page) result(e app.Evidence) {
 		l = look{ink: paint.Green, glyph: "✓"}
 	}
 	p.verbatim(l.mark(), paint.Cyan, cmp.Or(e.Command, text.Line(e.Summary, 200), e.Source))
-	p.verbatim(paint.Space(2), l.ink, text.Join(" · ", e.Outcome, e.Result.String()))
+	p.verbatim(paint.Space(2), l.ink, text.Join(" · ", e.Outcome, e.String()))
 }
 
 // proving tells the status line of each check as it starts.
