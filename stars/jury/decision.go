@@ -192,7 +192,7 @@ func (d Decision) Standing() string {
 func (d Decision) Line() string {
 	title := text.Line(d.Title, 100)
 	if d.Ruling == nil || d.Conflicted() {
-		return fmt.Sprintf("Jury %s on %q has %s", d.Name(), title, text.Line(d.Standing(), 400))
+		return fmt.Sprintf("Jury %s on %q (%s)", d.Name(), title, text.Line(d.Standing(), 400))
 	}
 	return fmt.Sprintf("Jury %s chose %s, %q, on %q (%s)", d.Name(), d.Pick(), text.Line(d.Ruling.Text, 200), title, text.Line(d.Ruling.Grounds(), 300))
 }
