@@ -132,7 +132,4 @@ func (t importTarget) Document(name string) (library.Document, bool) {
 	return index.Documents().Get(t.View, name)
 }
 
-func (t importTarget) Ledger(id string) sources.Ledger {
-	l, _ := index.Ledgers().Get(t.View, id)
-	return l
-}
+func (t importTarget) Ledgers() []sources.Ledger { return everyOf(t.View, index.Ledgers()) }

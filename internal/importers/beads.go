@@ -53,6 +53,7 @@ func (s *Source) readBeads(file string, data []byte) error {
 			}
 		case isConflictMarker(line):
 			s.refuse(at(file, n), errConflict)
+		case line[0] == '#' || bytes.HasPrefix(line, []byte("//")):
 		case string(bytes.TrimSpace(line)) == "{":
 			spread, first = []byte("{"), n
 		default:
@@ -67,7 +68,7 @@ func (s *Source) readBeads(file string, data []byte) error {
 }
 
 func (s *Source) addBead(place string, v value) {
-	kind, id := v.take("_type").String(), v.get("id")
+	kind, id := text.Squash(v.take("_type").String()), v.get("id")
 	switch {
 	case v.form != object:
 		s.refuse(place, errors.New("this is no JSON object"))

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/text"
@@ -151,7 +152,7 @@ func (r *record) addCriteria(markdown string) {
 
 // cutBullet removes the marker of a list entry: a dash, a star, a plus or a number.
 func cutBullet(line string) (string, bool) {
-	marker, rest, _ := strings.Cut(line, " ")
+	marker, rest := cutWord(line)
 	number := strings.TrimRight(marker, ".)")
 	if marker == "-" || marker == "*" || marker == "+" || marker == "•" || isNumber(number) && len(number)+1 == len(marker) {
 		return strings.TrimSpace(rest), true
@@ -165,10 +166,17 @@ func cutCheckbox(entry string) (rest string, ticked bool) {
 		return entry, false
 	}
 	rest = strings.TrimSpace(entry[3:])
-	if number, after, _ := strings.Cut(rest, " "); strings.HasPrefix(number, "#") && isNumber(number[1:]) {
+	if number, after := cutWord(rest); strings.HasPrefix(number, "#") && isNumber(number[1:]) {
 		rest = strings.TrimSpace(after)
 	}
 	return rest, entry[1] != ' '
+}
+
+func cutWord(s string) (word, rest string) {
+	if end := strings.IndexFunc(s, unicode.IsSpace); end >= 0 {
+		return s[:end], s[end:]
+	}
+	return s, ""
 }
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

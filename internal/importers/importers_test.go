@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -55,9 +56,15 @@ func (f *folded) ID() string                                  { return "project"
 func (f *folded) Card(id string) (cards.Card, bool)           { return get(f.cards, id) }
 func (f *folded) Note(id string) (notes.Note, bool)           { return get(f.notes, id) }
 func (f *folded) Document(id string) (library.Document, bool) { return get(f.documents, id) }
-func (f *folded) Ledger(id string) ledger.Ledger              { return *state(f.ledgers, id) }
 func (f *folded) Heads(s event.Subject) []string              { return f.heads[s] }
 func (f *folded) Graph() cards.Graph                          { return f }
+
+func (f *folded) Ledgers() (all []ledger.Ledger) {
+	for _, l := range f.ledgers {
+		all = append(all, *l)
+	}
+	return all
+}
 
 func (f *folded) Node(id string) cards.Node {
 	if c, ok := f.Card(id); ok {
@@ -213,6 +220,38 @@ func TestCommentsKeepTheirAuthors(t *testing.T) {
 	got := splitComments("author: @a\ncreated: 2026-01-02\n---\nAbove\n---\nBelow\n---\n\ncreated: 2026-01-03\n\n---\n\nSecond\n\n---")
 	if want := []comment{{"@a", "2026-01-02", "Above\n---\nBelow"}, {"", "2026-01-03", "Second"}}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestResavedFilesReadAsTheCleanOnes(t *testing.T) {
+	const (
+		beads = "{\"_type\":\"issue\",\"id\":\"a\",\"title\":\"A\",\"created_at\":\"2026-01-02T03:04:05Z\"}\n{\"id\":\"b\",\"title\":\"B\"}\n"
+		tasks = `{"master":{"tasks":[{"id":1,"title":"A","subtasks":[{"id":2,"title":"B"}]}]}}`
+		task  = "---\nid: task-1\ntitle: A\n---\n## Acceptance Criteria\n- [ ] #1 One\n"
+	)
+	with := func(clean string, pairs ...string) [2]string {
+		return [2]string{clean, strings.NewReplacer(pairs...).Replace(clean)}
+	}
+	for name, forms := range map[string][2]string{
+		"CR":                 with(beads, "\n", "\r"),
+		"joined files":       with(beads, "{", "\ufeff{"),
+		"letter case":        with(beads, "issue", "Issue", "created_at", "CreatedAt"),
+		"another zone":       with(beads, "T03:04:05Z", " 04:04:05+01:00"),
+		"spread by jq":       with(beads, "{", "{\n  ", ",", ",\n  ", "}", "\n}"),
+		"a list":             {beads, "[" + strings.ReplaceAll(beads, "\n", ",") + "]"},
+		"fence and comment":  {beads, "```jsonl\n# exported today\n" + beads + "```\n"},
+		"numbers with point": with(tasks, `:1,`, `:1.0,`, `:2,`, `:2.0,`),
+		"fence":              {tasks, "```json\n" + tasks + "\n```"},
+		"no-break spaces":    with(task, "## ", "##\u00a0", "- [ ] #1 ", "-\u00a0[ ]\u00a0#1\u00a0"),
+		"CRLF and a mark":    {task, "\ufeff" + strings.ReplaceAll(task, "\n", "\r\n")},
+	} {
+		var events [2][]event.Draft
+		for i, form := range forms {
+			events[i], _ = mustParse(t, "", form).Plan(newFolded(), func(int, int) {})
+		}
+		if len(events[0]) < 2 || !reflect.DeepEqual(events[0], events[1]) {
+			t.Errorf("%s: got %+v, want %+v", name, events[1], events[0])
+		}
 	}
 }
 

@@ -2,14 +2,9 @@ package importers
 
 import (
 	"cmp"
-	"encoding/hex"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
-
-	"github.com/zeebo/blake3"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/digest"
@@ -26,7 +21,8 @@ type Project interface {
 	Card(id string) (cards.Card, bool)
 	Note(id string) (notes.Note, bool)
 	Document(name string) (library.Document, bool)
-	Ledger(id string) ledger.Ledger
+	// Ledgers returns that of every source that has been imported.
+	Ledgers() []ledger.Ledger
 	Heads(event.Subject) []string
 	Graph() cards.Graph
 }
@@ -82,12 +78,11 @@ type item struct {
 // Plan returns the events that bring the source into a project, and accounts
 // for each record. It changes neither. progress is told of each record done.
 func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.Draft, Report) {
-	id := ledgerID(s.Format, s.Namespace)
 	p := &planner{
-		Source: s, project: project, ledger: project.Ledger(id), last: map[event.Subject]string{}, marks: map[string]ledger.Mark{},
+		Source: s, project: project, last: map[event.Subject]string{}, marks: map[string]ledger.Mark{},
 		report: Report{Skipped: append(append([]Skipped{}, s.Bad...), s.skipped...), Warnings: append([]Warning{}, s.warnings...)},
 	}
-	p.ledger.Project = cmp.Or(p.ledger.Project, project.ID())
+	p.open()
 
 	items := p.items()
 	p.link(items)
@@ -98,39 +93,30 @@ func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.
 	}
 	p.report.Read += len(p.report.Skipped)
 	p.missing(items)
-	p.record(event.About(ledger.SubjectKind, id))
+	p.record(event.About(ledger.SubjectKind, string(s.Format)+"-"+digest.Of(s.Namespace)))
 	return p.drafts, p.report
 }
 
-// derive returns an id that depends on parts alone.
-func derive(parts ...string) string {
-	var data []byte
-	for _, part := range parts {
-		data = append(append(strconv.AppendInt(data, int64(len(part)), 10), ':'), part...)
+// open finds the source's ledger. A project that was renamed in its tool looks
+// like a new source, so a new one whose ids an old one has is pointed out.
+func (p *planner) open() {
+	others := slices.DeleteFunc(p.project.Ledgers(), func(l ledger.Ledger) bool { return l.Format != string(p.Format) })
+	if i := slices.IndexFunc(others, func(l ledger.Ledger) bool { return l.Namespace == p.Namespace }); i >= 0 {
+		p.ledger = others[i]
+		return
 	}
-	sum := blake3.Sum256(data)
-	return hex.EncodeToString(sum[:16])
-}
-
-func ledgerID(format Format, namespace string) string {
-	return string(format) + "-" + digest.Of(namespace)
-}
-
-func (p *planner) idOf(name string) string {
-	return derive(p.ledger.Project, string(p.Format), p.Namespace, name)
-}
-
-// BeadsIDs returns the id that each card had in Beads, by the card's own, for
-// those that were imported with no namespace.
-func BeadsIDs(project Project) map[string]string {
-	p := planner{Source: &Source{Format: Beads}, ledger: project.Ledger(ledgerID(Beads, ""))}
-	ids := map[string]string{}
-	for name := range p.ledger.Marks {
-		if !strings.Contains(name, "~") {
-			ids[p.idOf(name)] = name
+	p.ledger.Project = p.project.ID()
+	for _, l := range others {
+		if slices.ContainsFunc(p.records, func(r *record) bool { return l.Marks[r.name].Version() != "" }) {
+			p.note(warnNamespace, "this source's namespace %q is new, so its tasks are new cards, though those of %q have the same ids; "+
+				"to update those, pass --namespace %[2]q", p.Namespace, l.Namespace)
 		}
 	}
-	return ids
+}
+
+// note warns of the import as a whole.
+func (p *planner) note(kind, format string, args ...any) {
+	p.report.Warnings = append(p.report.Warnings, (&record{}).warning(kind, format, args...))
 }
 
 func (p *planner) items() []*item {
@@ -151,9 +137,7 @@ func (p *planner) items() []*item {
 		items[i] = it
 	}
 	if natives > 0 {
-		p.report.Warnings = append(p.report.Warnings, Warning{
-			Kind: warnOwn, Message: "this project exported " + text.Count(natives, "record") + " of the source; it keeps its own version of them",
-		})
+		p.note(warnOwn, "this project exported %s of the source, and keeps its own version of them", text.Count(natives, "record"))
 	}
 	return items
 }
@@ -222,9 +206,7 @@ func (p *planner) missing(items []*item) {
 		}
 	}
 	if gone > 0 {
-		p.report.Warnings = append(p.report.Warnings, Warning{
-			Kind: warnAbsent, Message: "this source lacks " + text.Count(gone, "record") + " of an earlier import; nothing is removed",
-		})
+		p.note(warnAbsent, "this source lacks %s of an earlier import; nothing is removed", text.Count(gone, "record"))
 	}
 }
 
@@ -237,29 +219,10 @@ func (p *planner) record(subject event.Subject) {
 		chunks = [][]string{nil}
 	}
 	for _, names := range chunks {
-		r := ledger.Recorded{Format: string(p.Format), Project: p.ledger.Project, AsOf: p.asOf, Marks: map[string]ledger.Mark{}}
+		r := ledger.Recorded{Format: string(p.Format), Namespace: p.Namespace, Project: p.ledger.Project, AsOf: p.asOf, Marks: map[string]ledger.Mark{}}
 		for _, name := range names {
 			r.Marks[name] = p.marks[name]
 		}
 		p.add(event.Draft{Subject: subject, Payload: r}, false)
 	}
-}
-
-// add gives a draft an id that follows from what it says and what it comes
-// after, so that two machines which write it write one event.
-func (p *planner) add(d event.Draft, first bool) {
-	after := []string{p.last[d.Subject]}
-	if after[0] == "" && !first {
-		after = p.project.Heads(d.Subject)
-	}
-	d.ID = derive(append([]string{string(d.Subject), d.Payload.EventType(), digest.Of(d.Payload)}, after...)...)
-	p.drafts, p.last[d.Subject] = append(p.drafts, d), d.ID
-}
-
-// addAs is add for what someone did in the source. Where the source names
-// nobody, the tool stands for them; where it gives no time, the record's last does.
-func (p *planner) addAs(it *item, by event.Stamp, d event.Draft, first bool) {
-	d.Actor = text.Clip(cmp.Or(by.Actor, string(p.Format)), 500)
-	d.Time = cmp.Or(by.Time, it.changed, it.created.Time, p.asOf).Truncate(time.Millisecond)
-	p.add(d, first)
 }

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
 )
@@ -86,6 +88,7 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 		err = r.readBacklog(ctx, s, c.Path, data, isFolder())
 	}
 	if err == nil {
+		s.Namespace = said(norm.NFC.String(s.Namespace))
 		s.tidy()
 	}
 	c.Source = s
@@ -128,6 +131,8 @@ func (r Request) load(l Location) (Format, []byte, error) {
 	switch {
 	case format == Dipper:
 		limit = math.MaxInt64 - 1
+	case len(head) == 0 && format == "":
+		return "", nil, fault.Usage("invalid-input", "%s is empty", input.Label(l.Path)).WithHint("check that the export which wrote it succeeded")
 	case size > limit:
 		return "", nil, tooLarge(l.Path)
 	case format == "":
@@ -143,6 +148,9 @@ func (r Request) load(l Location) (Format, []byte, error) {
 		return "", nil, tooLarge(l.Path)
 	}
 	data, err := input.Transcode(all.Bytes())
+	if err == nil && format != Backlog && bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")) {
+		data, err = input.Unfence(data)
+	}
 	return format, data, inFile(input.Label(l.Path), err)
 }
 

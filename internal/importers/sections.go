@@ -3,6 +3,7 @@ package importers
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dipper/dipper/internal/text"
 )
@@ -51,7 +52,7 @@ func splitSections(body string) []section {
 		if quoted && opening && !code.closes(lines[i+1:]) {
 			unclosed = true // It must not swallow the sections below it.
 		}
-		switch title, isHeading := strings.CutPrefix(line, "## "); {
+		switch title, isHeading := cutHeading(line); {
 		case marked != "" && begins && begun == marked:
 			depth++ // Agents paste a section into itself.
 		case marked != "" && ends && ended == marked:
@@ -73,6 +74,11 @@ func splitSections(body string) []section {
 	}
 	open("")
 	return sections
+}
+
+func cutHeading(line string) (string, bool) {
+	title, marked := strings.CutPrefix(line, "##")
+	return title, marked && strings.TrimLeftFunc(title, unicode.IsSpace) != title && strings.TrimSpace(title) != ""
 }
 
 // closes reports whether one of lines ends the block.

@@ -65,21 +65,22 @@ type Warning struct {
 
 // The kinds of warning.
 const (
-	warnDangling = "dangling-link"
-	warnRetired  = "retired-dependency"
-	warnTwin     = "twin-id"
-	warnCycle    = "cycle"
-	warnStatus   = "unknown-status"
-	warnValue    = "odd-value"
-	warnTitle    = "long-title"
-	warnText     = "long-text"
-	warnSecret   = "masked-secret"
-	warnCommand  = "command"
-	warnIgnored  = "ignored-file"
-	warnLocal    = "local-edit-kept"
-	warnOlder    = "older-version"
-	warnOwn      = "own-export"
-	warnAbsent   = "not-in-source"
+	warnDangling  = "dangling-link"
+	warnRetired   = "retired-dependency"
+	warnTwin      = "twin-id"
+	warnCycle     = "cycle"
+	warnStatus    = "unknown-status"
+	warnValue     = "odd-value"
+	warnTitle     = "long-title"
+	warnText      = "long-text"
+	warnSecret    = "masked-secret"
+	warnCommand   = "command"
+	warnIgnored   = "ignored-file"
+	warnLocal     = "local-edit-kept"
+	warnOlder     = "older-version"
+	warnNamespace = "new-namespace"
+	warnOwn       = "own-export"
+	warnAbsent    = "not-in-source"
 )
 
 // A shape is what a record becomes.

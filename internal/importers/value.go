@@ -64,6 +64,9 @@ func literalText(l hujson.Literal) string {
 	if l.Kind() == '"' && !slices.Contains(l, '\\') {
 		return string(l[1 : len(l)-1])
 	}
+	if l.Kind() == '0' {
+		return strings.TrimSuffix(string(l), ".0") // Some writers give every number a point, ids too.
+	}
 	return l.String()
 }
 

@@ -16,7 +16,7 @@ import (
 func parse(data []byte) ([]byte, hujson.Value, error) {
 	source, err := decodeText(data)
 	if err == nil {
-		source, err = unfence(source)
+		source, err = Unfence(source)
 	}
 	if err != nil {
 		return nil, hujson.Value{}, err
@@ -79,6 +79,8 @@ func broken(source []byte, firstLine int, err error) error {
 		cause = "this is an invisible character, not a plain space"
 	case starts("True", "False", "None"):
 		cause = "JSON spells these true, false and null"
+	case starts("NaN", "Infinity", "-Infinity"):
+		cause = "JSON has no NaN or Infinity"
 	case starts("#"):
 		cause = "a comment starts with //"
 	case strings.Contains(cause, "unexpected EOF"):
@@ -94,9 +96,9 @@ func broken(source []byte, firstLine int, err error) error {
 		WithHint(`keys and text go in straight double quotes; inside them, write a line break as \n and a backslash as \\`)
 }
 
-// unfence keeps what is inside the one fenced block of a text that is not JSON
+// Unfence keeps what is inside the one fenced block of a text that is not JSON
 // itself. Line numbers stay as they were.
-func unfence(s []byte) ([]byte, error) {
+func Unfence(s []byte) ([]byte, error) {
 	if trimmed := bytes.TrimSpace(s); len(trimmed) == 0 || bytes.ContainsAny(trimmed[:1], "{[/") {
 		return s, nil
 	}

@@ -39,7 +39,8 @@ func (m Mark) Version() string {
 
 // Recorded is the event that marks some of the records of one import.
 type Recorded struct {
-	Format string `json:"format"`
+	Format    string `json:"format"`
+	Namespace string `json:"namespace,omitempty"`
 	// Project is the id from which the ids of imported things derive. It outlives
 	// a restore into another project.
 	Project string `json:"project"`
@@ -62,7 +63,7 @@ func (l *Ledger) Apply(e event.Event, _ event.Saw) error {
 		return event.Unknown(e)
 	}
 	return event.With(e, func(r Recorded) {
-		l.Format, l.Project = r.Format, cmp.Or(l.Project, r.Project)
+		l.Format, l.Namespace, l.Project = r.Format, r.Namespace, cmp.Or(l.Project, r.Project)
 		if r.AsOf.After(l.AsOf) {
 			l.AsOf = r.AsOf
 		}
