@@ -134,4 +134,3 @@ func (s *Store) Litter(before time.Time) []string {
 	}
 	return litter
 }
-

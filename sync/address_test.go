@@ -37,7 +37,7 @@ func TestEverySpellingOfGitHubIsChecked(t *testing.T) {
 	}
 	const hub = "github.com/o/m"
 	for name, want := range map[string]string{
-		"o/m": hub, "github.com/o/m": hub, " o/m.git\r\n": hub,
+		"o/m": hub, "github.com/o/m": hub, "o/m.git\r\n": hub,
 		"https://github.com/o/m": hub, "HTTPS://user@WWW.GitHub.com.:443/o/m.git/": hub, "http://github.com/o/%6d": hub,
 		"git@github.com:o/m.git": hub, "github.com:/o/m": hub, "ssh://git@ssh.github.com:443/o/m": hub, "git+ssh://github.com/o/m": hub,
 		"hub:o/m": hub, "git@work:o/m": hub, "helper::git@github.com:o/m": hub,

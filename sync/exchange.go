@@ -109,7 +109,7 @@ func (x *exchange) deliver(ctx context.Context) error {
 			return failure
 		case x.Head == before:
 			refusals++
-		case x.Head != "" && x.store.Descends(ctx, x.Head, head):
+		case !rejected && x.Head != "" && x.store.Descends(ctx, x.Head, head):
 			x.noteSent(ctx, before, head)
 			continue
 		}

@@ -174,13 +174,19 @@ func (c *conn) confirmPrivate(ctx context.Context, repo Repository) (about, erro
 // guard returns an error unless a push could reach only private repositories
 // on GitHub, or hosts that cannot be asked.
 func (c *conn) guard(ctx context.Context) error {
-	hosted, err := c.repositories(ctx)
-	for _, repo := range hosted {
+	if c.hosted == nil {
+		hosted, err := c.repositories(ctx)
+		if err != nil {
+			return err
+		}
+		c.hosted = &hosted
+	}
+	for _, repo := range *c.hosted {
 		if _, err := c.confirmPrivate(ctx, repo); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // create makes a private repository, for the user or for an organisation.

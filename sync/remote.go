@@ -172,8 +172,8 @@ func (r Remote) Check(ctx context.Context) Checkup {
 		return Checkup{Reach: err}
 	}
 	defer done()
-	hosted, _ := c.repositories(ctx) // guard reports it.
-	result := Checkup{OnGitHub: len(hosted) > 0, Privacy: c.guard(ctx)}
+	result := Checkup{Privacy: c.guard(ctx)}
+	result.OnGitHub = c.hosted == nil || len(*c.hosted) > 0
 	_, result.Reach = c.branches(ctx)
 	for _, err := range []error{result.Reach, result.Privacy} {
 		if fault.Is(err, codeNoToken) || fault.Is(err, codeBadToken) || fault.Is(err, codeGhHangs) || fault.Is(err, codeDenied) {

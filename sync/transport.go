@@ -42,6 +42,8 @@ type conn struct {
 	tokens   map[string]string // by host
 	login    func(args []string) error
 	progress func(string)
+	// hosted is where on GitHub a push may go, once guard has found that out.
+	hosted *[]Repository
 }
 
 func (r Remote) dial(store *memory.Store) *conn {

@@ -55,11 +55,12 @@ func startGitea(t *testing.T) (remote, password string) {
 	me, err := user.Current()
 	must(errors.Join(err, free.Close()))
 	env, err := isolated(dir)
+	env = append(env, "USER="+me.Username)
 	config := filepath.Join(dir, "app.ini")
 	must(errors.Join(err, os.WriteFile(config, fmt.Appendf(nil, giteaConfig, me.Username, dir, free.Addr().(*net.TCPAddr).Port), 0o600)))
 	gitea := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "gitea", append([]string{"--config", config, "--work-path", dir}, args...)...)
-		cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = append(env, "USER="+me.Username), t.Output(), t.Output(), time.Second
+		cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = env, t.Output(), t.Output(), time.Second
 		return cmd
 	}
 	must(gitea("migrate").Run())

@@ -29,9 +29,10 @@ func benchmarkSync(b *testing.B, events int) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	env = append(env, "DIPPER_OFFLINE=1")
 	feed := func(stdin []byte, program string, args ...string) string {
 		cmd := exec.CommandContext(b.Context(), program, args...)
-		cmd.Dir, cmd.Env, cmd.Stdin = dir, append(env, "DIPPER_OFFLINE=1"), bytes.NewReader(stdin)
+		cmd.Dir, cmd.Env, cmd.Stdin = dir, env, bytes.NewReader(stdin)
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			b.Fatalf("%s %s: %v\n%s", program, args, err, out)

@@ -23,9 +23,9 @@ func newReplicas(t *testing.T) []*loopFixture {
 	t.Helper()
 	ctx, remote := t.Context(), filepath.Join(t.TempDir(), "memory.git")
 	var replicas []*loopFixture
-	for i, day := range []time.Duration{0, -1, 1} {
+	for i, skew := range []time.Duration{0, -24 * time.Hour, 24 * time.Hour} {
 		f := newLoopFixture(t)
-		f.clock, f.Caller.Env, f.Sync.Offline = f.clock.Add(day*24*time.Hour), fmt.Sprint("machine-", i), true
+		f.clock, f.Caller.Env, f.Sync.Offline = f.clock.Add(skew), fmt.Sprint("machine-", i), true
 		_, err := f.Connect(ctx, ConnectRequest{Remote: remote, Create: i == 0})
 		f.must(err)
 		if i == 0 {

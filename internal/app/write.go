@@ -22,6 +22,9 @@ type Receipt struct {
 	Unsynced int `json:"unsynced"`
 }
 
+// Unsent returns Unsynced, for a front end that handles every write's result alike.
+func (r Receipt) Unsent() int { return r.Unsynced }
+
 func (r *Receipt) receipt() *Receipt { return r }
 
 type (

@@ -148,6 +148,11 @@ type answer interface {
 	ExitCode() int
 }
 
+// A receipt is the result of a write.
+type receipt interface {
+	Unsent() int
+}
+
 // show prints a result, as JSON or for a reader.
 func show[R any](e *env, result R, render func(*printer, R)) error {
 	var err error
@@ -157,6 +162,11 @@ func show[R any](e *env, result R, render func(*printer, R)) error {
 		p := e.printer(e.stdout)
 		render(p, result)
 		err = p.flush()
+		if r, ok := any(result).(receipt); ok && r.Unsent() > 0 {
+			p = e.printer(e.stderr)
+			p.line("%s", p.dim("unsynced: "+text.Count(r.Unsent(), "event")))
+			_ = p.flush() // The write stands.
+		}
 	}
 	if a, ok := any(result).(answer); ok && err == nil && a.ExitCode() != 0 {
 		return exitCode(a.ExitCode())

@@ -18,7 +18,7 @@ and login, unsent events, and the agents' set-up. It exits 1 while there is a
 problem; a warning does not count.`, "dipper doctor", "dipper doctor --fix")
 	c.Flags().BoolVar(&req.Fix, "fix", false, "mend what can be mended without loss")
 	c.Flags().BoolVar(&req.Salvage, "salvage", false, "after --fix, give up the damaged objects of which there is no copy")
-	diagnose := func(a *app.App, ctx context.Context, req app.DoctorRequest) (app.Diagnosis, error) { //nolint:revive // The shape of a method.
+	diagnose := func(a *app.App, ctx context.Context, req app.DoctorRequest) (app.Diagnosis, error) {
 		d, err := a.Doctor(ctx, req)
 		return d.With(agentFindings(ctx, e, a)...), err
 	}
