@@ -13,18 +13,26 @@ import (
 	"github.com/dipper/dipper/internal/gitcmd"
 )
 
+// tips returns the project's commits that neither the head nor another commit follows.
+func (s *Store) tips(ctx context.Context, projectID string) []string {
+	// fsck fails on the damage, and lists all the same.
+	out, _ := gitcmd.Store(s.dir).Line(ctx, "fsck", "--connectivity-only", "--dangling", "--no-progress")
+	var tips []string
+	for line := range strings.SplitSeq(out, "\n") {
+		if tip, ok := strings.CutPrefix(line, "dangling commit "); ok {
+			if h, err := s.Header(ctx, tip); err == nil && h.ProjectID == projectID {
+				tips = append(tips, tip)
+			}
+		}
+	}
+	return tips
+}
+
 // findHead replaces a lost head with the union of every whole commit of the
 // project that no other follows. The lost one is among them.
 func (s *Store) findHead(ctx context.Context, projectID string, now time.Time) error {
-	// fsck fails on the damaged ref, and lists all the same.
-	out, _ := gitcmd.Store(s.dir).Line(ctx, "fsck", "--connectivity-only", "--dangling", "--no-progress")
-	for line := range strings.SplitSeq(out, "\n") {
-		tip, isTip := strings.CutPrefix(line, "dangling commit ")
-		if !isTip {
-			continue
-		}
-		h, _ := s.Header(ctx, tip) // One without a header is of no project.
-		if missing, err := s.unreached(ctx, tip); h.ProjectID != projectID || err != nil || len(missing) > 0 {
+	for _, tip := range s.tips(ctx, projectID) {
+		if missing, err := s.unreached(ctx, tip); err != nil || len(missing) > 0 {
 			continue
 		}
 		err := s.locked(ctx, func() error {
@@ -59,6 +67,22 @@ func (s *Store) replaceHead(commit string) error {
 	)
 }
 
+// latest returns the head, or if its files cannot be listed, the commits that came closest to it.
+func (s *Store) latest(ctx context.Context, projectID string) []string {
+	head, err := s.Head()
+	if err != nil || head == "" {
+		return s.tips(ctx, projectID)
+	}
+	if _, err := s.rootOf(ctx, head); err == nil {
+		return []string{head}
+	}
+	parents, err := gitcmd.Store(s.dir).Line(ctx, "rev-parse", head+"^@")
+	if err != nil {
+		return s.tips(ctx, projectID)
+	}
+	return strings.Fields(parents)
+}
+
 // Salvage starts the store's history again from every file that can still be
 // read or is remembered, and gives up the rest. It is the way out where Repair
 // has found no copy of an object, without which git can push nothing. The new
@@ -67,14 +91,15 @@ func (s *Store) Salvage(ctx context.Context, from Sources, now time.Time) error 
 	return s.locked(ctx, func() error {
 		files := map[string][]byte{}
 		maps.Copy(files, from.Files)
-		head, _ := s.Head() // With none, what is remembered is all there is.
-		err := s.eachFile(ctx, head, func(f File) {
+		keep := func(f File) {
 			if f.Problem == nil {
 				files[f.Path] = f.Content
 			}
-		})
-		if err != nil && !errors.Is(err, ErrDamaged) {
-			return err
+		}
+		for _, commit := range s.latest(ctx, from.ProjectID) {
+			if err := s.eachFile(ctx, commit, keep); err != nil && !errors.Is(err, ErrDamaged) {
+				return err
+			}
 		}
 		if len(files) == 0 {
 			return errors.New("salvage the store: no event can be found from its head")

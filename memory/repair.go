@@ -75,6 +75,7 @@ func (s *Store) Repair(ctx context.Context, from Sources, now time.Time) error {
 		return fmt.Errorf("repair the store: %w", err)
 	}
 	s.objects.close()
+	_ = s.repack(ctx) // It only drops what is now there twice, and may trip on what is still missing.
 	if d.head {
 		return s.findHead(ctx, from.ProjectID, now)
 	}
