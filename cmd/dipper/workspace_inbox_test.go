@@ -61,6 +61,7 @@ func TestWorkspaceInboxReviewsRulings(t *testing.T) {
 		"## Q2 The window\n\nHow long is it?\n\nA. A second.\nB. A minute.\n\n## How to reply\n\n"+
 		"Open with PICK Q1:, REASON Q1:, PICK Q2: and REASON Q2:, and end with the line\nEND OF REPLY\n")
 	run := m.value("runId", "jury", "run", question, "--roster", roster, "--author-family", "author", "--delegated")
+	other := m.elsewhere()
 
 	term := m.workspace("Inbox 2").press(keyF3).sees("Jury ruling")
 	term.press(keyDown, keyEnter).sees("Review the ruling", "How long is it?", "it is cheaper", "!counters")
@@ -69,6 +70,14 @@ func TestWorkspaceInboxReviewsRulings(t *testing.T) {
 	m.has("A,B", "decisions.*.ruling.pick", "jury", "show", run)
 	m.has("false,false", "decisions.*.ruling.provisional", "jury", "show", run)
 	m.has("Bursts are normal", "decisions.1.ruling.note", "jury", "show", run)
+
+	// Someone who had not seen that ruling gives another.
+	other.must("dipper", "jury", "rule", run, "--label", "Q1", "--pick", "B")
+	other.must("dipper", "sync")
+	m.must("dipper", "sync")
+	term.sees("≠ Conflict").press(keyEnter).sees("Where do counters live?", "!Confirm")
+	term.press("rredis", keyEnter, keyEnter).sees("Nothing waits on you")
+	m.has("B,B", "decisions.*.ruling.pick", "jury", "show", run)
 }
 
 // elsewhere shares m's project, and returns another machine that has it.

@@ -24,6 +24,10 @@ type dispute struct {
 
 // settle sets the values of a conflict side by side, and lets the person keep one.
 func (m *model) settle(item app.InboxItem) {
+	if strings.HasPrefix(item.Hint, "dipper jury ") {
+		m.reviewRuling(item)
+		return
+	}
 	await(m, func(ctx context.Context) (dispute, error) { return m.disputeOf(ctx, item) }, func(d dispute) {
 		if d.keep == nil || len(d.Values) == 0 {
 			m.showHint(item)
