@@ -107,10 +107,17 @@ func (c *conn) explain(err error) error {
 	case says(failure, "does not appear to be a git repository", "' not found", "epository not found"):
 		return fault.Environment("not-found", "there is no git repository at %s, or you cannot see it", c.URL).
 			WithHint("check the name; `dipper connect --create` makes one on GitHub or at a path")
+	case tellsOfFullDisk(failure):
+		return fault.Environment("disk-full", "a disk is full, here or at %s: %s", c.URL, said).
+			WithHint("nothing is lost; free some space, then run the command again")
 	case tellsOfDamage(failure):
 		return fault.Environment("damaged", "git met a damaged object here or at %s: %s", c.URL, said).WithHint("run `dipper doctor`")
 	}
 	return fault.Environment(codeUnreachable, "cannot reach %s: %s", c.URL, said).WithHint("%s", networkHint)
+}
+
+func tellsOfFullDisk(e *gitcmd.Error) bool {
+	return says(e, "No space left on device", "quota exceeded")
 }
 
 func tellsOfDamage(e *gitcmd.Error) bool {
@@ -180,7 +187,7 @@ func (c *conn) push(ctx context.Context, projectID, commit string, further ...st
 
 func (c *conn) rejection(summary string, err error) error {
 	if failure, ok := errors.AsType[*gitcmd.Error](err); ok {
-		if tellsOfDamage(failure) {
+		if tellsOfDamage(failure) || tellsOfFullDisk(failure) {
 			return c.explain(err)
 		}
 		for line := range strings.Lines(failure.Stderr) {

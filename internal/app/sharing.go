@@ -214,7 +214,9 @@ func (p *project) exchange(ctx context.Context, r sync.Remote, c course) (sync.O
 	o, err := r.Exchange(ctx, p.store, req)
 	err = p.explain(err)
 	l.enter(began, p.now(), c.send, o, err)
-	p.jot(p.ledgerFile().Jot(l))
+	if unrecorded := p.ledgerFile().Jot(l); unrecorded != nil && err == nil {
+		p.warn("the sync went through, but this machine's note of it is not saved: %v", unrecorded)
+	}
 	return o, err
 }
 
