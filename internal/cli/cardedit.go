@@ -105,6 +105,7 @@ By type, it takes:
 	c.text(&req.Text, "text", "what was observed")
 	choose(c, &req.Status, "status", "the new `STATUS`")
 	c.text(&req.Reason, "reason", "why")
+	c.proving(&req.Proving)
 	from(c.target(&req.Target).writes(&req.Authored), &req)
 	return run(c, &req, (*app.App).Append, (*printer).cardChanged)
 }

@@ -75,7 +75,9 @@ func (p *printer) card(c app.CardDetail) {
 	p.field("Labels", strings.Join(c.Labels, ", "))
 	p.field("Paths", strings.Join(c.Paths, ", "))
 	p.field("Also called", strings.Join(c.Aliases, ", "))
-	p.field("Next", c.Next)
+	if !c.Status.Finishes() {
+		p.field("Next", c.Next)
+	}
 
 	p.items("Problems", c.Problems)
 	p.conflicts(c.Conflicts)

@@ -35,7 +35,7 @@ not matter. "dipper read REF" gives the whole of a result.`,
 
 func inbox(e *env) *cobra.Command {
 	var req app.Paging
-	c := e.command("inbox", "List what waits on a person: questions, work to accept, conflicts", "dipper inbox").paging(&req)
+	c := e.command("inbox", "List what waits on a person: questions, conflicts, untrusted commands, work to accept", "dipper inbox").paging(&req)
 	return run(c, &req, (*app.App).Inbox, func(p *printer, r app.Inbox) {
 		for _, item := range r.Items {
 			p.line("%s  %s", p.yellow(string(item.Kind)), plain(text.Join(": ", item.Callsign, text.Line(item.Text, 400))))

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -163,19 +161,8 @@ func starExample(e *env) *cobra.Command {
 
 // starFile prints a star as JSON that a person can edit.
 func (p *printer) starFile(s stars.Star) {
-	var b, safe strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	_ = enc.Encode(s) // Text always encodes.
-	for _, r := range b.String() {
-		if text.Dangerous(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	p.body(safe.String())
+	file, _ := encodeJSON(s, true) // Text always encodes.
+	p.body(file)
 }
 
 func starPrompt(e *env) *cobra.Command {
