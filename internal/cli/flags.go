@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -49,6 +50,19 @@ func (c *command) number(field **int, name, usage string) {
 		n, err := strconv.Atoi(s)
 		if *field = &n; err != nil {
 			return errors.New("it is no whole number")
+		}
+		return nil
+	})
+}
+
+// timeout adds --timeout. A bare number is seconds.
+func (c *command) timeout(field *time.Duration, usage string) {
+	c.flag("timeout", usage, func(s string) (err error) {
+		if _, notNumber := strconv.ParseFloat(s, 64); notNumber == nil {
+			s += "s"
+		}
+		if *field, err = time.ParseDuration(s); err != nil || *field <= 0 {
+			return errors.New("it is no duration above zero, such as 90s or 5m")
 		}
 		return nil
 	})

@@ -49,10 +49,10 @@ why: letting go never means done.`,
 		"dipper hook stop --harness claude", `dipper hook stop --harness codex --run "go test ./..."`)
 	c.text(&req.Run, "run", "a `COMMAND` that must exit 0, at the top of the checkout; it needs no project")
 	c.Flags().IntVar(&req.MaxBlocks, "max-blocks", gate.MaxBlocks, "let go after `N` blocks in all")
-	c.Flags().DurationVar(&timeout, "timeout", timeout, "give up after this `DURATION`; keep it below the harness's own")
+	c.timeout(&timeout, "give up after this `DURATION`; keep it below the harness's own (default "+text.Span(timeout)+")")
 	return c.hook(harness.Stop, func(ctx context.Context, a app.App, from harness.Name, stdin io.Reader) hook.Reply {
-		if req.MaxBlocks < 0 || timeout <= 0 {
-			return hook.Failure(harness.Stop, c.misuse("--max-blocks cannot be negative, and --timeout must be above 0"))
+		if req.MaxBlocks < 0 {
+			return hook.Failure(harness.Stop, c.misuse("--max-blocks cannot be negative"))
 		}
 		req.Harness, req.RunOnly, req.Jev = from, strings.TrimSpace(req.Run) != "", jev.FromEnvironment()
 		req.Run = cmp.Or(strings.TrimSpace(req.Run), strings.TrimSpace(os.Getenv("CLAUDE_GOAL_VERIFY_CMD")))

@@ -2,9 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -44,15 +41,7 @@ not dispatched, or it came to nothing on some decision.`,
 	c.text(&req.Sentinel, "sentinel", "the `LINE` that ends a reply (default "+jury.Sentinel+")")
 	c.list(&req.UndoOrder, "undo-order", "break a tie by these `LETTERS`, easiest to reverse first: B,A or Q1=B,A")
 	c.text(&req.Why, "why", "the reason for the undo order")
-	c.flag("timeout", "how long each reader and juror may take, as a `DURATION` (default 10m)", func(s string) (err error) {
-		if _, bare := strconv.ParseFloat(s, 64); bare == nil {
-			s += "s"
-		}
-		if req.Timeout, err = time.ParseDuration(s); err != nil || req.Timeout <= 0 {
-			return errors.New("give a time such as 90s or 10m")
-		}
-		return nil
-	})
+	c.timeout(&req.Timeout, "how long each reader and juror may take, as a `DURATION` (default 10m)")
 	c.needs("author-family").then(func([]string) error {
 		if !c.Flags().Changed("check") {
 			return nil

@@ -29,7 +29,8 @@ Exit 2: there is no such star, it is not drivable, or the store cannot be read.`
 	c.text(&state, "state", "a `FILE` that tells the judge where the run stands, or - for standard input")
 	c.text(&req.Judge, "judge", "the `COMMAND` that judges, or jev")
 	c.Flags().BoolVar(&req.NoJudge, "no-judge", false, "ask no judge, and send nothing to Jev")
-	c.Flags().DurationVar(&req.Timeout, "timeout", app.GateTimeout, "end each command after this `DURATION`")
+	req.Timeout = app.GateTimeout
+	c.timeout(&req.Timeout, "end each command after this `DURATION` (default "+text.Span(app.GateTimeout)+")")
 	return c.do(func(ctx context.Context, a *app.App) (err error) {
 		switch {
 		case req.Timeout <= 0:

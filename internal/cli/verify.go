@@ -2,11 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -68,15 +65,7 @@ that you report, which never counts as proof.`,
 
 // running adds what a command needs that may run a card's checks.
 func (c *command) running(r *app.Running) *command {
-	c.flag("timeout", "end a check after this `DURATION`, such as 90s (default 30m)", func(s string) (err error) {
-		if _, notNumber := strconv.ParseFloat(s, 64); notNumber == nil {
-			s += "s"
-		}
-		if r.Timeout, err = time.ParseDuration(s); err != nil || r.Timeout <= 0 {
-			return errors.New("it is no duration above zero, such as 90s or 5m")
-		}
-		return nil
-	})
+	c.timeout(&r.Timeout, "end a check after this `DURATION`, such as 90s (default 30m)")
 	return c.then(func([]string) error {
 		r.Checking = os.Getenv(app.CheckingVariable)
 		if isTerminal(c.env.stderr) {

@@ -26,5 +26,3 @@ func evidenceEntry(v cards.Evidence) entry {
 	}
 	return e
 }
-
-func evidenceKinds() []folder { return []folder{Evidence()} }

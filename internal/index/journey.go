@@ -12,8 +12,6 @@ import (
 	"github.com/dipper/dipper/sessions"
 )
 
-func journeyKinds() []folder { return []folder{Records()} }
-
 // Records is what commits mean, by the id of the commit that was recorded.
 func Records() Kind[journey.Record] {
 	return Kind[journey.Record]{journey.SubjectKind, (*journey.Record).Apply, recordEntry, journey.Describe}

@@ -13,8 +13,6 @@ const WaitRuling Wait = "ruling"
 // ToReview tags the runs with a ruling that needs review.
 const ToReview = "review"
 
-func juryKinds() []folder { return []folder{Juries()} }
-
 // Juries is the runs of juries.
 func Juries() Kind[jury.Run] {
 	return Kind[jury.Run]{jury.SubjectKind, (*jury.Run).Apply, juryEntry, jury.Describe}

@@ -2,7 +2,6 @@ package index
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/digest"
@@ -14,8 +13,10 @@ import (
 
 // kinds lists every kind of subject that this version folds.
 func kinds() []folder {
-	return slices.Concat([]folder{Notes(), Cards(), Progress(), Documents(), Tranches(), Queues(), Projects()},
-		evidenceKinds(), journeyKinds(), starKinds(), juryKinds(), importKinds())
+	return []folder{
+		Notes(), Cards(), Progress(), Evidence(), Records(), Documents(), Tranches(), Queues(), Projects(),
+		Stars(), StarEvidence(), Verdicts(), Juries(), Ledgers(),
+	}
 }
 
 // RetryKey files a subject under the digest of the request that made it.

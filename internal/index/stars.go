@@ -10,8 +10,6 @@ import (
 	"github.com/dipper/dipper/stars"
 )
 
-func starKinds() []folder { return []folder{Stars(), StarEvidence(), Verdicts()} }
-
 // Stars is the finish lines, by name. A removed one is not live.
 func Stars() Kind[stars.Record] {
 	return Kind[stars.Record]{stars.SubjectKind, (*stars.Record).Apply, starEntry, stars.Describe}
