@@ -140,9 +140,9 @@ func shown[T comparable](registers map[string]event.Register[T]) map[string]T {
 // Revision names the content. Status, claims and notes are no part of it.
 func (c Content) Revision() string { return digest.Of(c) }
 
-// Contract names the part of the content that "done" is judged against: all
+// contract names the part of the content that "done" is judged against: all
 // but how the card is filed and scheduled.
-func (c Content) Contract() string {
+func (c Content) contract() string {
 	c.Priority, c.Labels, c.Tier, c.WhyNow = 0, nil, "", ""
 	c.Aliases, c.ManifestRevision, c.Extra = nil, "", nil
 	return c.Revision()

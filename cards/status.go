@@ -43,7 +43,7 @@ type Judgement struct {
 
 func (c Card) judgement() Judgement {
 	content := c.Content()
-	return Judgement{content.Revision(), content.Contract()}
+	return Judgement{content.Revision(), content.contract()}
 }
 
 // StatusChanged is the event that moves a card.
@@ -109,7 +109,7 @@ func (c Card) Drifted() bool {
 	if c.Accepted != nil {
 		judged = c.Accepted.Judgement
 	}
-	return c.Status().Finishes() && judged.Contract != "" && judged.Contract != c.Content().Contract()
+	return c.Status().Finishes() && judged.Contract != "" && judged.Contract != c.Content().contract()
 }
 
 // Obstacles lists why c may not go to review or be done. integration is the

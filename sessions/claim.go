@@ -10,8 +10,8 @@ import (
 	"github.com/dipper/dipper/memory/event"
 )
 
-// Lapse is how long a claim lasts after this machine last received activity on it.
-const Lapse = 2 * time.Hour
+// lapse is how long a claim lasts after this machine last received activity on it.
+const lapse = 2 * time.Hour
 
 // renewal is how idle a claim must be for a resume to be worth an event.
 const renewal = time.Minute
@@ -23,7 +23,7 @@ type Claim struct {
 }
 
 // Lapsed reports whether anyone may now take the card.
-func (c Claim) Lapsed() bool { return c.Idle >= Lapse }
+func (c Claim) Lapsed() bool { return c.Idle >= lapse }
 
 // String names the holder and says how long it has been silent.
 func (c Claim) String() string {

@@ -84,9 +84,9 @@ func (p *project) orient(ctx context.Context, v *index.View, req OrientRequest) 
 	case o.Current == nil:
 		brief = sessions.Compose(p.overview(ctx, v, o, opening, list), sessions.BriefSize)
 	default:
+		interruptions := p.interruptions(ctx, p.marksOf(current))
 		s := p.situation(ctx, v, current, few)
-		s.Standing = standing(o.Current.CardSummary)
-		s.Interruptions = p.interruptions(ctx, p.marksOf(current))
+		s.Standing, s.Interruptions = standing(o.Current.CardSummary), interruptions()
 		if claim := current.Claim.Value(); claim.Work != "" && claim.Place == p.here() {
 			s.Changes = p.news(v, current, claim, "").lines(current.ID)
 		}

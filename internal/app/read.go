@@ -98,7 +98,7 @@ func (p *project) text(ctx context.Context, v *index.View, ref string) (string, 
 	s := p.situation(ctx, v, c, 0)
 	s.Standing = "Status: " + string(c.Status())
 	if part == "card" || part == "checkpoint" {
-		s.Interruptions = p.interruptions(ctx, p.marksOf(c))
+		s.Interruptions = p.interruptions(ctx, p.marksOf(c))()
 	}
 	var whole []string
 	for _, section := range s.Sections() {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/dipper/dipper/cards"
@@ -55,12 +56,14 @@ func (p *project) jot(err error) {
 	}
 }
 
-// interruptions tells what has happened, in this machine's worktrees, since marks.
-func (p *project) interruptions(ctx context.Context, marks []mark) []sessions.Interruption {
-	var found []sessions.Interruption
-	for _, m := range marks {
-		i, worktree := sessions.Interruption{Actor: m.Actor}, p.checkout
-		if m.Place != p.here() {
+// interruptions starts asking git what has happened, in this machine's
+// worktrees, since marks, and returns a function that waits for the answer.
+func (p *project) interruptions(ctx context.Context, marks []mark) func() []sessions.Interruption {
+	found := make([]sessions.Interruption, len(marks))
+	var asked sync.WaitGroup
+	for n, m := range marks {
+		i, worktree := &found[n], p.checkout
+		if i.Actor = m.Actor; m.Place != p.here() {
 			other, ok := p.placeOf(m.Place)
 			if !ok {
 				continue
@@ -68,11 +71,12 @@ func (p *project) interruptions(ctx context.Context, marks []mark) []sessions.In
 			i.Worktree, worktree = other.Top, checkout.Checkout{Top: other.Top}
 		}
 		// A worktree that is gone has nothing to recover.
-		if i.Commits, i.Files, _ = worktree.Since(ctx, m.Status); len(i.Commits)+len(i.Files) > 0 {
-			found = append(found, i)
-		}
+		asked.Go(func() { i.Commits, i.Files, _ = worktree.Since(ctx, m.Status) })
 	}
-	return found
+	return sync.OnceValue(func() []sessions.Interruption {
+		asked.Wait()
+		return slices.DeleteFunc(found, func(i sessions.Interruption) bool { return len(i.Commits)+len(i.Files) == 0 })
+	})
 }
 
 // marksOf returns the marks of the work session that claims a card.

@@ -81,7 +81,7 @@ func (a *App) Start(ctx context.Context, req StartRequest) (Started, error) {
 			c, _ := index.Cards().Get(v, before.ID)
 			news := p.news(v, c, me, req.Seen)
 			s := p.situation(ctx, v, c, few)
-			s.Standing, s.Changes, s.Interruptions = welcome(before, me, opening, news), news.lines(c.ID), interruptions
+			s.Standing, s.Changes, s.Interruptions = welcome(before, me, opening, news), news.lines(c.ID), interruptions()
 			if before.Status() == cards.Blocked && c.Status() != cards.Blocked {
 				s.Problems = append(s.Problems, text.Join(": ", "It was blocked until you started it", before.LastStatus.Reason))
 			}
@@ -122,9 +122,10 @@ func (p *project) nextCard(v *index.View) (cards.Card, error) {
 }
 
 // takeUp marks how the worktree stands for a new session, which inherits the
-// marks of the one it displaces, and returns what happened after the old marks.
-func (p *project) takeUp(ctx context.Context, before cards.Card, me cards.Session, resumed bool) []sessions.Interruption {
+// marks of the one it displaces, and starts asking what happened after those.
+func (p *project) takeUp(ctx context.Context, before cards.Card, me cards.Session, resumed bool) func() []sessions.Interruption {
 	old := p.marksOf(before)
+	since := p.interruptions(ctx, old)
 	if !resumed {
 		marks := slices.Clone(old)
 		if !slices.ContainsFunc(old, func(m mark) bool { return m.Place == me.Place }) {
@@ -132,7 +133,7 @@ func (p *project) takeUp(ctx context.Context, before cards.Card, me cards.Sessio
 		}
 		p.jot(p.marks(me.Work).Jot(marks))
 	}
-	return p.interruptions(ctx, old)
+	return since
 }
 
 // welcome says in a line what start has done.

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/dipper/dipper/memory"
 )
 
@@ -146,9 +148,11 @@ func (v *View) count(query string, args ...any) (n int) {
 	return n
 }
 
+// decode reads what encode wrote. The standard decoder would be half of what a
+// list costs; it is still the one that reads events, which may come from anywhere.
 func decode[T any](v *View, data []byte) (value T) {
 	if len(data) > 0 {
-		v.damaged(json.Unmarshal(data, &value))
+		v.damaged(fastjson.Unmarshal(data, &value))
 	}
 	return value
 }

@@ -40,8 +40,8 @@ func verdictOn(held bool) Confirmation {
 	return Fails
 }
 
-// Counts reports whether v is in the tally: a pick with no condition, or with one that holds.
-func (v Vote) Counts() bool {
+// counts reports whether v is in the tally: a pick with no condition, or with one that holds.
+func (v Vote) counts() bool {
 	return v.State == Answered && (v.Condition == "" || v.Confirmed == Holds)
 }
 
@@ -99,7 +99,7 @@ func (r Run) ballot(juror, label string) Ballot {
 func tally(votes []Vote) []Count {
 	counts := []Count{}
 	for _, v := range votes {
-		if !v.Counts() {
+		if !v.counts() {
 			continue
 		}
 		at := slices.IndexFunc(counts, func(c Count) bool { return c.Pick == v.Pick })
