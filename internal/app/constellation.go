@@ -1,0 +1,239 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/text"
+)
+
+const (
+	// usualDrawn and mostDrawn bound the cards of a constellation, and its folded families.
+	usualDrawn, mostDrawn = 54, 432
+	// shares is among how many families, at the least, a crowded constellation is divided.
+	shares = 6
+)
+
+// ConstellationRequest asks for the whole project, or for a part of it.
+type ConstellationRequest struct {
+	// Family names any card of a family. That card is always drawn, and so are
+	// the first of its dependencies and dependents.
+	Family  string
+	Tranche string
+	// Stage keeps the cards at one CardSummary.Stage. Accepted ones count as done.
+	Stage string
+	// Loose keeps the cards that have neither parent nor children.
+	Loose bool
+	// Limit is how many cards to draw. Zero asks for a screenful.
+	Limit int
+}
+
+// A Constellation is as many cards as can be read at once, and counts of the rest.
+type Constellation struct {
+	// Title names the family or tranche that was asked for.
+	Title string `json:"title"`
+	// Stages counts all the project's cards.
+	Stages map[string]int `json:"stages"`
+	// Clusters are in order of work. ClustersTotal counts those left out too.
+	Clusters      []Cluster `json:"clusters"`
+	ClustersTotal int       `json:"clustersTotal"`
+	// NextLimit is a Limit that shows more, or zero if none does.
+	NextLimit int `json:"nextLimit"`
+}
+
+// A Cluster is the selected cards of one family, or those that are in none.
+type Cluster struct {
+	// Top is the family's topmost card. It is null for the loose cards.
+	Top    *CardSummary   `json:"top"`
+	Stages map[string]int `json:"stages"`
+	Total  int            `json:"total"`
+	// Cards are those to draw. A folded cluster has none.
+	Cards []LinkedCard `json:"cards"`
+}
+
+// A LinkedCard is a card with the ids at the other ends of its lines.
+type LinkedCard struct {
+	CardSummary
+	Parent    string   `json:"parent"`
+	DependsOn []string `json:"dependsOn"`
+}
+
+// Constellation unfolds families in order of work until the limit is reached.
+// In the view of the whole project, finished families stay folded while there is
+// unfinished work. It reads the text of only those cards that it returns.
+func (a *App) Constellation(ctx context.Context, req ConstellationRequest) (Constellation, error) {
+	return query(ctx, a, &req, func(p *project, v *index.View) (Constellation, error) {
+		all := v.Points()
+		chosen, title, err := req.choose(v, all)
+		if err != nil {
+			return Constellation{}, err
+		}
+		limit := min(cmp.Or(max(req.Limit, 0), usualDrawn), mostDrawn)
+		groups := groupByFamily(chosen, all)
+		c := Constellation{Title: title, Stages: countStages(all), Clusters: []Cluster{}, ClustersTotal: len(groups)}
+
+		foldFinished := req == ConstellationRequest{Limit: req.Limit} && slices.ContainsFunc(chosen, unfinishedPoint)
+		unfolds := func(g familyGroup) bool { return !foldFinished || slices.ContainsFunc(g.points, unfinishedPoint) }
+		share := shareOf(limit, groups, unfolds)
+		room, folded, more := limit, 0, false
+		for _, g := range groups {
+			var drawn []string
+			if unfolds(g) {
+				if drawn = g.first(share); len(drawn) > room {
+					drawn, room = nil, 0
+				}
+				room, more = room-len(drawn), more || len(drawn) < len(g.points)
+			}
+			if len(drawn) == 0 {
+				if folded++; folded > limit {
+					more = true
+					break
+				}
+			}
+			c.Clusters = append(c.Clusters, p.cluster(v, g, drawn))
+		}
+		if more && limit < mostDrawn {
+			c.NextLimit = min(2*limit, mostDrawn)
+		}
+		return c, nil
+	})
+}
+
+// shareOf returns how many cards one family may draw: all, unless they do not all fit.
+func shareOf(limit int, groups []familyGroup, unfolds func(familyGroup) bool) int {
+	var open, wanted int
+	for _, g := range groups {
+		if unfolds(g) {
+			open, wanted = open+1, wanted+len(g.points)
+		}
+	}
+	if wanted <= limit {
+		return limit
+	}
+	return max(limit/min(open, shares), 1)
+}
+
+// choose returns the points that r selects, the most wanted first, and a name for them.
+func (r ConstellationRequest) choose(v *index.View, all []index.Point) (chosen []index.Point, title string, err error) {
+	var tranche cards.Tranche
+	if r.Tranche != "" {
+		if tranche, err = findTranche(v, r.Tranche); err != nil {
+			return nil, "", err
+		}
+		title = tranche.Title
+	}
+	id, err := findCardID(v, r.Family)
+	if err != nil {
+		return nil, "", err
+	}
+	var named index.Listed
+	near := map[string]bool{}
+	if id != "" {
+		named, _ = v.Card(id)
+		top, _ := v.Card(named.Family)
+		title = top.Title.Value()
+		linked := slices.Concat(named.DependsOn.Values(), v.Dependents(id))
+		for _, other := range linked[:min(len(linked), usualDrawn/shares-2)] {
+			near[other] = true
+		}
+	}
+
+	inFamily := families(all)
+	var self, neighbours []index.Point
+	for _, pt := range all {
+		switch {
+		case pt.ID == id:
+			self = append(self, pt)
+		case near[pt.ID]:
+			neighbours = append(neighbours, pt)
+		case pt.Retired && r.Stage != "retired", r.Stage != "" && pointStage(pt) != r.Stage, r.Loose && inFamily[pt.Family]:
+		case id != "" && pt.Family != named.Family, tranche.ID != "" && pt.Tranche != tranche.ID:
+		default:
+			chosen = append(chosen, pt)
+		}
+	}
+	return slices.Concat(self, neighbours, chosen), text.Clip(title, mostTitle), nil
+}
+
+func (p *project) cluster(v *index.View, g familyGroup, drawn []string) Cluster {
+	c := Cluster{Stages: countStages(g.points), Total: len(g.points), Cards: each(drawn, func(id string) LinkedCard {
+		card, _ := v.Card(id)
+		return LinkedCard{p.summary(v, card), card.Parent.Value(), listed(card.DependsOn.Values())}
+	})}
+	if top, ok := v.Card(g.top); ok {
+		c.Top = new(p.summary(v, top))
+	}
+	return c
+}
+
+// A familyGroup is some points of the family of top, or of none if that is empty.
+type familyGroup struct {
+	top    string
+	points []index.Point
+}
+
+// groupByFamily keeps the order of chosen, both among the groups and within each.
+func groupByFamily(chosen, all []index.Point) []familyGroup {
+	var groups []familyGroup
+	inFamily, place := families(all), map[string]int{}
+	for _, pt := range chosen {
+		top := ""
+		if inFamily[pt.Family] {
+			top = pt.Family
+		}
+		if _, ok := place[top]; !ok {
+			place[top], groups = len(groups), append(groups, familyGroup{top: top})
+		}
+		g := &groups[place[top]]
+		g.points = append(g.points, pt)
+	}
+	return groups
+}
+
+// first returns up to n ids. Each card brings its ancestors, so that its line has an end.
+func (g familyGroup) first(n int) []string {
+	parents := map[string]string{}
+	for _, pt := range g.points {
+		parents[pt.ID] = pt.Parent
+	}
+	var ids []string
+	for _, pt := range g.points {
+		for id := pt.ID; len(ids) < n; {
+			parent, left := parents[id]
+			if !left {
+				break
+			}
+			delete(parents, id)
+			ids, id = append(ids, id), parent
+		}
+	}
+	return ids
+}
+
+// families returns the topmost cards that have others below them.
+func families(all []index.Point) map[string]bool {
+	tops := map[string]bool{}
+	for _, pt := range all {
+		if pt.ID != pt.Family {
+			tops[pt.Family] = true
+		}
+	}
+	return tops
+}
+
+func pointStage(pt index.Point) string {
+	return CardSummary{Status: pt.Status, Ready: pt.Ready, Retired: pt.Retired}.Stage()
+}
+
+func unfinishedPoint(pt index.Point) bool { return !pt.Retired && pt.Status != cards.Done }
+
+func countStages(points []index.Point) map[string]int {
+	counts := map[string]int{}
+	for _, pt := range points {
+		counts[pointStage(pt)]++
+	}
+	return counts
+}

@@ -1,0 +1,78 @@
+// Draws the constellation: a link for each card, over one drawing of all the lines.
+import { count, h, svg, to } from "./dom.js";
+import { cell, place } from "./layout.js";
+import { centre, linesOf } from "./lines.js";
+import { glyph, meter, stageOf, stages, stageWord } from "./marks.js";
+
+const clusterAt = ({ top }) => (top ? to("family", top.callsign) : to("loose"));
+
+const clusterTitle = ({ top }) => top?.title ?? "Cards in no family";
+
+function star(card, cluster, { x, y }, width, selected) {
+  return h(`a.star.${stageOf(card)}${card.id === cluster.top?.id ? ".top" : ""}`, {
+    href: to("card", card.callsign), "data-id": card.id, "aria-current": card.id === selected && "true",
+    title: `${card.title}\n${card.callsign} · ${stageWord(card)}`,
+    "aria-label": `${card.title}, ${stageWord(card)}${card.holder ? `, held by ${card.holder.actor}` : ""}`,
+    style: { left: `${(100 * x) / width}%`, top: `${y}px` },
+  }, glyph(stageOf(card)), h("span.label", card.title), card.holder && h("small", card.holder.actor));
+}
+
+function unfolded(cluster, columns, selected) {
+  const { width, height, points } = place(cluster.cards, columns);
+  const hidden = cluster.total - cluster.cards.length;
+  const done = cluster.stages.done ?? 0;
+  const inReadingOrder = cluster.cards.toSorted((a, b) => points.get(a.id).y - points.get(b.id).y);
+  return h("section.cluster", { style: { "flex-basis": `${width}px`, "max-width": `${Math.max(1.7 * width, 280)}px` } },
+    h("h2", h("a", { href: clusterAt(cluster) }, h("span", clusterTitle(cluster)),
+      h("small", `${done}/${cluster.total} done${hidden ? ` · ${hidden} folded` : ""}`))),
+    h("div.field", { style: { height: `${height}px` } },
+      inReadingOrder.map((card) => star(card, cluster, points.get(card.id), width, selected))));
+}
+
+function folded(cluster) {
+  const present = Object.keys(stages).filter((stage) => cluster.stages[stage]);
+  return h("a.folded", { href: clusterAt(cluster) }, h("span.label", clusterTitle(cluster)),
+    h("span.tally", present.map((stage) => h("span", { role: "img", "aria-label": `${cluster.stages[stage]} ${stages[stage].word}`, title: stages[stage].word },
+      glyph(stage), `${cluster.stages[stage]}`))),
+    meter(cluster.stages.done ?? 0, cluster.total));
+}
+
+// light picks out the lines of one card.
+function light(sky, id) {
+  id ??= sky.querySelector(".star[aria-current]")?.dataset.id;
+  for (const path of sky.querySelectorAll(".lines path")) path.classList.toggle("lit", path.dataset.ends.split(" ").includes(id));
+}
+
+// step moves the focus to the nearest star in the direction of an arrow key.
+function step(sky, event) {
+  const [dx, dy] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
+  if (dx === undefined || event.altKey || event.metaKey || !event.target.matches(".star")) return;
+  event.preventDefault();
+  const from = centre(event.target);
+  const ahead = [...sky.querySelectorAll(".star")].map((node) => {
+    const { x, y } = centre(node);
+    const along = (x - from.x) * dx + (y - from.y) * dy;
+    return { node, along, distance: along + 2 * Math.abs((x - from.x) * dy + (y - from.y) * dx) };
+  });
+  ahead.filter(({ along }) => along > 15).sort((a, b) => a.distance - b.distance)[0]?.node.focus();
+}
+
+// constellation draws the clusters for a width, and marks the selected card.
+export function constellation({ clusters, clustersTotal }, width, selected) {
+  const lines = svg("svg", { class: "lines", "aria-hidden": "true" });
+  const point = (event) => light(sky, event.target.closest(".star")?.dataset.id);
+  const sky = h("div.sky", { pointerover: point, focusin: point, pointerleave: () => light(sky), keydown: (event) => step(sky, event) }, lines,
+    clusters.filter((c) => c.cards.length).map((c) => unfolded(c, Math.max(2, Math.floor(width / cell.width)), selected)));
+
+  const observer = new ResizeObserver(() => {
+    if (!sky.isConnected) return observer.disconnect();
+    lines.replaceChildren(...linesOf(sky, clusters));
+    light(sky);
+  });
+  observer.observe(sky);
+
+  const rest = clusters.filter((c) => !c.cards.length);
+  const left = clustersTotal - clusters.length;
+  return [sky, rest.length > 0 && h("section.folds", h("h2", "Folded families"), h("div", rest.map(folded)),
+    left > 0 && h("p.meta", `${count(left, "other")} not shown`))];
+}

@@ -1,0 +1,104 @@
+package webmap
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/tui/markdown"
+	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/memory/library"
+)
+
+func (s *Server) head(ctx context.Context, _ struct{}) (string, error) { return s.app.Head(ctx) }
+
+// A projectView is what stands around every view.
+type projectView struct {
+	Name    string `json:"name"`
+	Waiting int    `json:"waiting"`
+	Watch   bool   `json:"watch"`
+	// Northstar is the document's first block that is no heading, if any.
+	Northstar *markdown.Element `json:"northstar"`
+}
+
+func (s *Server) project(ctx context.Context, _ struct{}) (projectView, error) {
+	board, err := s.app.Board(ctx, app.BoardRequest{})
+	if err != nil {
+		return projectView{}, err
+	}
+	view := projectView{Name: board.Name, Waiting: board.Waiting, Watch: s.watch}
+	northstar, err := s.document(ctx, app.ShowDocumentRequest{Name: library.Northstar})
+	if err != nil && fault.From(err).Exit != fault.ExitUsage {
+		return view, err
+	}
+	if blocks := northstar.Body; len(blocks) > 0 {
+		isBody := func(e markdown.Element) bool { return e.Tag == "" || e.Tag[0] != 'h' }
+		view.Northstar = &blocks[max(slices.IndexFunc(blocks, isBody), 0)]
+	}
+	return view, nil
+}
+
+type documentView struct {
+	app.DocumentSummary
+	Conflicts []event.Conflict   `json:"conflicts"`
+	Body      []markdown.Element `json:"body"`
+}
+
+func (s *Server) document(ctx context.Context, req app.ShowDocumentRequest) (documentView, error) {
+	d, err := s.app.ShowDocument(ctx, req)
+	return documentView{d.DocumentSummary, d.Conflicts, markdown.Elements(d.Text)}, err
+}
+
+// A moment is one event of a card's timeline.
+type moment struct {
+	event.Stamp
+	Type    string `json:"type"`
+	Summary string `json:"summary"`
+}
+
+type cardView struct {
+	app.CardDetail
+	PurposeBody []markdown.Element `json:"purposeBody"`
+	WhyNowBody  []markdown.Element `json:"whyNowBody"`
+	// Timeline holds the latest events, newest first.
+	Timeline      []moment `json:"timeline"`
+	TimelineTotal int      `json:"timelineTotal"`
+}
+
+func (s *Server) card(ctx context.Context, req app.CardHistoryRequest) (cardView, error) {
+	detail, err := s.app.ShowCard(ctx, app.CardRequest{Card: req.Card})
+	if err != nil {
+		return cardView{}, err
+	}
+	req.Card, req.Limit = detail.ID, cmp.Or(req.Limit, new(app.DefaultLimit))
+	history, err := s.app.CardHistory(ctx, req)
+	if err == nil && history.Total > *req.Limit {
+		req.Offset = history.Total - *req.Limit
+		history, err = s.app.CardHistory(ctx, req)
+	}
+	view := cardView{detail, markdown.Elements(detail.Purpose), markdown.Elements(detail.WhyNow), []moment{}, history.Total}
+	for _, e := range slices.Backward(history.Events) {
+		view.Timeline = append(view.Timeline, moment{e.Stamp(), e.Type, e.Summary})
+	}
+	return view, err
+}
+
+type journeyView struct {
+	app.Journey
+	// Callsigns names the entries' cards, by id.
+	Callsigns map[string]string `json:"callsigns"`
+}
+
+func (s *Server) journey(ctx context.Context, page app.Paging) (journeyView, error) {
+	journey, err := s.app.Journey(ctx, app.JourneyRequest{NewestFirst: true, Paging: page})
+	view := journeyView{journey, map[string]string{}}
+	for _, entry := range journey.Entries {
+		for _, id := range entry.Cards {
+			view.Callsigns[id] = cards.Callsign(id)
+		}
+	}
+	return view, err
+}
