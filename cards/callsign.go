@@ -3,6 +3,7 @@ package cards
 import (
 	"encoding/binary"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/blake3"
 )
@@ -13,14 +14,11 @@ import (
 func Callsign(id string) string {
 	const digits = "0123456789abcdefghjkmnpqrstvwxyz"
 	sum := blake3.Sum256([]byte(id))
-	n := int(binary.BigEndian.Uint16(sum[:])) % (strings.Count(starNames, " ") + 1)
-	rest := starNames
-	for range n {
-		rest = rest[strings.IndexByte(rest, ' ')+1:]
-	}
-	star, _, _ := strings.Cut(rest, " ")
+	star := stars()[int(binary.BigEndian.Uint16(sum[:]))%len(stars())]
 	return star + string([]byte{'-', digits[sum[2]%32], digits[sum[3]%32], digits[sum[4]%32], digits[sum[5]%32]})
 }
+
+var stars = sync.OnceValue(func() []string { return strings.Fields(starNames) })
 
 // starNames are proper names of stars, none longer than nine letters.
 const starNames = "" +

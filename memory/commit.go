@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"bytes"
-	"compress/zlib"
 	"context"
 	"errors"
 	"fmt"
@@ -180,23 +178,4 @@ func (s *Store) steps(steps ...func() error) error {
 		}
 	}
 	return nil
-}
-
-// A deflater reuses one compressor, whose tables cost more to set up than a
-// small object costs to compress.
-type deflater struct {
-	z *zlib.Writer
-}
-
-func (d *deflater) deflate(parts ...[]byte) []byte {
-	var out bytes.Buffer
-	if d.z == nil {
-		d.z, _ = zlib.NewWriterLevel(&out, zlib.BestSpeed) // The level is valid.
-	}
-	d.z.Reset(&out)
-	for _, p := range parts {
-		_, _ = d.z.Write(p) // A buffer takes everything.
-	}
-	_ = d.z.Close()
-	return out.Bytes()
 }

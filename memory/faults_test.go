@@ -114,11 +114,17 @@ func TestAFaultAtAnyStepLeavesTheOldStateOrTheNew(t *testing.T) {
 				ready.append(1, "old")
 				commit := c.prepare(ready)
 				left := map[string]int{}
-				for n := int64(1); ; n++ {
+				for n, ends := int64(1), 0; ; n++ {
 					r := ready.clone()
 					if !strike(r, commit, n) {
 						r.holds(c.after)
-						break
+						// An object's folder may exist or not, so runs differ by a few
+						// steps, and the last one can be missed.
+						if ends++; left[c.after] > 0 || ends == 30 {
+							break
+						}
+						n = max(0, n-2)
+						continue
 					}
 					state := r.lines()
 					if left[state]++; state != c.before && state != c.after {

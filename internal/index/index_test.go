@@ -124,7 +124,7 @@ func dump(t *testing.T, x *Index) string {
 	t.Helper()
 	var lines []string
 	must(t, x.read(t.Context(), func(v *View) error {
-		lines = append(lines, v.Revision(), fmt.Sprint(v.Clock()), string(encode(v, v.Inbox(Page{}))))
+		lines = append(lines, v.Revision(), fmt.Sprint(v.meta.clock), string(encode(v, v.Inbox(Page{}))))
 		for _, c := range v.ListCards(CardFilter{Retired: true}, Page{}) {
 			lines = append(lines, string(encode(v, c)))
 		}

@@ -36,9 +36,6 @@ type meta struct {
 // Head returns the commit that the view shows.
 func (v *View) Head() string { return v.meta.head }
 
-// Clock returns the highest clock of any event.
-func (v *View) Clock() int64 { return v.meta.clock }
-
 // Revision names the project's authored content.
 func (v *View) Revision() string { return fmt.Sprintf("%016x", uint64(v.meta.revision)) }
 

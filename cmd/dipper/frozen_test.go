@@ -1,0 +1,157 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// thaw sets a machine up from a frozen store. testdata/frozen/make.sh tells
+// how one is made.
+func thaw(t *testing.T, name string) (m *machine, frozen string) {
+	t.Helper()
+	frozen, err := filepath.Abs(filepath.Join("testdata", "frozen", name))
+	dir, linkErr := filepath.EvalSymlinks(t.TempDir())
+	env, envErr := isolated(dir)
+	m = &machine{t: t, dir: dir, checkout: dir, env: append(env, "DIPPER_OFFLINE=1")}
+	m.must("tar", "--no-same-owner", "-xzf", filepath.Join(frozen, "root.tar.gz"))
+	m.must("git", "clone", "--quiet", filepath.Join(frozen, "checkout.bundle"), "repo")
+	stores, _ := filepath.Glob(filepath.Join(dir, "root", "projects", "*", "store.git"))
+	if err := errors.Join(err, linkErr, envErr); err != nil || len(stores) != 1 {
+		t.Fatalf("found the stores %v: %v", stores, err)
+	}
+	m.checkout, m.store = filepath.Join(dir, "repo"), stores[0]
+	m.must("git", "config", "dipper.project", filepath.Base(filepath.Dir(m.store)))
+
+	// The machine's state names the folder that it was made in.
+	err = filepath.WalkDir(filepath.Join(dir, "root"), func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".json" {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		return errors.Join(err, os.WriteFile(path, bytes.ReplaceAll(data, []byte("/tmp/frozen"), []byte(dir)), 0o600))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m, frozen
+}
+
+// lacks lists where got differs from want. Keys that want does not have are no difference.
+func lacks(got, want json.RawMessage, path string) (differences []string) {
+	var gotKeys, wantKeys map[string]json.RawMessage
+	var gotList, wantList []json.RawMessage
+	var gotText, wantText string
+	switch {
+	case json.Unmarshal(want, &wantKeys) == nil && wantKeys != nil && json.Unmarshal(got, &gotKeys) == nil:
+		for key, value := range wantKeys {
+			differences = append(differences, lacks(gotKeys[key], value, path+"."+key)...)
+		}
+	case json.Unmarshal(want, &wantList) == nil && len(wantList) > 0 && json.Unmarshal(got, &gotList) == nil && len(gotList) == len(wantList):
+		for i := range wantList {
+			differences = append(differences, lacks(gotList[i], wantList[i], fmt.Sprint(path, ".", i))...)
+		}
+	case json.Unmarshal(want, &wantText) == nil && json.Unmarshal(got, &gotText) == nil && gotText == wantText && gotText != "":
+	case !bytes.Equal(got, want):
+		differences = append(differences, fmt.Sprintf("%s is %s, and was %s", path, got, want))
+	}
+	return differences
+}
+
+func TestFormat1GivesTheAnswersItGave(t *testing.T) {
+	t.Parallel()
+	m, frozen := thaw(t, "format1")
+	answers, err := txtar.ParseFile(filepath.Join(frozen, "answers.txtar"))
+	if err != nil || len(answers.Files) == 0 {
+		t.Fatalf("there are no answers: %v", err)
+	}
+	for _, answer := range answers.Files {
+		got := m.must("dipper", append(strings.Fields(answer.Name), "--json")...)
+		for _, difference := range lacks([]byte(got), answer.Data, answer.Name+": ") {
+			t.Error(difference)
+		}
+	}
+
+	// This machine's state still holds: the session, its cursor, the approval and the remote.
+	if news := m.value("changes.*.summary", "checkpoint", "Thawed", "--actor", "worker"); !strings.Contains(news, "Added meanwhile") {
+		t.Errorf("the cursor gave %q", news)
+	}
+	m.must("dipper", "verify", "proven")
+	if unsynced := m.value("unsynced", "sync", "status"); unsynced != "6" {
+		t.Errorf("%s events are unsynced", unsynced)
+	}
+	m.must("git", "-C", m.store, "fsck", "--strict")
+}
+
+func TestEveryDocumentedEventTypeIsFrozenAndEveryFrozenOneDocumented(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "format.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	documented := map[string]bool{}
+	for _, table := range regexp.MustCompile(`(?m)^\| Type \|.*\n(?:\|.*\n)+`).FindAll(page, -1) {
+		for _, row := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|").FindAllSubmatch(table, -1) {
+			documented[string(row[1])] = true
+		}
+	}
+	m, _ := thaw(t, "format1")
+	frozen := map[string]bool{}
+	for line := range strings.Lines(m.must("git", "-C", m.store, "grep", "-h", "", "main", "--", "events-*")) {
+		eventType, _ := jsonAt([]byte(line), "type")
+		if !documented[eventType] && !frozen[eventType] {
+			t.Errorf("docs/format.md lacks %q", eventType)
+		}
+		frozen[eventType] = true
+	}
+	for eventType := range documented {
+		if !frozen[eventType] {
+			t.Errorf("no frozen store has a %q event", eventType)
+		}
+	}
+}
+
+func TestAStoreFromTheFutureIsKeptWhole(t *testing.T) {
+	t.Parallel()
+	m, frozen := thaw(t, "format1")
+	arrive := func(branch string) string {
+		m.must("git", "-C", m.store, "fetch", "--quiet", filepath.Join(frozen, "future.bundle"), "+"+branch+":main")
+		return m.must("git", "-C", m.store, "rev-parse", "main")
+	}
+
+	// Unknown events are reported, unknown keys are passed over, and both are kept.
+	arrive("events")
+	if problems := m.value("problems", "card", "show", "old-1"); !strings.Contains(problems, "card-teleported") {
+		t.Errorf("the problems are %s", problems)
+	}
+	m.must("dipper", "note", "add", "From the present")
+	if texts := m.value("notes.*.text", "note", "list", "--limit", "2"); texts != "From the present,From the future" {
+		t.Errorf("the notes are %s", texts)
+	}
+	if backup := m.must("dipper", "export"); !strings.Contains(backup, `"comet-seen"`) || !strings.Contains(backup, `"colour":"red"`) {
+		t.Error("the backup lacks what this version does not know")
+	}
+
+	// Another format is refused, and left as it is.
+	head := arrive("format")
+	for _, args := range [][]string{{"orient"}, {"note", "add", "Refused"}} {
+		cmd := m.command("dipper", args...)
+		if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 4 || !strings.Contains(string(out), "install a newer Dipper") {
+			t.Errorf("%v: %s", args, out)
+		}
+	}
+	if now := m.must("git", "-C", m.store, "rev-parse", "main"); now != head {
+		t.Errorf("the head moved to %s", now)
+	}
+}
