@@ -47,7 +47,11 @@ type Constellation struct {
 // A Cluster is the selected cards of one family, or those that are in none.
 type Cluster struct {
 	// Top is the family's topmost card. It is null for the loose cards.
-	Top    *CardSummary   `json:"top"`
+	Top *CardSummary `json:"top"`
+	// Size and Done count the whole family, but for retired cards.
+	Size int `json:"size"`
+	Done int `json:"done"`
+	// Stages and Total count the selected cards.
 	Stages map[string]int `json:"stages"`
 	Total  int            `json:"total"`
 	// Cards are those to draw. A folded cluster has none.
@@ -159,7 +163,7 @@ func (r ConstellationRequest) choose(v *index.View, all []index.Point) (chosen [
 }
 
 func (p *project) cluster(v *index.View, g familyGroup, drawn []string) Cluster {
-	c := Cluster{Stages: countStages(g.points), Total: len(g.points), Cards: each(drawn, func(id string) LinkedCard {
+	c := Cluster{Size: g.size, Done: g.done, Stages: countStages(g.points), Total: len(g.points), Cards: each(drawn, func(id string) LinkedCard {
 		card, _ := v.Card(id)
 		return LinkedCard{p.summary(v, card), card.Parent.Value(), listed(card.DependsOn.Values())}
 	})}
@@ -173,22 +177,34 @@ func (p *project) cluster(v *index.View, g familyGroup, drawn []string) Cluster 
 type familyGroup struct {
 	top    string
 	points []index.Point
+	// size and done count the whole family.
+	size, done int
 }
 
 // groupByFamily keeps the order of chosen, both among the groups and within each.
 func groupByFamily(chosen, all []index.Point) []familyGroup {
 	var groups []familyGroup
 	inFamily, place := families(all), map[string]int{}
-	for _, pt := range chosen {
-		top := ""
+	topOf := func(pt index.Point) string {
 		if inFamily[pt.Family] {
-			top = pt.Family
+			return pt.Family
 		}
+		return ""
+	}
+	for _, pt := range chosen {
+		top := topOf(pt)
 		if _, ok := place[top]; !ok {
 			place[top], groups = len(groups), append(groups, familyGroup{top: top})
 		}
 		g := &groups[place[top]]
 		g.points = append(g.points, pt)
+	}
+	for _, pt := range all {
+		if i, ok := place[topOf(pt)]; ok && !pt.Retired {
+			if groups[i].size++; pt.Status == cards.Done {
+				groups[i].done++
+			}
+		}
 	}
 	return groups
 }

@@ -39,6 +39,6 @@ export function cardPanel(card, backTo) {
     section("Notes", rows(card.notes, (note) => noteRow(note, true)), rest(card.notes, card.notesTotal)),
     section("Evidence", rows(card.evidence, (evidence) => evidenceRow(evidence, true)), rest(card.evidence, card.evidenceTotal)),
     section("Timeline",
-      h("ol.timeline", card.timeline.map((moment) => h("li", text(moment.summary || moment.type), meta(moment.actor, ago(moment.time))))),
+      h("ol.timeline", card.timeline.map((moment) => h("li", text(moment.summary), meta(moment.type.replace(/[._-]/g, " "), moment.actor, ago(moment.time))))),
       more("card", card.timeline.length, card.timelineTotal)));
 }

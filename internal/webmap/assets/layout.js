@@ -2,10 +2,13 @@
 // no two labels overlap, and annealing picks the cells that keep lines short and
 // clear. The same cards and links always give the same picture.
 
-export const cell = { width: 158, height: 108 };
+export const cell = { width: 142, height: 110 };
+
+// starWidth leaves a cell room for its star to stray from the middle.
+export const starWidth = cell.width - 14;
 
 // A label hangs below its star. A line should miss both.
-const label = { halfWidth: 62, top: 14, bottom: 56 };
+const label = { halfWidth: 56, top: 14, bottom: 60 };
 
 function randomFrom(text) {
   let state = 1;
@@ -34,7 +37,7 @@ function gridFor(n, mostColumns, linked, random) {
   return Array.from({ length: rows * columns }, (_, i) => {
     const column = i % columns;
     const drop = column % 2 ? 30 : 0;
-    return { x: (column + 0.5) * cell.width + (random() - 0.5) * 14, y: Math.floor(i / columns) * cell.height + 22 + drop + random() * 20 };
+    return { x: (column + 0.5) * cell.width + (random() - 0.5) * 12, y: Math.floor(i / columns) * cell.height + 22 + drop + random() * 16 };
   });
 }
 
@@ -93,10 +96,10 @@ export function place(cards, mostColumns) {
     const random = randomFrom(ids.join());
     const points = anneal(gridFor(ids.length, mostColumns, linked, random), ids.length, links, random);
     const [xs, ys] = [points.map((p) => p.x), points.map((p) => p.y)];
-    const [left, top] = [Math.min(...xs) - cell.width / 2 + 7, Math.min(...ys) - 24];
+    const [left, top] = [Math.min(...xs) - starWidth / 2, Math.min(...ys) - 24];
     known.set(key, {
-      width: Math.max(...xs) + cell.width / 2 - 7 - left,
-      height: Math.max(...ys) + label.bottom + 14 - top,
+      width: Math.max(...xs) + starWidth / 2 - left,
+      height: Math.max(...ys) + label.bottom + 18 - top,
       points: new Map(ids.map((id, i) => [id, { x: points[i].x - left, y: points[i].y - top }])),
     });
   }

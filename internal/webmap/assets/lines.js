@@ -5,6 +5,9 @@ import { linksAmong } from "./layout.js";
 // clearance is how far a line stays from the middle of a star.
 const clearance = 16;
 
+// graze is how much of a line may cross the corner of a label unbroken.
+const graze = 14;
+
 export function centre(star) {
   const box = star.querySelector(".glyph").getBoundingClientRect();
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
@@ -30,11 +33,11 @@ function strokes(a, b, boxes) {
   const length = Math.hypot(b.x - a.x, b.y - a.y);
   const d = { x: (b.x - a.x) / length, y: (b.y - a.y) / length };
   const end = length - clearance;
-  const gaps = boxes.map((box) => within(a, d, box)).filter(([from, to]) => from < to && from < end).sort((p, q) => p[0] - q[0]);
+  const gaps = boxes.map((box) => within(a, d, box)).filter(([from, to]) => to - from > graze && from < end).sort((p, q) => p[0] - q[0]);
   const parts = [];
   let at = clearance;
   for (const [from, to] of [...gaps, [end, end]]) {
-    if (from - at > 9) parts.push([at, from]);
+    if (from - at > (at === clearance && from < end ? 24 : 9)) parts.push([at, from]);
     at = Math.max(at, to);
   }
   return parts;

@@ -51,6 +51,7 @@ export async function libraryView({ name }) {
 function hitAt(hit) {
   if (hit.kind === "card") return to("card", hit.callsign);
   if (hit.kind === "document") return to("library", hit.id);
+  if (hit.kind === "star") return to("stars");
   return hit.kind === "jury" ? to("jury", hit.id) : to("read", hit.ref);
 }
 
@@ -58,7 +59,7 @@ export async function searchView({ name }) {
   if (!name.trim()) return page("Search", "Type words that must all occur. Double quotes make a phrase.");
   const { results, total } = await list("search", { id: name });
   const row = (hit) => h("div.beside", badge(hit.kind), h("div", h("a.title.hit", { href: hitAt(hit) }, hit.title || hit.ref),
-    h("p.quiet", hit.snippet), meta(cardLink(hit.callsign, hit.callsign))));
+    hit.snippet !== hit.title && h("p.quiet", hit.snippet), meta(cardLink(hit.callsign, hit.callsign))));
   return page("Search", `${count(total, "result")} for “${name}”`, rows(results, row), more("search", results.length, total));
 }
 

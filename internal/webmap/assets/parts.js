@@ -52,7 +52,7 @@ export const noteRow = (note, own) => [
 
 export const evidenceRow = (evidence, own) => [
   h("p.text", evidence.command && h("code", evidence.command), evidence.command && " ", evidence.summary),
-  meta(badge(evidence.freshness), evidence.outcome, evidence.kind, evidence.actor, ago(evidence.time), !own && cardLink(evidence.card)),
+  meta(badge(evidence.freshness), evidence.outcome, evidence.kind === "proven" ? "run by Dipper" : evidence.kind, evidence.actor, ago(evidence.time), !own && cardLink(evidence.card)),
   changed(evidence, evidence.reason),
   evidence.output && h("details", { id: `output-${evidence.id}` }, h("summary", "Output"), h("pre", evidence.output)),
 ];

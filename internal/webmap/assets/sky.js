@@ -1,6 +1,6 @@
 // Draws the constellation: a link for each card, over one drawing of all the lines.
 import { count, h, svg, to } from "./dom.js";
-import { cell, place } from "./layout.js";
+import { cell, place, starWidth } from "./layout.js";
 import { centre, linesOf } from "./lines.js";
 import { glyph, meter, stageOf, stages, stageWord } from "./marks.js";
 
@@ -13,18 +13,17 @@ function star(card, cluster, { x, y }, width, selected) {
     href: to("card", card.callsign), "data-id": card.id, "aria-current": card.id === selected && "true",
     title: `${card.title}\n${card.callsign} · ${stageWord(card)}`,
     "aria-label": `${card.title}, ${stageWord(card)}${card.holder ? `, held by ${card.holder.actor}` : ""}`,
-    style: { left: `${(100 * x) / width}%`, top: `${y}px` },
+    style: { left: `${(100 * x) / width}%`, top: `${y}px`, width: `${(100 * starWidth) / width}%` },
   }, glyph(stageOf(card)), h("span.label", card.title), card.holder && h("small", card.holder.actor));
 }
 
 function unfolded(cluster, columns, selected) {
   const { width, height, points } = place(cluster.cards, columns);
   const hidden = cluster.total - cluster.cards.length;
-  const done = cluster.stages.done ?? 0;
   const inReadingOrder = cluster.cards.toSorted((a, b) => points.get(a.id).y - points.get(b.id).y);
-  return h("section.cluster", { style: { "flex-basis": `${width}px`, "max-width": `${Math.max(1.7 * width, 280)}px` } },
+  return h("section.cluster", { style: { "flex-basis": `${width}px`, "max-width": `${Math.max(2.2 * width, 400)}px` } },
     h("h2", h("a", { href: clusterAt(cluster) }, h("span", clusterTitle(cluster)),
-      h("small", `${done}/${cluster.total} done${hidden ? ` · ${hidden} folded` : ""}`))),
+      h("small", `${cluster.done}/${cluster.size} done${hidden ? ` · ${hidden} folded` : ""}`))),
     h("div.field", { style: { height: `${height}px` } },
       inReadingOrder.map((card) => star(card, cluster, points.get(card.id), width, selected))));
 }
@@ -34,7 +33,7 @@ function folded(cluster) {
   return h("a.folded", { href: clusterAt(cluster) }, h("span.label", clusterTitle(cluster)),
     h("span.tally", present.map((stage) => h("span", { role: "img", "aria-label": `${cluster.stages[stage]} ${stages[stage].word}`, title: stages[stage].word },
       glyph(stage), `${cluster.stages[stage]}`))),
-    meter(cluster.stages.done ?? 0, cluster.total));
+    meter(cluster.done, cluster.size));
 }
 
 // light picks out the lines of one card.

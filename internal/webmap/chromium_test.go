@@ -1,0 +1,103 @@
+//go:build browser
+
+package webmap
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// A tab is a page of headless Chromium. Anything on its console fails the test.
+type tab struct {
+	*fixture
+	ctx context.Context //nolint:containedctx // To chromedp, the context is the tab.
+}
+
+func open(t *testing.T, f *fixture, route string) *tab {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Fatalf("these tests need Chromium: %v", err)
+	}
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(path), chromedp.WindowSize(1440, 900), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	})
+	for _, flag := range []string{"disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync"} {
+		options = append(options, chromedp.Flag(flag, true))
+	}
+	// The test's own context ends before its clean-up, in which the tab must close before the server.
+	ctx, expire := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
+	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+
+	console, drained := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(drained)
+		for message, err := range console {
+			if err != nil {
+				return
+			}
+			t.Errorf("on the console: %s", message)
+		}
+	}()
+	t.Cleanup(func() { closeTab(); quit(); expire(); <-drained })
+
+	b := &tab{f, ctx}
+	b.do(chromedp.Navigate(f.server.URL() + route))
+	return b
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	b.must(chromedp.Do(b.ctx, steps...))
+}
+
+func (b *tab) eval(script string) string {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+script+")"))
+	b.must(err)
+	return value
+}
+
+// until waits for a condition to hold of a page that has finished drawing.
+func (b *tab) until(condition string) {
+	b.t.Helper()
+	script := `Boolean(document.querySelector("main:not([aria-busy]) > div") && (` + condition + `))`
+	if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool](script, chromedp.WithPollingInterval(20*time.Millisecond))); err != nil {
+		b.t.Fatalf("waiting for %s: %v\n%s", condition, err, b.eval(`location.hash + "\n" + document.body.innerText`))
+	}
+}
+
+// sees waits for text to be in an element.
+func (b *tab) sees(selector, text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some((e) => e.textContent.includes(%q))`, selector, text))
+}
+
+func (b *tab) counts(selector string, n int) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`document.querySelectorAll(%q).length === %d`, selector, n))
+}
+
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (b *tab) press(keys string) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(keys))
+}
+
+func (b *tab) goTo(route string) {
+	b.t.Helper()
+	b.eval(fmt.Sprintf("location.hash = %q", route))
+}
