@@ -122,6 +122,8 @@ func TestEveryViewIsReachedByMouseAndByKeyboard(t *testing.T) {
 	}
 	b.press(kb.Enter)
 	b.until(`!document.querySelector("aside h1").textContent.includes("Retry header")`)
+	b.press(kb.Enter)
+	b.until(`document.activeElement.matches("aside.card")`)
 
 	b.goTo("#/card/nothing")
 	b.sees(".failure", "nothing")

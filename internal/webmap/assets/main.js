@@ -105,6 +105,9 @@ function onKey(event) {
     event.preventDefault();
     search.focus();
     search.select();
+  } else if (event.key === "Enter" && event.target.matches(".star[aria-current]")) {
+    event.preventDefault();
+    $("aside").focus();
   } else if (event.key === "Escape") {
     location.hash = views.get(currentRoute().view) === skyView ? to("") : skyAddress();
   } else if (tabs[event.key - 1]) {
