@@ -2,8 +2,6 @@ package index
 
 import "github.com/dipper/dipper/internal/importers/ledger"
 
-func importKinds() []folder { return []folder{Ledgers()} }
-
 // Ledgers is what each source of an import last said.
 func Ledgers() Kind[ledger.Ledger] {
 	return Kind[ledger.Ledger]{
