@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/internal/app"
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 // An action is something that the person can ask for. The keys, the hints at

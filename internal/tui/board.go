@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 // A drag is a card that the mouse has picked up.

@@ -8,8 +8,8 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/internal/tui/paint"
 	"github.com/dipper/dipper/memory/notes"
 	"github.com/dipper/dipper/sessions"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/memory/event"
 )
 

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/dipper/dipper/internal/app"
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 func (m *model) toggleRetired() { m.cards.retired = !m.cards.retired }

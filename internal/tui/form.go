@@ -8,8 +8,8 @@ import (
 
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/tui/editor"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 // A shape is the kind of text that a field holds.

@@ -1,6 +1,6 @@
 package tui
 
-import "github.com/dipper/dipper/internal/tui/paint"
+import "github.com/dipper/dipper/internal/paint"
 
 // labelWidth is the room for a field's label.
 const labelWidth = 14

@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 // The least size at which anything is drawn, and the width from which the preview stands beside its list.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 // A duty is how one kind of inbox item looks, and is dealt with.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/markdown"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/internal/tui/markdown"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 func (m *model) fetchLibrary() {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 // A look tells a stage by shape and by word, so that colour is only a help.

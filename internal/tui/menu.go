@@ -7,8 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/tui/editor"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 // An option is one line of a menu.

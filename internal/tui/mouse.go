@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 // doubleClick is the time within which a second click opens what the first selected.

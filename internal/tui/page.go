@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dipper/dipper/internal/markdown"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/internal/tui/markdown"
-	"github.com/dipper/dipper/internal/tui/paint"
 	"github.com/dipper/dipper/memory/event"
 )
 

@@ -7,8 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/tui/editor"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 // figure writes a count with its thousands apart.

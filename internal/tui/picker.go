@@ -10,8 +10,8 @@ import (
 
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 // A Draft is the prompt that an agent's owner has not sent yet.

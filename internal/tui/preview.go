@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/dipper/dipper/internal/app"
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 func backingOf(c app.CardSummary) paint.Line {

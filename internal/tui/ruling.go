@@ -7,8 +7,8 @@ import (
 
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/internal/tui/paint"
 )
 
 // decisionOf returns the decision of a run that an inbox item is about. The

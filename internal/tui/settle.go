@@ -8,7 +8,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/memory/event"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/internal/app"
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 // A window is a cursor in a long list, of which only the part around it is loaded.

@@ -8,7 +8,7 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/fault"
-	"github.com/dipper/dipper/internal/tui/markdown"
+	"github.com/dipper/dipper/internal/markdown"
 	"github.com/dipper/dipper/memory/event"
 	"github.com/dipper/dipper/memory/library"
 )

@@ -3,7 +3,7 @@ package editor
 import (
 	"strings"
 
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 // A row is the part of the text that one line of the screen shows.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/dipper/dipper/internal/tui/paint"
+	"github.com/dipper/dipper/internal/paint"
 )
 
 // tableRows returns the cells of a paragraph that is a pipe table, or nil.
