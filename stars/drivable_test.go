@@ -29,6 +29,7 @@ func TestMoodsAreRefused(t *testing.T) {
 		"The parser is robust", "Robust error handling", "It is production-ready", "The service is production ready.",
 		"Version v2 feels good", "`parse` is more robust", "The app is robust and passes review", "Make the docs better",
 		"The code is clean", "The user's flow is intuitive and the admin's too", "Improve the UX",
+		"The app works well on iOS 17", "The code is production-ready for 2027", "Robust Error Handling Everywhere",
 	} {
 		if !mentions(with(r, "Run `make test`").Problems(), "is a mood") {
 			t.Errorf("%q was taken for a state", r)
@@ -44,6 +45,7 @@ func TestNamesAndMeasuresAreNoMoods(t *testing.T) {
 		"The parser is robust to empty input: it exits 2", "Search works well under load, with p95 below 200ms",
 		"The robust parser rejects tabs", "The clean up job deletes old exports", "git status is clean",
 		"The Polish locale has every key", "The cleanup command is documented",
+		"Robust Systems Inc appears in the footer", "Search works well: it answers in 2000 ms",
 	} {
 		if problems := with(r, "Run `make test`").Problems(); len(problems) > 0 {
 			t.Errorf("%q: %v", r, problems)

@@ -35,6 +35,8 @@ var (
 	names = lazily("`[^`]*`" + `|"[^"]*"|“[^”]*”|\B'[^']*'\B|\S*\w[_/.:=@]\w\S*|\B--?\w\S*`)
 	// numbers stand alone or before a unit; the 2 of v2 measures nothing.
 	numbers = lazily(`\b\d`)
+	// dates are numbers that name a version or a year, and so measure nothing either.
+	dates = lazily(`\s(?:\w*OS|[A-Z][a-z]+|version|release) \d[\d.]*\b|\b(?:for|in|by|before) (?:19|20)\d\d\s*(?:[.,;]|$)`)
 	// results are what a program can be seen to do.
 	results = anyOf(
 		`exits?|returns?|prints?|pass(?:es)?|fails?|responds?|reports?|shows?|lists?|contains?|exists?|match(?:es)?|equals?|outputs?`,
@@ -60,7 +62,7 @@ func mood(s string) string {
 		return ""
 	}
 	s = names().ReplaceAllString(s, "it")
-	if numbers().MatchString(s) {
+	if numbers().MatchString(dates().ReplaceAllString(s, " it")) {
 		return ""
 	}
 	for _, at := range moods().FindAllStringIndex(s, -1) {
@@ -81,7 +83,14 @@ func inName(before, word, after string) bool {
 	}
 	before = strings.TrimSpace(before)
 	midSentence := before != "" && !strings.ContainsAny(before[len(before)-1:], ".:!?")
-	return midSentence && unicode.IsUpper(rune(word[0])) && word != strings.ToUpper(word) && !linking().MatchString(before+" ")
+	// At the start of a sentence, a capital tells nothing; those of the next two words do.
+	next := strings.Fields(after)
+	proper := len(next) > 2 && capitalised(next[0]) && capitalised(next[1]) && !capitalised(next[len(next)-1])
+	return (midSentence || proper) && capitalised(word) && !linking().MatchString(before+" ")
+}
+
+func capitalised(word string) bool {
+	return unicode.IsUpper(rune(word[0])) && word != strings.ToUpper(word)
 }
 
 // observable reports whether a check names something to run or to look at.

@@ -13,7 +13,9 @@ type Caller struct {
 	Flag, Env string
 	// Agent is the coding agent in whose shell Dipper runs, if any.
 	Agent string
-	Login string
+	// Conversation is that agent's id for the conversation, if it tells one.
+	Conversation string
+	Login        string
 	// Trusted is true on this machine's command line and in its terminal
 	// workspace: commands stored from there need no approval.
 	Trusted bool

@@ -83,6 +83,9 @@ func (a *App) Handoff(ctx context.Context, req HandoffRequest) (HandedOff, error
 			return HandedOff{}, err
 		}
 		p.jot(p.marks(w.Work).Remove())
+		if cards.Status(h.Status) == cards.Blocked && p.Caller.Conversation != "" {
+			p.jot(p.blockedIn(id).Jot(p.Caller.Conversation))
+		}
 		return p.handedOff(ctx, w, id, req.Seen)
 	})
 }

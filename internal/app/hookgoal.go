@@ -14,6 +14,7 @@ import (
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/gate"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/local"
 	"github.com/dipper/dipper/internal/proc"
 	"github.com/dipper/dipper/internal/secret"
 	"github.com/dipper/dipper/internal/text"
@@ -28,7 +29,7 @@ const blockOutput = 2800
 
 // commandGoal is a command that must exit 0. It needs no project, and a project
 // that cannot be read does not keep it from being checked.
-func (a *App) commandGoal(c checkout.Checkout, command string) goal {
+func (a *App) commandGoal(c checkout.Checkout, command, conversation string) goal {
 	shown, _ := secret.Mask(command)
 	shown = "`" + text.Line(shown, 200) + "`"
 	return goal{
@@ -36,7 +37,7 @@ func (a *App) commandGoal(c checkout.Checkout, command string) goal {
 		survey: func(ctx context.Context, since time.Time) (known goalSurvey, _ error) {
 			if c.Project != "" {
 				known, _ = a.surveyed(ctx, func(p *project, v *index.View) goalSurvey {
-					return goalSurvey{blocked: p.blockedSince(v, "", since)}
+					return goalSurvey{blocked: p.blockedSince(v, "", conversation, since)}
 				})
 			}
 			return known, nil
@@ -90,7 +91,7 @@ func (a *App) armedGoal(g arming, req StopRequest) goal {
 func (g arming) surveyCard(p *project, v *index.View) goalSurvey {
 	known := goalSurvey{
 		evidence: fmt.Sprint(index.Evidence().Count(v, index.Filter{Card: g.Card})),
-		blocked:  p.blockedSince(v, g.Card, g.Time),
+		blocked:  p.blockedSince(v, g.Card, "", g.Time),
 	}
 	if c, _ := index.Cards().Get(v, g.Card); !slices.Equal(slices.Sorted(slices.Values(c.Checks.Values())), slices.Sorted(slices.Values(g.Commands))) {
 		known.changed = fmt.Sprintf("The checks of %s were changed after it was armed; the gate ran them as they were. "+
@@ -130,7 +131,7 @@ func (g arming) surveyStar(p *project, v *index.View) goalSurvey {
 	open, unknown := openCards(v, g.Snapshot.Star)
 	known := goalSurvey{
 		evidence: fmt.Sprint(index.StarEvidence().Count(v, evidenceOfStar(g.Star)), len(open)+len(unknown)),
-		blocked:  p.blockedSince(v, "", g.Time),
+		blocked:  p.blockedSince(v, "", g.Conversation, g.Time),
 	}
 	if stored, _ := index.Stars().Get(v, g.Star); stored.Revision() != g.Snapshot.Revision || stored.Versions.Conflicted() {
 		known.changed = fmt.Sprintf("Star %s was changed after it was armed; the gate judged it as it was. `dipper arm %[1]s` takes the new one.", g.Star)
@@ -155,11 +156,15 @@ func goalCheckOf(r GateResult) goalCheck {
 
 // blockedSince returns the callsign of a card that was handed off as blocked from
 // this worktree after a time, and has not been taken up since. With card, no other
-// counts; without, it counts only until its actor goes on to other work here.
-func (p *project) blockedSince(v *index.View, card string, since time.Time) string {
+// counts; without, it counts only until its actor goes on to other work here. With
+// conversation, one that is known to be another's does not count.
+func (p *project) blockedSince(v *index.View, card, conversation string, since time.Time) string {
 	progress := index.Progress().List(v, index.Filter{Card: card}, index.Page{Limit: DefaultLimit})
 	for i, h := range progress {
 		if cards.Status(h.Status) != cards.Blocked || h.Time.Before(since.Truncate(time.Millisecond)) {
+			continue
+		}
+		if whose := p.blockedIn(h.ID).Recall(); whose != "" && conversation != "" && whose != conversation {
 			continue
 		}
 		wroteOn := func(later sessions.Progress) bool { return later.Actor == h.Actor && p.startedHere(v, later) }
@@ -170,6 +175,11 @@ func (p *project) blockedSince(v *index.View, card string, since time.Time) stri
 		}
 	}
 	return ""
+}
+
+// blockedIn holds the conversation in which a blocked handoff was made.
+func (p *project) blockedIn(handoff string) local.File[string] {
+	return local.At[string](p.dir.local("blocked", digest.Of(handoff)+".json"))
 }
 
 // startedHere reports whether the work session behind h was in the caller's worktree.

@@ -82,7 +82,7 @@ func (a *App) StopHook(ctx context.Context, req StopRequest) (StopRuling, error)
 	}
 	var ruling StopRuling
 	if req.Run != "" {
-		if ruling, err = a.hold(ctx, c, a.commandGoal(c, req.Run), req); err != nil || ruling.Reason != "" {
+		if ruling, err = a.hold(ctx, c, a.commandGoal(c, req.Run, req.Conversation), req); err != nil || ruling.Reason != "" {
 			return ruling, a.explain(err)
 		}
 	}

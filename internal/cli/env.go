@@ -37,7 +37,7 @@ func (e *env) app() (*app.App, error) {
 	a := &app.App{
 		Root: root, Dir: dir, Now: time.Now, Warn: e.warn, Sync: syncing(),
 		Caller: app.Caller{
-			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent(), Trusted: true,
+			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent(), Conversation: conversation(), Trusted: true,
 			Login: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME")),
 		},
 	}

@@ -20,6 +20,10 @@ func (p *planner) link(items []*item) {
 	// find also knows the cards of an earlier import of the same source.
 	find := func(key string) (id string, node cards.Node) {
 		if other := byKey[key]; other != nil {
+			// An older export must not bring back a link to what has been retired since.
+			if now := p.project.Graph().Node(other.subject); other.stale && now.Status != "" {
+				return other.subject, now
+			}
 			return other.subject, cards.Node{Status: other.status, Retired: other.retired != ""}
 		}
 		if _, known := p.ledger.Marks[key]; known {

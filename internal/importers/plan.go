@@ -125,7 +125,7 @@ func (p *planner) items() []*item {
 	for i, r := range p.records {
 		it := &item{record: *r, subject: p.idOf(r.name), was: p.ledger.Marks[r.name], version: r.version()}
 		it.content.Extra = maps.Clone(r.content.Extra)
-		if it.native = r.home == p.project.ID() && it.was.Version() == ""; it.native {
+		if it.native = r.home == p.project.ID() && !p.editedAbroad(it); it.native {
 			it.subject = cmp.Or(r.origin, it.subject)
 			natives++
 		}
@@ -140,6 +140,16 @@ func (p *planner) items() []*item {
 		p.note(warnOwn, "this project exported %s of the source, and keeps its own version of them", text.Count(natives, "record"))
 	}
 	return items
+}
+
+// editedAbroad reports whether a record that was imported, and then exported
+// again, has changed in its own tool since. Tools keep times to the second.
+func (p *planner) editedAbroad(it *item) bool {
+	if it.was.Version() == "" {
+		return false
+	}
+	c, isCard := p.project.Card(it.subject)
+	return isCard && it.changed.After(c.Updated.Time.Add(time.Second)) && it.changed.After(it.was.Changed)
 }
 
 // compareKnown orders two times, unless one of them is unknown.
