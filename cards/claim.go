@@ -73,4 +73,4 @@ func (WorkEnded) apply(c *Card, e event.Event, _ event.Saw) {
 	c.Sessions = slices.DeleteFunc(c.Sessions, func(s Session) bool { return s.Work == e.Work })
 }
 
-func (WorkEnded) describe() string { return "released the card" }
+func (WorkEnded) describe() string { return "ended their work session" }

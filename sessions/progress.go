@@ -109,5 +109,10 @@ func (p *Progress) Apply(e event.Event, _ event.Saw) error {
 
 // DescribeProgress says what a checkpoint or a handoff told.
 func DescribeProgress(e event.Event) string {
-	return event.Say(e, func(h Handoff) string { return text.Join(": ", string(h.Status), h.Summary) })
+	return event.Say(e, func(h Handoff) string {
+		if h.Status == "" || h.Status == Partial {
+			return text.Join(": ", string(h.Status), h.Summary)
+		}
+		return fmt.Sprintf("asking for %s: %s", h.Status, h.Summary)
+	})
 }

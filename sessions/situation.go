@@ -25,6 +25,8 @@ type Situation struct {
 	Next Progress
 	// Checkpoint and Handoff are the latest of each, or zero.
 	Checkpoint, Handoff Progress
+	// Withheld is true if that handoff did not get the status it asked for.
+	Withheld bool
 	// Interruptions tell of work sessions that have not handed off.
 	Interruptions []Interruption
 	DeadEnds      Lines
@@ -213,7 +215,7 @@ func (s Situation) handoff() Section {
 		return section
 	}
 	outcome := string(h.Status)
-	if s.Card.Holds(h.Work) {
+	if s.Withheld {
 		outcome += " was asked for, and not granted"
 	}
 	section.Title = fmt.Sprintf("Last handoff (%s, %s)", s.byline(h), outcome)

@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/sessions"
 )
 
 // StatusRequest moves a card.
@@ -33,6 +34,11 @@ func (a *App) SetStatus(ctx context.Context, req StatusRequest) (CardResult, err
 			reason := text.Join("\n", req.Reason, req.Integration)
 			if c.Stands(req.Status, reason) {
 				return nil, nil
+			}
+			holder, held := sessions.Live(p.claims(v, c))
+			ours := func(s cards.Session) bool { return s.Actor == p.actor && s.Place == p.here() && !c.Holds(s.Work) }
+			if held && slices.ContainsFunc(c.Sessions, ours) {
+				return nil, sessions.Held(c, holder) // One who was displaced changes no status.
 			}
 			moved, err := move(v, c, req.Status, reason, req.Integration, proof)
 			return []event.Draft{c.Draft(moved)}, err

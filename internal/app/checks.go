@@ -108,8 +108,30 @@ func (p *project) runChecks(ctx context.Context, c cards.Card, commands []string
 			break
 		}
 	}
-	result.Passed = passes == len(commands)
+	if result.Passed = passes == len(commands); result.Passed && o.reuse {
+		return result, t.confirm(ctx, &result)
+	}
 	return result, nil
+}
+
+// confirm makes sure that no check has undone what an earlier one passed on. A
+// pass is asked for once more, and is reused unless the checkout has changed.
+func (t *trial) confirm(ctx context.Context, c *Checked) error {
+	ran := func(e Evidence) bool { return !e.Reused }
+	for i, first := range c.Evidence {
+		if !slices.ContainsFunc(c.Evidence[i+1:], ran) {
+			break
+		}
+		again, err := t.result(ctx, first.Command)
+		if err != nil {
+			c.Passed = false
+			return err
+		}
+		if again.ID != first.ID {
+			c.Evidence[i], c.Passed = again, c.Passed && again.Passed
+		}
+	}
+	return nil
 }
 
 // result returns a pass that still holds, if it may, or else runs the command.

@@ -121,6 +121,15 @@ func (p *project) handoffOf(ctx context.Context, req HandoffRequest) (sessions.H
 	}, err
 }
 
+// withheld reports whether a handoff did not get what it asked for.
+func withheld(v *index.View, h sessions.Progress) bool {
+	var granting event.Payload = cards.StatusChanged{}
+	if h.Status == sessions.Partial {
+		granting = cards.WorkEnded{}
+	}
+	return !v.WroteAfter(h.Card, h.Work, h.Clock, granting.EventType())
+}
+
 type earlierHandoff struct {
 	work
 	id string
@@ -132,9 +141,7 @@ func (p *project) justHandedOff(v *index.View, req HandoffRequest, h sessions.Ha
 	stated := p.Caller.named(req.Authored) != ""
 	for _, first := range index.Progress().Keyed(v, index.RetryKey(h.Digest), index.Page{Limit: few}) {
 		c, _ := index.Cards().Get(v, first.Card)
-		// A status that was refused must not be reported as granted.
-		granted := h.Status == sessions.Partial || c.Status() == cards.Status(h.Status)
-		if err == nil && granted && p.justNow(first.Time) && (first.Actor == p.actor || !stated) &&
+		if err == nil && !withheld(v, first) && p.justNow(first.Time) && (first.Actor == p.actor || !stated) &&
 			(card == "" || card == first.Card) && strings.HasPrefix(first.Work, req.WorkID) && !c.Holds(first.Work) {
 			session := cards.Session{Work: first.Work, Actor: first.Actor, Place: p.here()}
 			return earlierHandoff{work{session, c}, first.ID}, true

@@ -88,7 +88,8 @@ func (p *project) noWork(v *index.View, card, workID string) error {
 	}
 	c, _ := index.Cards().Get(v, card)
 	if holder, held := sessions.Live(p.claims(v, c)); held {
-		return sessions.Held(c, holder)
+		return fault.From(sessions.Held(c, holder)).WithHint("nothing was saved; leave your notes with `dipper note add TEXT --card %s`, "+
+			"or run `dipper start %[1]s --take-over` and send this again", c.Callsign())
 	}
 	return fault.Usage(codeNoSession, "%s has no open work session on %s", text.Line(p.actor, 60), c.Callsign()).
 		WithHint("open one with `dipper start %s`, then send this again", c.Callsign())

@@ -20,6 +20,7 @@ func (p *project) situation(ctx context.Context, v *index.View, c cards.Card, li
 	s.Next, _ = index.Progress().Newest(v, index.NextKey(c.ID))
 	s.Checkpoint, _ = lastProgress(v, c.ID, sessions.TypeCheckpoint)
 	s.Handoff, _ = lastProgress(v, c.ID, sessions.TypeHandoff)
+	s.Withheld = s.Handoff.ID != "" && withheld(v, s.Handoff)
 
 	lineage := append([]string{c.ID}, cards.Ancestors(g, c.ID)...)
 	for _, id := range lineage[1:] {

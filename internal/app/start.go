@@ -27,8 +27,11 @@ type StartRequest struct {
 // Problems lists what is wrong with r.
 func (r StartRequest) Problems() []string {
 	problems := r.Seen.problems()
-	if (r.Card == "") == !r.Next {
-		problems = append(problems, "name a card or ask for the next one (--next), but not both")
+	switch {
+	case r.Card == "" && !r.Next:
+		problems = append(problems, "name a card, or take the next free one with `dipper start --next`")
+	case r.Card != "" && r.Next:
+		problems = append(problems, "name a card or ask for the next one, but not both")
 	}
 	return problems
 }

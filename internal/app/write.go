@@ -41,7 +41,8 @@ type (
 // secrets, opens the project, names the actor, and fills in the receipt.
 func command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, a *App, req *Q, do func(*project) (R, error)) (R, error) {
 	author := (*req).authored()
-	if err := cmp.Or(input.Check(req, author.AllowSecret), a.Sync.check()); err != nil {
+	named := Authored{Actor: a.Caller.named(author)} // A flag or a variable is stored like the request's own.
+	if err := cmp.Or(input.Check(req, author.AllowSecret), input.Check(&named, author.AllowSecret), a.Sync.check()); err != nil {
 		var none R
 		return none, err
 	}

@@ -79,6 +79,17 @@ func (v *View) LastActivity(card, work, actor string) (Stored, bool) {
 	return first(v.events(ofCard+" AND (work = ? OR work = '' AND actor = ?) ORDER BY clock DESC LIMIT 1", card, work, actor))
 }
 
+// WroteAfter reports whether a work session wrote an event of a type on a card
+// after the given clock.
+func (v *View) WroteAfter(card, work string, clock int64, eventType string) bool {
+	for s := range v.eachEvent(ofCard+" AND clock > ? AND work = ? ORDER BY clock", card, clock, work) {
+		if s.Type == eventType {
+			return true
+		}
+	}
+	return false
+}
+
 // A Reach is the events that bear on a card: those in the history of some
 // cards, and those of some subjects.
 type Reach struct {
