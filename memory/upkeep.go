@@ -85,9 +85,12 @@ func (s *Store) repack(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Hour)
 	defer cancel()
 	git := gitcmd.Store(s.dir).With("pack.packSizeLimit=0", "pack.threads=1", "repack.writeBitmaps=false")
-	// Only a walk of the history tells git which loose trees are versions of one
-	// folder. What that cannot reach or read is left to the next step.
-	_, _ = git.Run(ctx, "repack", "-d", "-n", "-q", "--window=32", "--depth=50")
+	// Among very many loose trees, only a walk of the history tells git which are
+	// versions of one folder. What that cannot reach or read is left to the next step.
+	const veryMany = 2500
+	if len(s.looseObjects()) > veryMany {
+		_, _ = git.Run(ctx, "repack", "-d", "-n", "-q", "--window=32", "--depth=50")
+	}
 	if _, err := git.Run(ctx, "repack", "-d", "-n", "-q", "--geometric=2", "--window=32", "--depth=50"); err != nil {
 		return fmt.Errorf("pack the store: %w", err)
 	}
