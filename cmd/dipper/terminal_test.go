@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
@@ -81,9 +82,9 @@ func (term *terminal) emulate() {
 		term.mu.Unlock()
 
 		var known strings.Builder
-		for rest += string(buf[:n]); rest != ""; {
-			seq, width, size, state := ansi.DecodeSequenceWc(rest, ansi.NormalState, nil)
-			if state != ansi.NormalState || len(rest) < 4 && strings.ToValidUTF8(rest, "") != rest {
+		for rest += string(buf[:n]); wholeRunes(rest) != ""; {
+			seq, width, size, state := ansi.DecodeSequenceWc(wholeRunes(rest), ansi.NormalState, nil)
+			if state != ansi.NormalState {
 				break
 			}
 			rest = rest[size:]
@@ -108,6 +109,17 @@ func (term *terminal) emulate() {
 		default:
 		}
 	}
+}
+
+// wholeRunes drops the start of a character that a read has cut in two, which
+// the decoder would take for a part of the character before it.
+func wholeRunes(s string) string {
+	for i := len(s) - 1; i >= max(0, len(s)-utf8.UTFMax); i-- {
+		if utf8.RuneStart(s[i]) && !utf8.FullRuneInString(s[i:]) {
+			return s[:i]
+		}
+	}
+	return s
 }
 
 func (term *terminal) text() string { return strings.ReplaceAll(term.screen.String(), secondHalf, "") }
