@@ -81,6 +81,9 @@ func (a *amendment) relay(label string) error {
 		a.block(d, overturned)
 		a.overturned = append(a.overturned, astray...)
 		told.Notes = append(told.Notes, a.note(a.howFar(d, astray), asked))
+	} else if len(astray) > 0 && len(asked) > 1 {
+		// Each side of a merge has asked, about its own ruling.
+		told.Notes = append(told.Notes, a.note(a.howFar(d, astray), asked))
 	} else if len(astray) == 0 {
 		for _, n := range asked {
 			a.drafts = append(a.drafts, n.Draft(notes.Retracted{Reason: "no work rests on an overturned ruling any more"}))

@@ -74,8 +74,17 @@ func (c Checkout) stream(ctx context.Context, stdin string, read func(*bufio.Rea
 		return fmt.Errorf("git %s: %w", args[0], ctx.Err())
 	case strings.Contains(stderr.String(), "lazy fetching disabled") || strings.Contains(stderr.String(), "promisor remote"):
 		return ErrPartial
+	// Newer gits say only that they cannot read the object.
+	case (strings.Contains(stderr.String(), "Cannot read blob") || strings.Contains(stderr.String(), "unable to read")) && c.partial(ctx):
+		return ErrPartial
 	}
 	return &gitcmd.Error{Command: args[0], Exit: cmd.ProcessState.ExitCode(), Stderr: strings.TrimSpace(stderr.String())}
+}
+
+// partial reports whether the repository counts on a remote for some of its objects.
+func (c Checkout) partial(ctx context.Context) bool {
+	_, err := c.Git().Run(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
+	return err == nil
 }
 
 // lines is stream for output that is taken a line at a time, until visit says no.
