@@ -37,20 +37,20 @@ linters:
       rules:
         rules-are-pure:
           files:
-            - "${config-path}/cards/**"
-            - "${config-path}/sessions/**"
-            - "${config-path}/stars/**"
+            - "${config-path}/internal/cards/**"
+            - "${config-path}/internal/sessions/**"
+            - "${config-path}/internal/stars/**"
             - "${config-path}/internal/{gate,journey,packet}/**"
-            - "${config-path}/memory/event/**"
-            - "${config-path}/memory/notes/**"
-            - "${config-path}/memory/library/**"
+            - "${config-path}/internal/memory/event/**"
+            - "${config-path}/internal/memory/notes/**"
+            - "${config-path}/internal/memory/library/**"
             - "!$test"
           deny:
             - {pkg: os, desc: rules take what they need as arguments}
             - {pkg: net/http, desc: rules take what they need as arguments}
             - {pkg: crypto/rand, desc: rules take randomness as an argument}
             - {pkg: math/rand, desc: rules take randomness as an argument}
-            - {pkg: github.com/dipper/dipper/memory$, desc: rules know nothing of the store}
+            - {pkg: github.com/dipper/dipper/internal/memory$, desc: rules know nothing of the store}
             - {pkg: github.com/dipper/dipper/internal/index, desc: rules know nothing of the index}
             - {pkg: github.com/dipper/dipper/internal/checkout, desc: rules run no git}
             - {pkg: github.com/dipper/dipper/internal/gitcmd, desc: rules run no git}
@@ -58,8 +58,8 @@ linters:
         front-ends-go-through-app:
           files: ["${config-path}/internal/{cli,tui,webmap,mcp,hook,herdr}/**", "!$test"]
           deny:
-            - {pkg: github.com/dipper/dipper/memory$, desc: front ends go through internal/app}
-            - {pkg: github.com/dipper/dipper/sync$, desc: front ends go through internal/app}
+            - {pkg: github.com/dipper/dipper/internal/memory$, desc: front ends go through internal/app}
+            - {pkg: github.com/dipper/dipper/internal/sync$, desc: front ends go through internal/app}
             - {pkg: github.com/dipper/dipper/internal/index, desc: front ends go through internal/app}
             - {pkg: github.com/dipper/dipper/internal/checkout, desc: front ends go through internal/app}
         only-front-ends-use-app:
@@ -72,7 +72,7 @@ linters:
             - {pkg: github.com/dipper/dipper/internal/hook, desc: imports go from front ends to app to the rest}
             - {pkg: github.com/dipper/dipper/internal/herdr, desc: imports go from front ends to app to the rest}
         only-sync-uses-go-gh:
-          files: ["!${config-path}/sync/**"]
+          files: ["!${config-path}/internal/sync/**"]
           deny:
             - {pkg: github.com/cli/go-gh, desc: only sync talks to GitHub}
         only-the-index-uses-sqlite:
@@ -94,7 +94,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: ^(internal/app|cards|sessions|stars|memory)/
+        path-except: ^internal/(app|cards|sessions|stars|memory)/
       - linters: [forbidigo]
         path: _test\.go$
 

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/sessions"
 )
 
 // A footing is recorded work that a card builds on.

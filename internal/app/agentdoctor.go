@@ -12,9 +12,9 @@ import (
 
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/harness"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/skillset"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // AgentFindings checks the hooks, the skills and the sandbox. Using no agent, or

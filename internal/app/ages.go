@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
-	"github.com/dipper/dipper/memory/notes"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/freshness"
+	"github.com/dipper/dipper/internal/memory/notes"
 )
 
 // A reach says how much of the checkout a command may read to tell freshness.

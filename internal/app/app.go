@@ -17,7 +17,7 @@ import (
 	"github.com/dipper/dipper/internal/disk"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/internal/memory"
 )
 
 // An App is Dipper, as one caller sees it from one folder.

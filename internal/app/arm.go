@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/fault"

@@ -11,9 +11,9 @@ import (
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/sync"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/sync"
 )
 
 // AttachRequest asks for a shared project.

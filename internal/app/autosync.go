@@ -8,8 +8,8 @@ import (
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/sync"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/sync"
 )
 
 // Syncing is what a front end knows of how automatic sync should behave.

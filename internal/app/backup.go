@@ -14,9 +14,9 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/importers"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // eachFile hands every file of the store at a commit to visit. A backup reads

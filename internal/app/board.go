@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/sessions"
 )
 
 // The bounds of the context that is handed to an agent at once.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // RetireRequest takes a card out of the unfinished work.

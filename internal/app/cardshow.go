@@ -3,9 +3,9 @@ package app
 import (
 	"context"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/sessions"
+	"github.com/dipper/dipper/internal/sessions"
 )
 
 // CardRequest names a card.

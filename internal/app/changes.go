@@ -7,15 +7,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
+	"github.com/dipper/dipper/internal/memory/notes"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/sessions"
 )
 
 // A Cursor says how much of the store a caller has seen. It is the store's head

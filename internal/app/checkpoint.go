@@ -6,9 +6,9 @@ import (
 
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/sessions"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
+	"github.com/dipper/dipper/internal/sessions"
 )
 
 // CheckpointRequest is progress on a card.

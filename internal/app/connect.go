@@ -6,7 +6,7 @@ import (
 
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/fault"
-	"github.com/dipper/dipper/sync"
+	"github.com/dipper/dipper/internal/sync"
 )
 
 // ConnectRequest names this machine's memory remote.

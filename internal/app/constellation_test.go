@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/gitcmd"
 )
 

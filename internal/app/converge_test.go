@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/gitcmd"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/sync"
+	"github.com/dipper/dipper/internal/sync"
 )
 
 // newReplicas returns three machines that share a project, with clocks a day apart.

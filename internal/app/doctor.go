@@ -9,8 +9,8 @@ import (
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/gitcmd"
+	"github.com/dipper/dipper/internal/sync"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/sync"
 )
 
 // DoctorRequest asks whether all is well.

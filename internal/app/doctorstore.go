@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory"
 )
 
 // mostFlaws is how many things one check names.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // Evidence is one result that stands behind a card.

@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/exporters"
 	"github.com/dipper/dipper/internal/importers"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/sessions"
+	"github.com/dipper/dipper/internal/stars"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/sessions"
-	"github.com/dipper/dipper/stars"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // everyOf returns every subject of a kind, oldest first, the dead ones too.

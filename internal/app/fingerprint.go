@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/freshness"
 )
 
 func (p *project) worktree() freshness.Worktree {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/journey"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // unfollowed is what a partial clone costs a search.

@@ -5,13 +5,13 @@ import (
 	"context"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/sessions"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/sessions"
 )
 
 // HandoffRequest is a work session's last word.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // An Event is a stored event, with what it did in words and where it lies.

@@ -9,18 +9,18 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/gate"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/proc"
 	"github.com/dipper/dipper/internal/secret"
+	"github.com/dipper/dipper/internal/sessions"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/sessions"
-	"github.com/dipper/dipper/stars"
 )
 
 // blockOutput is about how much failing output a block carries. Every block

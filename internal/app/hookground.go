@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/gate"
 )
 

@@ -4,16 +4,16 @@ import (
 	"context"
 	"io"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/importers"
 	sources "github.com/dipper/dipper/internal/importers/ledger"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 // ImportRequest names another tool's files, or a backup.

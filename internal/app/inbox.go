@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
 )
 

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 // A JourneyEntry is a commit's record or a decision, as users see it.

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/panel"
 	"github.com/dipper/dipper/internal/secret"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 func (h *hearing) progress(format string, args ...any) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // A sheet is text for a terminal. No line of stored text starts at its margin,

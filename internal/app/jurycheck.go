@@ -7,7 +7,7 @@ import (
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
-	"github.com/dipper/dipper/stars/jury"
+	"github.com/dipper/dipper/internal/stars/jury"
 )
 
 // A JuryText is a question's template, or a reader's prompt.

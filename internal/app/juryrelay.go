@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // An amendment is one write to a run, while it is being put together.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // A JuryTarget names one decision. Label may be left out if the run has just one.

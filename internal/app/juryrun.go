@@ -12,10 +12,10 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/panel"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // JuryTimeout is how long each reader and juror may take, unless the request says.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // A JuryHeader is what is said of a run wherever it is shown.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
 )
 
 // AddDocument is PutDocument for a writer who has seen no earlier version: with

@@ -18,9 +18,9 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // A Project is a project on this machine.

@@ -11,10 +11,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/gitcmd"
-	"github.com/dipper/dipper/sessions"
+	"github.com/dipper/dipper/internal/sessions"
 )
 
 // A loopFixture is a new project in a real checkout, with a clock that a test can move.

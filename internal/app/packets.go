@@ -14,11 +14,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/disk"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
 	"github.com/dipper/dipper/internal/packet"

@@ -5,11 +5,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/disk"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
-	"github.com/dipper/dipper/sessions"
+	"github.com/dipper/dipper/internal/sessions"
 )
 
 // A place is a worktree of this machine in which work has been started. Events

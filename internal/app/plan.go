@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
 	"github.com/dipper/dipper/internal/scope"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
 )
 
 // A plan is a set of cards to create or edit together. It is validated whole,

@@ -11,8 +11,8 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory"
 )
 
 // A project is one project, open for the length of one call.

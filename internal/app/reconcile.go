@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/journey"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // ReconcileRequest asks how memory and git differ. Its Paging cuts each list.

@@ -9,9 +9,9 @@ import (
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/sessions"
 )
 
 // mostHandoff is how much of a handoff's summary each of its records repeats.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/local"
-	"github.com/dipper/dipper/sessions"
+	"github.com/dipper/dipper/internal/sessions"
 )
 
 // A mark is how a worktree stood at a work session's last word. Should the

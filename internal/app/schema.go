@@ -7,15 +7,15 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/panel"
+	"github.com/dipper/dipper/internal/sessions"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/sessions"
-	"github.com/dipper/dipper/stars"
 )
 
 // An Input is a kind of JSON that a command reads.

@@ -13,8 +13,8 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
+	"github.com/dipper/dipper/internal/sync"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/sync"
 )
 
 // remoteFile holds this machine's remote.

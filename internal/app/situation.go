@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/notes"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/sessions"
 )
 
 // situation gathers what a card's brief draws on. Of what need not be known it

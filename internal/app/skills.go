@@ -12,9 +12,9 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/local"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/skillset"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // A Skill is one of the Agent Skills that Dipper carries.

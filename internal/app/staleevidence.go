@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
 )
 

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/input"
-	"github.com/dipper/dipper/sessions"
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/sessions"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 // openCards describes the cards of s that are not done, and the names that find no one card.

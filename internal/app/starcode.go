@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/freshness"
 )
 
 // starCode reads the code that a star's evidence and verdicts are about: the whole

@@ -3,12 +3,12 @@ package app
 import (
 	"context"
 
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars"
 )
 
 // An EvidenceLine is one result that a caller reported for a star.

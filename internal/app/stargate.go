@@ -7,14 +7,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/jev"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/proc"
 	"github.com/dipper/dipper/internal/secret"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 // A StarSnapshot is a drivable star as it stood at one time.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/fault"
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 func (f *loopFixture) setStar(gates ...string) {

@@ -9,8 +9,8 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/proc"
 	"github.com/dipper/dipper/internal/secret"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars"
 )
 
 // JevJudge is the name that asks for Jev in place of a command.

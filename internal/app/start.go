@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/sessions"
 )
 
 // StartRequest asks for a work session on a card, or on the next free one.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/sync"
+	"github.com/dipper/dipper/internal/sync"
 )
 
 // A Transfer is the part that every request to move a project has.

@@ -16,8 +16,8 @@ import (
 	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // A trail is what git knows of how some code came to be.

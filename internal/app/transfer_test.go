@@ -14,11 +14,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/gitcmd"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 // A mover is one machine, with a checkout that is linked to no project yet.

@@ -8,16 +8,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/proc"
 	"github.com/dipper/dipper/internal/scope"
 	"github.com/dipper/dipper/internal/secret"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // keptOutput is how many bytes are stored from each end of a command's output.

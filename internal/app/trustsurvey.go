@@ -3,11 +3,11 @@ package app
 import (
 	"slices"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 // commandBatch is how many stored commands are looked up at a time.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/secret"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // VerifyRequest asks for a card's checks to be run.

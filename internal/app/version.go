@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/internal/memory"
 )
 
 // release is set by the linker in a packaged build.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/sessions"
 )
 
 // WhyRequest asks why some code is as it is.

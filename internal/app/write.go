@@ -9,8 +9,8 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/input"
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // A Receipt is the part that the result of every write has.

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
 )
 
 // A listFlag is the flag for one of a card's lists.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/sessions"
 )
 
 func (p *printer) stage(c app.CardSummary) span {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/text"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/journey"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/sessions"
 )
 
 func journeyCommands(e *env) []*cobra.Command {

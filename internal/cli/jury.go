@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 func juryCommands(e *env) []*cobra.Command {

@@ -14,7 +14,7 @@ import (
 	"github.com/dipper/dipper/internal/disk"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
-	"github.com/dipper/dipper/stars/jury"
+	"github.com/dipper/dipper/internal/stars/jury"
 )
 
 // readExact returns a file's very bytes if it is UTF-8. UTF-16, which no model's

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/freshness"
 )
 
 func prepare(e *env) *cobra.Command {

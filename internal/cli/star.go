@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars"
 )
 
 func starCommands(e *env) []*cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/jev"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars"
 )
 
 func starGate(e *env) *cobra.Command {

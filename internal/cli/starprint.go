@@ -3,10 +3,10 @@ package cli
 import (
 	"fmt"
 
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/freshness"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars"
 )
 
 func (p *printer) met(met bool) span {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 // An issue is a line of `bd export`.

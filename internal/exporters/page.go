@@ -6,8 +6,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // A page is Markdown in which no stored text can pass for a heading or for HTML.

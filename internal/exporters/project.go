@@ -3,11 +3,11 @@
 package exporters
 
 import (
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
+	"github.com/dipper/dipper/internal/memory/notes"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 // A Project is all that an export shows. Every list is oldest first.

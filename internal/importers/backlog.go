@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/scope"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 // A backlog is a Backlog.md folder that is being read.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // A Backup is the file that `dipper export` wrote.

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 // readBeads reads the JSON Lines of `bd export`, the same spread over lines as

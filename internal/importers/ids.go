@@ -11,8 +11,8 @@ import (
 
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // derive returns an id that depends on parts alone.

@@ -3,8 +3,8 @@ package importers
 import (
 	"slices"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // link turns the keys in each record's links into ids. A link that Dipper

@@ -9,7 +9,7 @@ import (
 
 	"github.com/zeebo/blake3"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 )
 
 // facts is a set of short digests, one for each value that a source gave a

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/importers/ledger"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 // A Project is what an import needs to know of the project that it goes into.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 const defaultTag = "master"

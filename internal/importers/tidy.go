@@ -10,9 +10,9 @@ import (
 
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/secret"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // tidy holds every record to the rules that all stored text meets, and gives

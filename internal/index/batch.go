@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // A batch is the parsed content of some files.

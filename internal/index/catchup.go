@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // An update is a View that is taking in events.

@@ -1,6 +1,6 @@
 package index
 
-import "github.com/dipper/dipper/memory/event"
+import "github.com/dipper/dipper/internal/memory/event"
 
 // Ticker returns a function that gives each new event its clock, by its subject.
 //

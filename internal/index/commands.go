@@ -3,7 +3,7 @@ package index
 import (
 	"strings"
 
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // Commands returns, in order, up to limit of the distinct commands after the

@@ -1,6 +1,6 @@
 package index
 
-import "github.com/dipper/dipper/cards"
+import "github.com/dipper/dipper/internal/cards"
 
 // A Point is a card's place among the others, without its text.
 type Point struct {

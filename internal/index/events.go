@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // A Stored is an event with where it lies in the store.

@@ -1,7 +1,7 @@
 package index
 
 import (
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/text"
 )

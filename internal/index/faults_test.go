@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // A fuse is a context that blows at one step of an update: the index asks its

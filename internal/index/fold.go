@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/digest"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // filed is where a subject stands in the index.

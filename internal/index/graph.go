@@ -3,7 +3,7 @@ package index
 import (
 	"slices"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 )
 
 // graph answers for the links between cards, reading each card once.

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/dipper/dipper/internal/disk"
-	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/internal/memory"
 )
 
 // An Index answers questions about one store. It is not safe for concurrent

@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
-	"github.com/dipper/dipper/memory/notes"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
+	"github.com/dipper/dipper/internal/memory/notes"
 )
 
 // randomHistory returns what three writers might write who now and then hear

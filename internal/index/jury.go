@@ -3,8 +3,8 @@ package index
 import (
 	"strings"
 
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // WaitRuling is the reason of a jury's decision that a person must rule on or review.

@@ -1,8 +1,8 @@
 package index
 
 import (
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // A Kind is one kind of subject, whose events fold into a state of type S.

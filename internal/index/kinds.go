@@ -3,12 +3,12 @@ package index
 import (
 	"fmt"
 
-	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
-	"github.com/dipper/dipper/sessions"
 )
 
 // kinds lists every kind of subject that this version folds.

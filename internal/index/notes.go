@@ -4,9 +4,9 @@ import (
 	"path"
 	"slices"
 
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/scope"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 // Notes is the notes, tagged with their kind.

@@ -1,9 +1,9 @@
 package index
 
 import (
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
 	"github.com/dipper/dipper/internal/words"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // found is what search knows of a subject. With no kind, it is not searched.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/sessions"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/sessions"
-	"github.com/dipper/dipper/stars"
 )
 
 // Stars is the finish lines, by name. A removed one is not live.

@@ -9,7 +9,7 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 
-	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/internal/memory"
 )
 
 // A View is the project at one head of its store.

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 func TestDotenv(t *testing.T) {

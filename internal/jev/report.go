@@ -9,8 +9,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 // A Report is what was sent to Jev, and all that it answered.

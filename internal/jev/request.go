@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/stars"
 )
 
 // The names of the questions, besides one for each requirement.

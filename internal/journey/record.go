@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/scope"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // SubjectKind is the kind of a record's subject. Its id is that of the commit,

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // fold applies events that were written side by side, and counts those refused.

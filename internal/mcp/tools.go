@@ -9,7 +9,7 @@ import (
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
-	"github.com/dipper/dipper/memory/event"
+	"github.com/dipper/dipper/internal/memory/event"
 )
 
 const progressKeys = "summary! next deadEnds decisions questions card"

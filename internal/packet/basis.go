@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/freshness"
 )
 
 // Scheme is the version of what a Basis holds.

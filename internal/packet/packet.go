@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/sessions"
 )
 
 // Size is the most bytes in a packet.

@@ -12,8 +12,8 @@ import (
 	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/proc"
 	"github.com/dipper/dipper/internal/secret"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // An Answer is what came of asking one member. Credentials in it are masked.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
+	"github.com/dipper/dipper/internal/stars/jury"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/stars/jury"
 )
 
 // mostJurors bounds the processes that a run starts at once.

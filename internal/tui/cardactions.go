@@ -7,11 +7,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/notes"
 )
 
 // seen names a card as the person saw it, so that a judgement of it is refused if it has changed.

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/freshness"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/paint"
+	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/sessions"
 )
 
 // sketch lays out the opening of a card, from what a list knows of it. It is

@@ -1,8 +1,8 @@
 package tui
 
 import (
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/tui/editor"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/paint"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // A version is what a form edits, as it is stored now.

@@ -3,8 +3,8 @@ package tui
 import (
 	"strings"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/paint"
 )
 

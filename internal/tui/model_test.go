@@ -14,9 +14,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
-	"github.com/dipper/dipper/memory/notes"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory/notes"
 )
 
 // project makes a real project of n cards, in families of twenty, with a document and a question.

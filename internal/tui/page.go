@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/markdown"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // A page is text that is being laid out at one width.

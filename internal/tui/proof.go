@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/paint"
 	"github.com/dipper/dipper/internal/text"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/paint"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // A keeper writes a field again with one of its values, which ends its conflict.

@@ -12,11 +12,11 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/panel"
-	"github.com/dipper/dipper/memory/notes"
-	"github.com/dipper/dipper/stars"
+	"github.com/dipper/dipper/internal/stars"
 )
 
 // furnish gives every view something to show, with suffix on each text. It

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/gitcmd"
 )

@@ -5,12 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/markdown"
-	"github.com/dipper/dipper/memory/event"
-	"github.com/dipper/dipper/memory/library"
+	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/memory/library"
 )
 
 func (s *Server) head(ctx context.Context, _ struct{}) (string, error) { return s.app.Head(ctx) }

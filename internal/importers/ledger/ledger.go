@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
-	"github.com/dipper/dipper/memory/event"
 )
 
 // SubjectKind is the kind of a ledger's subject. There is one for each source.
