@@ -89,16 +89,9 @@ func startGitea(t *testing.T) (remote, password string) {
 
 func TestTwoMachinesThroughGitea(t *testing.T) {
 	remote, password := startGitea(t)
-	commands := syncScriptCommands()
-	commands["exits"], commands["want"] = exits, want
-	commands["keep"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], stdoutAt(ts, args[1])) }
-	testscript.Run(t, testscript.Params{
-		Files: []string{filepath.Join("testdata", "script", "sync", "two-machines.txtar")}, Cmds: commands, RequireExplicitExec: true,
-		Setup: func(env *testscript.Env) error {
-			vars, err := isolated(env.WorkDir)
-			env.Vars = append(append(env.Vars, vars...), "REMOTE="+remote, "DIPPER_SYNC_TIMEOUT=2m", "GIT_CONFIG_COUNT=1",
-				"GIT_CONFIG_KEY_0=credential.helper", "GIT_CONFIG_VALUE_0=!f() { echo username=owner; echo password="+password+"; }; f")
-			return err
-		},
+	runOnServer(t, func(env *testscript.Env) error {
+		env.Vars = append(env.Vars, "REMOTE="+remote, "GIT_CONFIG_COUNT=1",
+			"GIT_CONFIG_KEY_0=credential.helper", "GIT_CONFIG_VALUE_0=!f() { echo username=owner; echo password="+password+"; }; f")
+		return nil
 	})
 }
