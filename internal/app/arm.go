@@ -11,7 +11,6 @@ import (
 
 	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/checkout"
-	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/harness"
 	"github.com/dipper/dipper/internal/index"
@@ -62,7 +61,8 @@ func (a *App) armedIn(c checkout.Checkout) armory {
 		return armory{}
 	}
 	h := a.home(id.String())
-	return armory{h, local.At[[]arming](h.local("gates", digest.Of(c.GitDir)+".json"))}
+	here, _ := findPlace(c, h.places().Recall())
+	return armory{h, local.At[[]arming](h.local("gates", here.ID+".json"))}
 }
 
 func (r armory) linked() bool { return r.home != "" }
@@ -154,6 +154,9 @@ type Armed struct {
 func (a *App) Arm(ctx context.Context, req ArmRequest) (Armed, error) {
 	return within(ctx, a, &req, func(p *project) (Armed, error) {
 		g, err := view(ctx, p, func(v *index.View) (arming, error) { return p.arming(v, req) })
+		if err == nil {
+			_, err = p.settle(ctx)
+		}
 		if err != nil {
 			return Armed{}, err
 		}

@@ -27,7 +27,7 @@ import (
 // packetFile returns where this worktree keeps a card's packet, or its basis.
 // Each worktree has its own, since each has its own code.
 func (p *project) packetFile(card, extension string) string {
-	return p.dir.local("packets", digest.Of(p.checkout.Top), url.PathEscape(card)+extension)
+	return p.dir.local("packets", p.here(), url.PathEscape(card)+extension)
 }
 
 // Prepared is a packet that was written.
@@ -57,6 +57,9 @@ func (a *App) Prepare(ctx context.Context, req CardRequest) (Prepared, error) {
 			}
 			return p.packetOf(ctx, v, c)
 		})
+		if err == nil {
+			_, err = p.settle(ctx)
+		}
 		if err != nil {
 			return Prepared{}, err
 		}

@@ -5,45 +5,43 @@ import (
 	"os"
 	"slices"
 
-	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/checkout"
 	"github.com/dipper/dipper/internal/disk"
-	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
-	"github.com/dipper/dipper/internal/sessions"
 )
 
-// A place is a worktree of this machine in which work has been started. Events
-// name it by its random id, so no path ever syncs.
+// A place is a worktree of this machine that has state of its own: claims,
+// gates, packets or the outputs of checks. They all name it by its random id,
+// so that no path ever syncs and they stay with it when it is moved.
 type place struct {
 	ID     string `json:"id"`
 	Top    string `json:"top"`
 	GitDir string `json:"gitDir"`
-	// Inode is that of GitDir, by which the worktree is known after a move.
+	// Inode and Born are those of GitDir, by which the worktree is known after a move.
 	Inode uint64 `json:"inode"`
+	Born  int64  `json:"born,omitempty"`
 }
 
-func (p *project) placesFile() local.File[[]place] {
-	return local.At[[]place](p.dir.local("places.json"))
-}
+func (h home) places() local.File[[]place] { return local.At[[]place](h.local("places.json")) }
 
 func (p *project) places() []place {
 	if p.knownPlaces == nil {
-		p.knownPlaces = listed(p.placesFile().Recall())
+		p.knownPlaces = listed(p.dir.places().Recall())
 	}
 	return p.knownPlaces
 }
 
-// findPlace returns the caller's worktree as it is now, and where in places it
-// stands. If it is not there, its id is empty and its index -1.
-func (p *project) findPlace(places []place) (place, int) {
-	here := place{Top: p.checkout.Top, GitDir: p.checkout.GitDir}
+// findPlace returns a worktree as it is now, and where in places it stands. If
+// it is not there, its id is empty and its index -1.
+func findPlace(c checkout.Checkout, places []place) (place, int) {
+	here := place{Top: c.Top, GitDir: c.GitDir, Born: disk.Birth(c.GitDir)}
 	if info, err := os.Stat(here.GitDir); err == nil {
 		here.Inode = disk.Inode(info)
 	}
 	i := slices.IndexFunc(places, func(known place) bool { return known.GitDir == here.GitDir })
 	if i < 0 && here.Inode != 0 {
 		i = slices.IndexFunc(places, func(known place) bool {
-			if known.Inode != here.Inode {
+			if known.Inode != here.Inode || known.Born != here.Born {
 				return false
 			}
 			_, err := os.Stat(known.GitDir)
@@ -56,20 +54,21 @@ func (p *project) findPlace(places []place) (place, int) {
 	return here, i
 }
 
-// here returns the id of the caller's worktree, or "" if no work has started in it.
+// here returns the id of the caller's worktree, or "" if it has no state yet.
 func (p *project) here() string {
-	here, _ := p.findPlace(p.places())
+	here, _ := findPlace(p.checkout, p.places())
 	return here.ID
 }
 
 // settle returns the id of the caller's worktree, giving it one if need be.
+// Whatever writes a worktree's state calls it first.
 func (p *project) settle(ctx context.Context) (string, error) {
-	if here, i := p.findPlace(p.places()); i >= 0 && p.places()[i] == here {
+	if here, i := findPlace(p.checkout, p.places()); i >= 0 && p.places()[i] == here {
 		return here.ID, nil
 	}
 	var id string
-	err := p.placesFile().Update(ctx, func(places *[]place) error {
-		here, i := p.findPlace(*places)
+	err := p.dir.places().Update(ctx, func(places *[]place) error {
+		here, i := findPlace(p.checkout, *places)
 		if i < 0 {
 			here.ID = newID()[:16]
 			*places = append(*places, here)
@@ -89,19 +88,4 @@ func (p *project) placeOf(id string) (place, bool) {
 		return place{}, false
 	}
 	return p.places()[i], true
-}
-
-// claims returns the claims on a card, with how long each has been idle. Another
-// machine's clock is never trusted: its activity counts from when it arrived.
-func (p *project) claims(v *index.View, c cards.Card) []sessions.Claim {
-	var claims []sessions.Claim
-	for _, w := range c.Claim {
-		last, _ := v.LastActivity(c.ID, w.Value.Work, w.Value.Actor)
-		active := last.Arrived
-		if _, ours := p.placeOf(w.Value.Place); ours && last.Work != "" {
-			active = last.Time
-		}
-		claims = append(claims, sessions.Claim{Session: w.Value, Idle: max(0, p.Now().Sub(active))})
-	}
-	return claims
 }

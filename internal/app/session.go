@@ -94,3 +94,18 @@ func (p *project) noWork(v *index.View, card, workID string) error {
 	return fault.Usage(codeNoSession, "%s has no open work session on %s", text.Line(p.actor, 60), c.Callsign()).
 		WithHint("open one with `dipper start %s`, then send this again", c.Callsign())
 }
+
+// claims returns the claims on a card, with how long each has been idle. Another
+// machine's clock is never trusted: its activity counts from when it arrived.
+func (p *project) claims(v *index.View, c cards.Card) []sessions.Claim {
+	var claims []sessions.Claim
+	for _, w := range c.Claim {
+		last, _ := v.LastActivity(c.ID, w.Value.Work, w.Value.Actor)
+		active := last.Arrived
+		if _, ours := p.placeOf(w.Value.Place); ours && last.Work != "" {
+			active = last.Time
+		}
+		claims = append(claims, sessions.Claim{Session: w.Value, Idle: max(0, p.Now().Sub(active))})
+	}
+	return claims
+}

@@ -50,10 +50,10 @@ func (p *project) codeAfter(ctx context.Context, before freshness.Snapshot) fres
 			wrote[c.Path] = c.Content
 		}
 	}
-	t := trial{project: p, outputs: p.outputsFile().Recall()}
-	if t.learn(ctx, wrote); moved != "" {
+	outputs := p.learnOutputs(ctx, p.outputsFile().Recall(), wrote)
+	if moved != "" {
 		p.warn("%s changed while the gate ran, so its verdict is stale already; run it again", moved)
 		return before
 	}
-	return after.Without(t.outputs)
+	return after.Without(outputs)
 }

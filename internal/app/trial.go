@@ -3,16 +3,13 @@ package app
 import (
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dipper/dipper/internal/cards"
-	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/internal/local"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/proc"
 	"github.com/dipper/dipper/internal/scope"
@@ -33,11 +30,6 @@ type trial struct {
 	// it, so no change can slip in between two.
 	last    freshness.Snapshot
 	outputs freshness.Outputs
-}
-
-// outputsFile holds the untracked files that checks have written in this worktree.
-func (p *project) outputsFile() local.File[freshness.Outputs] {
-	return local.At[freshness.Outputs](p.dir.local("outputs", digest.Of(p.checkout.Top)+".json"))
 }
 
 // run runs a command once and saves the result.
@@ -110,7 +102,7 @@ func (t *trial) watch(ctx context.Context, ran *cards.Ran, doubted []string) []s
 			wrote[c.Path] = c.Content
 		}
 	}
-	t.learn(ctx, wrote)
+	t.outputs = t.learnOutputs(ctx, t.outputs, wrote)
 	spoilers := slices.Concat(disturbed, doubts)
 	ran.Disturbed, ran.Meanwhile, ran.Wrote = firstNames(spoilers), firstNames(meanwhile), firstNames(slices.Sorted(maps.Keys(wrote)))
 
@@ -141,26 +133,6 @@ func (t *trial) watch(ctx context.Context, ran *cards.Ran, doubted []string) []s
 		return nil
 	}
 	return doubts
-}
-
-// learn remembers what a command wrote, and forgets outputs that are gone.
-func (t *trial) learn(ctx context.Context, wrote freshness.Outputs) {
-	if len(wrote) == 0 {
-		return
-	}
-	merge := func(outputs *freshness.Outputs) error {
-		if *outputs == nil {
-			*outputs = freshness.Outputs{}
-		}
-		maps.Copy(*outputs, wrote)
-		maps.DeleteFunc(*outputs, func(path, _ string) bool {
-			_, err := os.Lstat(filepath.Join(t.checkout.Top, path))
-			return err != nil
-		})
-		t.outputs = *outputs
-		return nil
-	}
-	t.jot(t.outputsFile().Update(ctx, merge))
 }
 
 func firstNames(paths []string) []string {
