@@ -34,6 +34,21 @@ func (r CheckpointRequest) said() CheckpointRequest {
 	return r
 }
 
+// notes returns the request's dead ends, decisions and questions, for a card or for none.
+func (r CheckpointRequest) notes(card string) (list []notes.Note) {
+	add := func(kind notes.Kind, texts []string) {
+		for _, t := range event.Distinct(texts) {
+			if strings.TrimSpace(t) != "" {
+				list = append(list, notes.Note{Kind: kind, Text: t, Card: card})
+			}
+		}
+	}
+	add(notes.DeadEnd, r.DeadEnds)
+	add(notes.Decision, r.Decisions)
+	add(notes.Question, r.Questions)
+	return list
+}
+
 // Recorded is progress that was saved, with what others changed meanwhile.
 type Recorded struct {
 	// ID is that of the checkpoint or handoff.
@@ -82,18 +97,21 @@ func (p *project) progress(v *index.View, w work, req CheckpointRequest, payload
 
 	id := newID()
 	drafts := []event.Draft{{Subject: event.About(sessions.ProgressKind, id), Card: w.card.ID, Payload: payload}}
-	add := func(kind notes.Kind, texts []string) {
-		for _, t := range event.Distinct(texts) {
-			if strings.TrimSpace(t) != "" {
-				_, note := p.newNote(v, notes.Note{Kind: kind, Text: t, Card: w.card.ID})
-				drafts = append(drafts, note...)
-			}
+	drafts = append(drafts, p.addNew(v, req.notes(w.card.ID))...)
+	return id, w.sign(drafts)
+}
+
+// addNew returns the events that add those of list that the actor has not said
+// before: agents repeat a dead end at every checkpoint, and a brief must show
+// each whole. A question that was answered a while ago is asked anew.
+func (p *project) addNew(v *index.View, list []notes.Note) (drafts []event.Draft) {
+	for _, n := range list {
+		if said, ok := saidBy(v, p.actor, n); !ok || len(said.Answers) > 0 && !p.justNow(said.Added.Time) {
+			n.ID = newID()
+			drafts = append(drafts, n.Add())
 		}
 	}
-	add(notes.DeadEnd, req.DeadEnds)
-	add(notes.Decision, req.Decisions)
-	add(notes.Question, req.Questions)
-	return id, w.sign(drafts)
+	return drafts
 }
 
 // sign marks drafts as the work session's.

@@ -42,52 +42,108 @@ type HandedOff struct {
 
 // Handoff records progress, commits and reported evidence, and releases the
 // card. If its status is refused, the rest is saved and the claim stays. The
-// rest is also saved before any check runs.
+// rest is also saved before any check runs. One that finds no work session is
+// refused, and leaves its words as notes.
 func (a *App) Handoff(ctx context.Context, req HandoffRequest) (HandedOff, error) {
 	return command(ctx, a, &req, func(p *project) (HandedOff, error) {
 		p.urgent = true
-		h, badCommits := p.handoffOf(ctx, req)
-		records := p.handoffRecords(ctx, h)
-		code, prover := p.reportedOn(ctx, req), p.prover(req.Proving)
-		var w work
-		var id string
-		var refusal error
-		saved := false
-		decide := func(v *index.View) (drafts []event.Draft, err error) {
-			if saved {
-				w.card, _ = index.Cards().Get(v, w.card.ID)
-			} else if w, err = p.findWork(v, req.CheckpointRequest); err != nil {
-				if first, ok := p.justHandedOff(v, req, h); ok && !fault.Is(err, "ambiguous-session") {
-					w, id, err = first.work, first.id, nil
-				}
-				return nil, err
-			} else if id, drafts = p.progress(v, w, req.CheckpointRequest, h, h.Digest); drafts != nil {
-				drafts = append(drafts, records(v, w.card.ID)...)
-				for _, e := range req.Evidence {
-					drafts = append(drafts, e.DraftOn(newID(), w.card.ID, code))
-				}
-			}
-			var closing []event.Draft
-			if refusal = badCommits; refusal == nil {
-				closing, refusal = sessions.Close(v.Graph(), w.card, w.Work, h, prover.proofOf(v, w.card))
-			}
-			return w.sign(append(drafts, closing...)), nil
-		}
+		h := &handing{prover: p.prover(req.Proving), req: req, caller: p.actor}
+		h.said, h.badCommits = p.handoffOf(ctx, req)
+		h.records, h.code = p.handoffRecords(ctx, h.said), p.reportedOn(ctx, req)
 		const mend = "your summary and notes are saved and you still hold the card; mend what fails and send the handoff again"
-		err := prover.try(ctx, mend, func() error {
-			err := p.write(ctx, decide)
-			saved, prover.work = true, w.Work
-			return cmp.Or(err, refusal)
+		err := h.try(ctx, mend, func() error {
+			err := p.write(ctx, h.decide)
+			h.saved, h.work = true, h.session.Work
+			return cmp.Or(err, h.refusal)
 		})
 		if err != nil {
 			return HandedOff{}, err
 		}
-		p.jot(p.marks(w.Work).Remove())
-		if cards.Status(h.Status) == cards.Blocked && p.Caller.Conversation != "" {
-			p.jot(p.blockedIn(id).Jot(p.Caller.Conversation))
+		p.jot(p.marks(h.work).Remove())
+		if cards.Status(h.said.Status) == cards.Blocked && p.Caller.Conversation != "" {
+			p.jot(p.blockedIn(h.id).Jot(p.Caller.Conversation))
 		}
-		return p.handedOff(ctx, w, id, req.Seen)
+		return p.handedOff(ctx, h.session, h.id, req.Seen)
 	})
+}
+
+// A handing is one handoff on its way into the store.
+type handing struct {
+	*prover
+	req HandoffRequest
+	// caller is the actor as it was before the session's took its place.
+	caller string
+
+	// What git told, before the store was locked.
+	said       sessions.Handoff
+	badCommits error
+	records    func(v *index.View, card string) []event.Draft
+	code       freshness.Fingerprint
+
+	// What the last attempt came to. Once saved, only the status is left to try.
+	session work
+	id      string
+	refusal error
+	saved   bool
+}
+
+// decide returns the events of one attempt. They are due even if it sets a refusal.
+func (h *handing) decide(v *index.View) ([]event.Draft, error) {
+	if h.saved {
+		h.session.card, _ = index.Cards().Get(v, h.session.card.ID)
+		return h.closing(v), nil
+	}
+	req := h.req.CheckpointRequest
+	h.actor, h.refusal = h.caller, nil
+	first, repeated := h.repeated(v)
+	session, err := h.findWork(v, req)
+	// With its own session ended, a retry must not fall on another's in this worktree.
+	ownAgain := first.Actor == h.caller && session.Actor != h.caller
+	if repeated && (ownAgain || err != nil && !fault.Is(err, codeAmbiguousSession)) {
+		h.id, h.session = first.ID, work{Session: cards.Session{Work: first.Work, Actor: first.Actor, Place: h.here()}}
+		h.session.card, _ = index.Cards().Get(v, first.Card)
+		return nil, nil
+	}
+	if err != nil {
+		var drafts []event.Draft
+		drafts, h.refusal = h.leaveAsNotes(v, req, err)
+		return drafts, nil
+	}
+
+	var drafts []event.Draft
+	h.session = session
+	if h.id, drafts = h.progress(v, session, req, h.said, h.said.Digest); drafts != nil {
+		drafts = append(drafts, h.records(v, session.card.ID)...)
+		for _, e := range h.req.Evidence {
+			drafts = append(drafts, e.DraftOn(newID(), session.card.ID, h.code))
+		}
+		drafts = append(drafts, takeBackNotes(v, req, h.caller, session.card.ID)...)
+	}
+	return append(session.sign(drafts), h.closing(v)...), nil
+}
+
+// closing returns the events that give the card its status and end the session.
+func (h *handing) closing(v *index.View) (drafts []event.Draft) {
+	if s := h.session; h.badCommits == nil {
+		drafts, h.refusal = sessions.Close(v.Graph(), s.card, s.Work, h.said, h.proofOf(v, s.card))
+	} else {
+		h.refusal = h.badCommits
+	}
+	return h.session.sign(drafts)
+}
+
+// repeated finds the handoff that the request repeats, if that has ended its session.
+func (h *handing) repeated(v *index.View) (sessions.Progress, bool) {
+	card, err := findCardID(v, h.req.Card)
+	stated := h.Caller.named(h.req.Authored) != ""
+	for _, first := range index.Progress().Keyed(v, index.RetryKey(h.said.Digest), index.Page{Limit: few}) {
+		c, _ := index.Cards().Get(v, first.Card)
+		if err == nil && !withheld(v, first) && h.justNow(first.Time) && (first.Actor == h.caller || !stated) &&
+			(card == "" || card == first.Card) && strings.HasPrefix(first.Work, h.req.WorkID) && !c.Holds(first.Work) {
+			return first, true
+		}
+	}
+	return sessions.Progress{}, false
 }
 
 // reportedOn names the code that a handoff's evidence is about, if it has any.
@@ -128,26 +184,6 @@ func withheld(v *index.View, h sessions.Progress) bool {
 		granting = cards.WorkEnded{}
 	}
 	return !v.WroteAfter(h.Card, h.Work, h.Clock, granting.EventType())
-}
-
-type earlierHandoff struct {
-	work
-	id string
-}
-
-// justHandedOff finds the handoff that a request repeats, after it has ended its session.
-func (p *project) justHandedOff(v *index.View, req HandoffRequest, h sessions.Handoff) (earlierHandoff, bool) {
-	card, err := findCardID(v, req.Card)
-	stated := p.Caller.named(req.Authored) != ""
-	for _, first := range index.Progress().Keyed(v, index.RetryKey(h.Digest), index.Page{Limit: few}) {
-		c, _ := index.Cards().Get(v, first.Card)
-		if err == nil && !withheld(v, first) && p.justNow(first.Time) && (first.Actor == p.actor || !stated) &&
-			(card == "" || card == first.Card) && strings.HasPrefix(first.Work, req.WorkID) && !c.Holds(first.Work) {
-			session := cards.Session{Work: first.Work, Actor: first.Actor, Place: p.here()}
-			return earlierHandoff{work{session, c}, first.ID}, true
-		}
-	}
-	return earlierHandoff{}, false
 }
 
 func (p *project) handedOff(ctx context.Context, w work, id string, seen Cursor) (HandedOff, error) {

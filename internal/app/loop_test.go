@@ -184,3 +184,18 @@ func (f *loopFixture) checkBrief(brief string, reads []sessions.Read, mustKnow [
 		}
 	}
 }
+
+func TestADeadEndThatEachCheckpointRepeatsIsStoredOnce(t *testing.T) {
+	f, ctx := newLoopFixture(t), t.Context()
+	_, err := f.Start(ctx, StartRequest{Card: f.create(cards.Patch{Title: new("A card")})})
+	f.must(err)
+	for _, summary := range []string{"One", "Two"} {
+		_, err = f.Checkpoint(ctx, CheckpointRequest{Summary: summary, DeadEnds: []string{"A ticker leaks"}})
+		f.must(err)
+		f.clock = f.clock.Add(time.Hour)
+	}
+	list, err := f.ListNotes(ctx, ListNotesRequest{})
+	if f.must(err); list.Total != 1 {
+		t.Fatalf("there are %d notes", list.Total)
+	}
+}

@@ -98,13 +98,19 @@ func findNote(v *index.View, name string) (notes.Note, error) {
 	return findByID(v, index.Notes(), name, "note", func(n notes.Note) string { return n.ID + "  " + text.Line(n.Text, 80) })
 }
 
+// saidBy returns the newest live note in which actor said just what n says.
+func saidBy(v *index.View, actor string, n notes.Note) (notes.Note, bool) {
+	n.Added.Actor = actor
+	return index.Notes().Newest(v, index.RetryKey(n.Digest()))
+}
+
 // newNote returns the id of n and the event that adds it, or the id of the
 // same note that the actor has just added, and no event.
 func (p *project) newNote(v *index.View, n notes.Note) (string, []event.Draft) {
-	n.ID, n.Added.Actor = newID(), p.actor
-	if first, ok := index.Notes().Newest(v, index.RetryKey(n.Digest())); ok && p.justNow(first.Added.Time) {
+	if first, ok := saidBy(v, p.actor, n); ok && p.justNow(first.Added.Time) {
 		return first.ID, nil
 	}
+	n.ID = newID()
 	return n.ID, []event.Draft{n.Add()}
 }
 

@@ -48,7 +48,7 @@ func (p *project) findWork(v *index.View, req CheckpointRequest) (work, error) {
 		}
 		return open[0], nil
 	}
-	return work{}, fault.Usage("ambiguous-session", "%d work sessions are open here", len(open)).
+	return work{}, fault.Usage(codeAmbiguousSession, "%d work sessions are open here", len(open)).
 		Because(each(open, func(w work) string {
 			return fmt.Sprintf("--card %s or --work %.8s: %s (%s)", w.card.Callsign(), w.Work, text.Line(w.card.Title.Value(), 60), text.Line(w.Actor, 40))
 		})...).
@@ -75,7 +75,10 @@ func (p *project) openWork(v *index.View, prefix string) []work {
 	return open
 }
 
-const codeNoSession = "no-session"
+const (
+	codeNoSession        = "no-session"
+	codeAmbiguousSession = "ambiguous-session"
+)
 
 func (p *project) noWork(v *index.View, card, workID string) error {
 	if workID != "" {
@@ -84,12 +87,12 @@ func (p *project) noWork(v *index.View, card, workID string) error {
 	}
 	if card == "" {
 		return fault.Usage(codeNoSession, "%s has no open work session in this worktree", text.Line(p.actor, 60)).
-			WithHint("open one with `dipper start CARD`, then send this again; without one, use `dipper note add`")
+			WithHint("open one with `dipper start CARD`, then send this again")
 	}
 	c, _ := index.Cards().Get(v, card)
 	if holder, held := sessions.Live(p.claims(v, c)); held {
-		return fault.From(sessions.Held(c, holder)).WithHint("nothing was saved; leave your notes with `dipper note add TEXT --card %s`, "+
-			"or run `dipper start %[1]s --take-over` and send this again", c.Callsign())
+		return fault.From(sessions.Held(c, holder)).
+			WithHint("a note needs no claim (`dipper note add TEXT --card %s`); for more, run `dipper start %[1]s --take-over` and send this again", c.Callsign())
 	}
 	return fault.Usage(codeNoSession, "%s has no open work session on %s", text.Line(p.actor, 60), c.Callsign()).
 		WithHint("open one with `dipper start %s`, then send this again", c.Callsign())
