@@ -5,12 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dipper/dipper/internal/cards"
-	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
@@ -28,42 +26,18 @@ func (s *Source) readBeads(file string, data []byte) error {
 		}
 		return err
 	}
-
-	var spread []byte
-	first := 0
-	finish := func(text []byte) {
-		v, err := value{}, input.Legible(text, first)
-		if err == nil {
-			v, err = parseJSON(text, first)
-		}
-		if spread = nil; err != nil {
-			s.refuse(at(file, first), err)
-			return
-		}
-		s.addBead(at(file, first), v)
-	}
-	for n, line := range jsonLines(data) {
-		if spread != nil && line[0] == '{' {
-			finish(spread)
-		}
-		switch {
-		case spread != nil:
-			if spread = append(append(spread, '\n'), line...); line[0] == '}' {
-				finish(spread)
-			}
-		case isConflictMarker(line):
-			s.refuse(at(file, n), errConflict)
-		case line[0] == '#' || bytes.HasPrefix(line, []byte("//")):
-		case string(bytes.TrimSpace(line)) == "{":
-			spread, first = []byte("{"), n
+	pieces := jsonObjects(data)
+	s.gather(len(pieces), func(part *Source, i int) {
+		place := at(file, pieces[i].line)
+		switch v, err := parseJSON(pieces[i].text, pieces[i].line); {
+		case isConflictMarker(pieces[i].text):
+			part.refuse(place, errConflict)
+		case err != nil:
+			part.refuse(place, err)
 		default:
-			first = n
-			finish(line)
+			part.addBead(place, v)
 		}
-	}
-	if spread != nil {
-		finish(spread)
-	}
+	})
 	return nil
 }
 
@@ -164,6 +138,7 @@ func (s *Source) addIssue(place string, v value) {
 func (s *Source) addLink(r *record, link value) {
 	target := cmp.Or(link.get("depends_on_id").String(), link.get("id").String(), strings.TrimSpace(link.scalar))
 	kind := cmp.Or(link.get("type").String(), link.get("dependency_type").String(), "blocks")
+	squashed := text.Squash(kind)
 	if t, ok := parseTime(link.get("created_at").String()); ok {
 		s.saw(t)
 	}
@@ -171,70 +146,14 @@ func (s *Source) addLink(r *record, link value) {
 	case target == "" || owner != "" && !strings.EqualFold(owner, r.id):
 		r.keep("dependencies", link.String())
 		s.warn(r, warnValue, "a dependency does not lead from this issue to another; it is kept as text")
-	case text.Squash(kind) == "parentchild" && (r.content.Parent == "" || r.content.Parent == strings.ToLower(target)):
+	case squashed == "parentchild" && (r.content.Parent == "" || r.content.Parent == strings.ToLower(target)):
 		r.content.Parent = strings.ToLower(target)
-	case text.Squash(kind) == "parentchild":
+	case squashed == "parentchild":
 		r.keep("other parents", target)
 		s.warn(r, warnValue, "a card has one parent, so its further parent %s is kept as text", target)
-	case slices.Contains([]string{"blocks", "conditionalblocks", "waitsfor"}, text.Squash(kind)):
+	case slices.Contains([]string{"blocks", "conditionalblocks", "waitsfor"}, squashed):
 		r.content.DependsOn = append(r.content.DependsOn, strings.ToLower(target))
 	default:
 		r.keep(kind, target)
-	}
-}
-
-// makeDecision turns an issue into a note that holds all of it. Beads users
-// close a decision both when it is made and when it gives way, so only a reason
-// that says the latter retracts it.
-func (r *record) makeDecision(closeReason string) {
-	c := &r.content
-	parts := []string{c.Title, c.Purpose}
-	if len(c.Purpose) > len(c.Title) && strings.HasPrefix(strings.TrimPrefix(c.Purpose, "## Decision\n\n"), strings.TrimSuffix(c.Title, text.Ellipsis)) {
-		parts = parts[1:]
-	}
-	parts = append(parts, c.Acceptance...)
-	for _, m := range r.remarks {
-		parts = append(parts, text.Join(": ", m.Actor, m.Text))
-	}
-	facts := []string{r.id + " in Beads"}
-	r.keep("labels", strings.Join(c.Labels, ", "))
-	r.keep("depends on", strings.Join(c.DependsOn, ", "))
-	r.keep("parent", c.Parent)
-	for _, key := range slices.Sorted(maps.Keys(c.Extra)) {
-		if key != "issue_type" && key != "updated_at" {
-			facts = append(facts, key+": "+c.Extra[key])
-		}
-	}
-	if reason := strings.ToLower(closeReason); r.status == cards.Done && slices.ContainsFunc(
-		[]string{"supersede", "retracted", "replaced", "reversed", "obsolete"}, func(w string) bool { return strings.HasPrefix(reason, w) }) {
-		r.retired = "closed in Beads: " + closeReason
-	}
-	r.shape, r.noteKind, r.remarks = asNote, notes.Decision, nil
-	*c = cards.Content{
-		Purpose: text.Join("\n", append(parts, "("+strings.Join(facts, "; ")+")")...),
-		Parent:  cmp.Or(c.Parent, strings.ToLower(c.Extra["related"])), Extra: map[string]string{"supersedes": c.Extra["supersedes"]},
-	}
-}
-
-// supersedeDecisions retracts the older of two decisions that a "supersedes" link
-// joins, if it is closed. Beads users draw that link in both directions.
-func (s *Source) supersedeDecisions() {
-	decisions := map[string]*record{}
-	for _, r := range s.records {
-		if r.noteKind == notes.Decision {
-			decisions[r.key] = r
-		}
-	}
-	for _, r := range s.records {
-		other := decisions[strings.ToLower(r.content.Extra["supersedes"])]
-		if r.noteKind != notes.Decision || other == nil {
-			continue
-		}
-		if r.created.Time.Before(other.created.Time) {
-			r, other = other, r
-		}
-		if other.status == cards.Done {
-			other.retired = cmp.Or(other.retired, "superseded in Beads by "+r.id)
-		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/text"
@@ -15,7 +14,7 @@ import (
 // word that it does not know.
 func (s *Source) setStatus(r *record, word string) bool {
 	where := strings.ToLower(word) + " in " + s.Format.tool()
-	switch strings.NewReplacer("'", "", "’", "").Replace(text.Squash(word)) {
+	switch strings.ReplaceAll(strings.ReplaceAll(text.Squash(word), "'", ""), "’", "") {
 	case "", "open", "todo", "pending", "planned", "backlog", "new", "ready":
 	case "inprogress", "hooked", "doing", "started", "active", "wip":
 		r.status = cards.InProgress
@@ -82,6 +81,9 @@ func (s *Source) readPriority(r *record, given string) {
 
 // parseTime reads a time that starts with its year. One with no zone is in UTC.
 func parseTime(s string) (time.Time, bool) {
+	if s == "" {
+		return time.Time{}, false
+	}
 	for _, layout := range []string{
 		time.RFC3339, "2006-1-2 15:04", "2006-1-2", "2006-1-2 15:04:05", "2006-1-2T15:04:05", "2006-1-2T15:04",
 		"2006-1-2 15:04:05Z07:00", "2006-1-2T15:04:05Z0700", "2006-1-2T15:04Z07:00", "2006-1-2 15:04:05 MST", "2006-1-2 15:04:05 -0700 MST",
@@ -117,87 +119,4 @@ func (s *Source) keepTime(r *record, v value) time.Time {
 		r.keep(v.key, t.Format(time.RFC3339))
 	}
 	return t
-}
-
-// addCriteria adds each entry of a Markdown list, or else each line, to the
-// card's acceptance. A tick is a claim and no proof, so it is only kept.
-func (r *record) addCriteria(markdown string) {
-	var entries []string
-	var fence fence
-	listed, joins := false, false
-	for line := range strings.Lines(markdown) {
-		line = strings.TrimRight(line, " \t\n")
-		entry, isItem := cutBullet(strings.TrimSpace(line))
-		switch fenced := fence.holds(line); {
-		case fenced && len(entries) > 0:
-			entries[len(entries)-1] += "\n" + line
-		case line == "":
-			joins = false
-		case !isItem && listed && (joins || line[0] == ' ' || line[0] == '\t'):
-			entries[len(entries)-1] += "\n" + entry
-		default:
-			entries, listed, joins = append(entries, entry), isItem, isItem
-		}
-	}
-	for _, entry := range entries {
-		entry, ticked := cutCheckbox(entry)
-		if entry == "" {
-			continue
-		}
-		if r.content.Acceptance = append(r.content.Acceptance, entry); ticked {
-			r.keep("ticked criteria", strconv.Itoa(len(r.content.Acceptance)))
-		}
-	}
-}
-
-// cutBullet removes the marker of a list entry: a dash, a star, a plus or a number.
-func cutBullet(line string) (string, bool) {
-	marker, rest := cutWord(line)
-	number := strings.TrimRight(marker, ".)")
-	if marker == "-" || marker == "*" || marker == "+" || marker == "•" || isNumber(number) && len(number)+1 == len(marker) {
-		return strings.TrimSpace(rest), true
-	}
-	return line, false
-}
-
-// cutCheckbox removes "[ ]" or "[x]", and the "#1" that Backlog.md puts after it.
-func cutCheckbox(entry string) (rest string, ticked bool) {
-	if len(entry) < 3 || entry[0] != '[' || entry[2] != ']' || !strings.ContainsAny(entry[1:2], " xX") {
-		return entry, false
-	}
-	rest = strings.TrimSpace(entry[3:])
-	if number, after := cutWord(rest); strings.HasPrefix(number, "#") && isNumber(number[1:]) {
-		rest = strings.TrimSpace(after)
-	}
-	return rest, entry[1] != ' '
-}
-
-func cutWord(s string) (word, rest string) {
-	if end := strings.IndexFunc(s, unicode.IsSpace); end >= 0 {
-		return s[:end], s[end:]
-	}
-	return s, ""
-}
-
-func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
-
-// A fence follows a Markdown text line by line. It is the run that opened the
-// present block of code, or empty outside one.
-type fence string
-
-// holds reports whether the next line belongs to a block of code.
-func (f *fence) holds(line string) bool {
-	line = strings.TrimSpace(line)
-	if *f != "" {
-		if strings.HasPrefix(line, string(*f)) && strings.Trim(line, string(*f)[:1]) == "" {
-			*f = ""
-		}
-		return true
-	}
-	for _, mark := range []string{"`", "~"} {
-		if info := strings.TrimLeft(line, mark); len(line)-len(info) >= 3 && !strings.Contains(info, "`") {
-			*f = fence(line[:len(line)-len(info)])
-		}
-	}
-	return *f != ""
 }

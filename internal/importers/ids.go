@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	fastjson "github.com/segmentio/encoding/json"
 	"github.com/zeebo/blake3"
 
-	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
@@ -17,7 +17,7 @@ import (
 
 // derive returns an id that depends on parts alone.
 func derive(parts ...string) string {
-	var data []byte
+	data := make([]byte, 0, 1024)
 	for _, part := range parts {
 		data = append(append(strconv.AppendInt(data, int64(len(part)), 10), ':'), part...)
 	}
@@ -43,15 +43,37 @@ func BeadsIDs(project Project) map[string]string {
 	return ids
 }
 
-// add gives a draft an id that follows from what it says and what it comes
-// after, so that two machines which write it write one event.
+// add drafts an event. first is true if its subject is known to be new.
 func (p *planner) add(d event.Draft, first bool) {
-	after := []string{p.last[d.Subject]}
-	if after[0] == "" && !first {
-		after = p.project.Heads(d.Subject)
+	if _, drafted := p.after[d.Subject]; !drafted {
+		if p.after[d.Subject] = nil; !first {
+			p.after[d.Subject] = p.project.Heads(d.Subject)
+		}
 	}
-	d.ID = derive(append([]string{string(d.Subject), d.Payload.EventType(), digest.Of(d.Payload)}, after...)...)
-	p.drafts, p.last[d.Subject] = append(p.drafts, d), d.ID
+	p.drafts = append(p.drafts, d)
+}
+
+func (p *planner) drafted(kind, id string) bool {
+	_, drafted := p.after[event.About(kind, id)]
+	return drafted
+}
+
+// identify gives each draft an id that follows from what it says and what it
+// comes after, so that two machines which write it write one event.
+func (p *planner) identify() {
+	says := make([]string, len(p.drafts))
+	inParallel(len(says), func(i int) {
+		d := p.drafts[i]
+		data, _ := fastjson.Marshal(d.Payload) // A payload that has no JSON form fails the write.
+		says[i] = derive(string(d.Subject), d.Payload.EventType(), string(data))
+	})
+	for i := range p.drafts {
+		d := &p.drafts[i]
+		if d.ID = says[i]; len(p.after[d.Subject]) > 0 {
+			d.ID = derive(append([]string{d.ID}, p.after[d.Subject]...)...)
+		}
+		p.after[d.Subject] = []string{d.ID}
+	}
 }
 
 // addAs is add for what someone did in the source. Where the source names

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -159,13 +160,13 @@ func (f *folded) liveNotes() (texts []string) {
 	return texts
 }
 
-func parse(t *testing.T, format Format, data string) (*Source, error) {
+func parse(t testing.TB, format Format, data string) (*Source, error) {
 	t.Helper()
 	c, err := Read(t.Context(), Request{Path: "-", Dir: "/no/such/folder", Stdin: strings.NewReader(data), Format: format})
 	return c.Source, err
 }
 
-func mustParse(t *testing.T, format Format, data string) *Source {
+func mustParse(t testing.TB, format Format, data string) *Source {
 	t.Helper()
 	s, err := parse(t, format, data)
 	if err != nil || len(s.Bad) > 0 {
@@ -322,6 +323,65 @@ func TestOneLongCycleLosesOneLink(t *testing.T) {
 	}
 	if _, r := mustParse(t, Beads, file.String()).Plan(newFolded(), func(int, int) {}); len(r.Warnings) != 1 || kinds(r) != warnCycle {
 		t.Errorf("got %d warnings of %s", len(r.Warnings), kinds(r))
+	}
+}
+
+// bring checks that no cycle is left. A link may go only if it lay on one, and then with a warning.
+func TestOnlyLinksOnACycleAreCut(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		n := rapid.IntRange(1, 12).Draw(rt, "cards")
+		id := rapid.Map(rapid.IntRange(0, n-1), strconv.Itoa)
+		whole, links := cards.NewPlan(noCards{}), map[string]int{}
+		var file strings.Builder
+		for i := range n {
+			c := cards.Content{DependsOn: rapid.SliceOfNDistinct(id, 0, min(n, 2), rapid.ID).Draw(rt, "needs")}
+			if links[strconv.Itoa(i)] = len(c.DependsOn); rapid.Bool().Draw(rt, "child") {
+				c.Parent = id.Draw(rt, "parent")
+				links[strconv.Itoa(i)]++
+			}
+			whole.Link(strconv.Itoa(i), c)
+			needs, _ := json.Marshal(c.DependsOn)
+			fmt.Fprintf(&file, `{"id":"%d","title":"A","parent":%q,"dependencies":%s}`+"\n", i, c.Parent, needs)
+		}
+		f := newFolded()
+		for _, w := range f.bring(rt, mustParse(t, Beads, file.String())).Warnings {
+			if links[w.ID]--; w.Kind != warnCycle || cards.Cycle(whole, w.ID) == nil {
+				rt.Fatalf("it lay on no cycle: %+v", w)
+			}
+		}
+		for name, want := range links {
+			if c := f.named(rt, name).Node(); len(c.DependsOn)+min(1, len(c.Parent)) != want {
+				rt.Fatalf("card %s has %+v, want %d links", name, c, want)
+			}
+		}
+	})
+}
+
+func TestAnEpicThatWaitsForItsChildrenKeepsTheirOrder(t *testing.T) {
+	const n = 200
+	file := fmt.Sprintf(`{"id":"0","title":"Epic","dependencies":["%d"]}`+"\n"+`{"id":"1","title":"A","parent":"0"}`, n)
+	for i := 2; i <= n; i++ {
+		file += fmt.Sprintf("\n"+`{"id":"%d","title":"A","status":"closed","parent":"0","dependencies":["%d"]}`, i, i-1)
+	}
+	if r := newFolded().bring(t, mustParse(t, Beads, file)); len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0].Message, "its own child") {
+		t.Errorf("got %+v", r.Warnings)
+	}
+}
+
+func TestALargeFileIsReportedInItsOwnOrder(t *testing.T) {
+	var file strings.Builder
+	var want []string
+	for i := range 500 {
+		fmt.Fprintf(&file, `{"id":"%d","title":"A","status":"odd"}`+"\n{broken\n", i)
+		want = append(want, at("standard input", 2*i+1), at("standard input", 2*i+2))
+	}
+	s, _ := parse(t, Beads, file.String())
+	var got []string
+	for i, w := range s.warnings {
+		got = append(got, w.Place, s.Bad[i].Place)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

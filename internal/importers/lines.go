@@ -30,6 +30,31 @@ func jsonLines(data []byte) iter.Seq2[int, []byte] {
 	}
 }
 
+// A piece is the text of one record, and the number of its first line.
+type piece struct {
+	line int
+	text []byte
+}
+
+// jsonObjects cuts JSON Lines into records, leaving out comments. A record is a
+// line, or an object that is spread over lines as jq prints it.
+func jsonObjects(data []byte) []piece {
+	var all []piece
+	spread := false
+	for n, line := range jsonLines(data) {
+		switch {
+		case spread && line[0] != '{':
+			last := &all[len(all)-1]
+			last.text, spread = append(append(last.text, '\n'), line...), line[0] != '}'
+		case line[0] == '#' || bytes.HasPrefix(line, []byte("//")):
+		default:
+			// Clipped, so that adding to it leaves data as it is.
+			all, spread = append(all, piece{n, slices.Clip(line)}), string(bytes.TrimSpace(line)) == "{"
+		}
+	}
+	return all
+}
+
 // A lineCounter turns offsets in a file into line numbers. It is quick for
 // offsets that rise.
 type lineCounter struct {

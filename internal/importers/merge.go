@@ -1,68 +1,16 @@
 package importers
 
 import (
-	"encoding/base64"
-	"maps"
 	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/zeebo/blake3"
 
 	"github.com/dipper/dipper/internal/cards"
 )
 
-// facts is a set of short digests, one for each value that a source gave a
-// field. It says whether a value came from the source, without holding the value.
-type facts map[string]bool
-
-// factSize is the length of a digest: 48 bits, in base 64.
-const factSize = 8
-
-func fact(field, value string) string {
-	sum := blake3.Sum256([]byte(field + "\x00" + value))
-	return base64.RawURLEncoding.EncodeToString(sum[:factSize*6/8])
-}
-
-func parseFacts(s string) facts {
-	f := facts{}
-	for ; len(s) >= factSize; s = s[factSize:] {
-		f[s[:factSize]] = true
-	}
-	return f
-}
-
-func (f facts) String() string { return strings.Join(slices.Sorted(maps.Keys(f)), "") }
-
-func (f facts) has(field, value string) bool { return f[fact(field, value)] }
-
-// merged lists the fields of a card that both a source and a person may change.
-func merged(c *cards.Content) (single map[string]*string, lists map[string]*[]string) {
-	return map[string]*string{"title": &c.Title, "purpose": &c.Purpose, "parent": &c.Parent},
-		map[string]*[]string{"acceptance": &c.Acceptance, "dependsOn": &c.DependsOn, "labels": &c.Labels, "paths": &c.Paths, "aliases": &c.Aliases}
-}
-
-func (it *item) facts() facts {
-	f := facts{
-		fact("priority", strconv.Itoa(it.content.Priority)):   true,
-		fact("status", string(it.status)):                     true,
-		fact("retired", strconv.FormatBool(it.retired != "")): true,
-	}
-	single, lists := merged(&it.content)
-	for field, value := range single {
-		f[fact(field, *value)] = true
-	}
-	for field, values := range lists {
-		for _, value := range *values {
-			f[fact(field, value)] = true
-		}
-	}
-	return f
-}
-
 // takes reports whether a field should get the source's value: the source has
 // changed it, and nobody here has. If both have, the local value stays.
-func (p *planner) takes(it *item, base facts, field, here, there string) bool {
+func (p *planner) takes(it *item, field, here, there string) bool {
+	base := facts(it.was.Facts)
 	if here == there || base.has(field, there) {
 		return false
 	}
@@ -87,36 +35,35 @@ func (p *planner) merge(items []*item) {
 		if it.shape != asCard || !it.moves() {
 			continue
 		}
-		moving, it.want = append(moving, it), it.content
+		moving, it.want = append(moving, it), &it.content
 		if len(p.ledger.Marks) == 0 {
 			continue
 		}
-		var exists bool
-		if it.card, exists = p.project.Card(it.subject); exists {
+		if c, exists := p.project.Card(it.subject); exists {
+			it.card = &c
 			it.want = p.mergeContent(it)
 		}
 	}
 	if len(p.ledger.Marks) > 0 || slices.ContainsFunc(items, func(it *item) bool { return it.native }) {
-		p.untangle(p.project.Graph(), moving, func(it *item) *cards.Content { return &it.want })
+		p.untangle(p.project.Graph(), moving, func(it *item) *cards.Content { return it.want })
 	}
 }
 
-func (p *planner) mergeContent(it *item) cards.Content {
-	base, want := parseFacts(it.was.Facts), it.card.Content()
-	single, lists := merged(&want)
-	sourceSingle, sourceLists := merged(&it.content)
-	for _, field := range slices.Sorted(maps.Keys(single)) {
-		if p.takes(it, base, field, *single[field], *sourceSingle[field]) {
-			*single[field] = *sourceSingle[field]
+func (p *planner) mergeContent(it *item) *cards.Content {
+	want := it.card.Content()
+	for i, here := range singleFields(&want) {
+		if there := *singleFields(&it.content)[i].value; p.takes(it, here.name, *here.value, there) {
+			*here.value = there
 		}
 	}
-	if p.takes(it, base, "priority", strconv.Itoa(want.Priority), strconv.Itoa(it.content.Priority)) {
+	if p.takes(it, "priority", strconv.Itoa(want.Priority), strconv.Itoa(it.content.Priority)) {
 		want.Priority = it.content.Priority
 	}
-	for field, here := range lists {
-		*here = mergeList(*here, *sourceLists[field], func(value string) bool { return base.has(field, value) })
+	for i, here := range listFields(&want) {
+		had := func(value string) bool { return facts(it.was.Facts).has(here.name, value) }
+		*here.value = mergeList(*here.value, *listFields(&it.content)[i].value, had)
 	}
-	return want
+	return &want
 }
 
 // mergeList returns the source's members in its order, less those removed here,

@@ -53,8 +53,8 @@ type planner struct {
 	ledger  ledger.Ledger
 	report  Report
 	drafts  []event.Draft
-	// last holds the id of the latest draft of each subject.
-	last  map[event.Subject]string
+	// after holds, for each subject that has a draft, the events that come before.
+	after map[event.Subject][]string
 	marks map[string]ledger.Mark
 }
 
@@ -65,27 +65,36 @@ type item struct {
 	// subject is the id of its card or note.
 	subject string
 	was     ledger.Mark
-	version string
+	// facts is set for a card, once its links are ids.
+	facts facts
 	// stale is true if the project has had a later version.
 	stale bool
 	// native is true if the record was exported from this very project.
 	native bool
-	// card is as the project has it, and want as the import will leave it.
-	card cards.Card
-	want cards.Content
+	// card is as the project has it, if it does, and want as the import will leave it.
+	card *cards.Card
+	want *cards.Content
+	// cut names the cards to which its links would have closed a cycle.
+	cut []string
 }
 
 // Plan returns the events that bring the source into a project, and accounts
 // for each record. It changes neither. progress is told of each record done.
 func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.Draft, Report) {
 	p := &planner{
-		Source: s, project: project, last: map[event.Subject]string{}, marks: map[string]ledger.Mark{},
+		Source: s, project: project, drafts: make([]event.Draft, 0, 2*len(s.records)),
+		after: make(map[event.Subject][]string, len(s.records)), marks: make(map[string]ledger.Mark, len(s.records)),
 		report: Report{Skipped: append(append([]Skipped{}, s.Bad...), s.skipped...), Warnings: append([]Warning{}, s.warnings...)},
 	}
 	p.open()
 
 	items := p.items()
 	p.link(items)
+	inParallel(len(items), func(i int) {
+		if it := items[i]; it.shape == asCard {
+			it.facts = it.cardFacts()
+		}
+	})
 	p.merge(items)
 	for i, it := range items {
 		p.bring(it)
@@ -94,6 +103,7 @@ func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.
 	p.report.Read += len(p.report.Skipped)
 	p.missing(items)
 	p.record(event.About(ledger.SubjectKind, string(s.Format)+"-"+digest.Of(s.Namespace)))
+	p.identify()
 	return p.drafts, p.report
 }
 
@@ -121,12 +131,15 @@ func (p *planner) note(kind, format string, args ...any) {
 
 func (p *planner) items() []*item {
 	items := make([]*item, len(p.records))
+	inParallel(len(items), func(i int) {
+		r := p.records[i]
+		items[i] = &item{record: *r, subject: p.idOf(r.name), was: p.ledger.Marks[r.name]}
+		items[i].content.Extra = maps.Clone(r.content.Extra)
+	})
 	natives := 0
-	for i, r := range p.records {
-		it := &item{record: *r, subject: p.idOf(r.name), was: p.ledger.Marks[r.name], version: r.version()}
-		it.content.Extra = maps.Clone(r.content.Extra)
-		if it.native = r.home == p.project.ID() && !p.editedAbroad(it); it.native {
-			it.subject = cmp.Or(r.origin, it.subject)
+	for _, it := range items {
+		if it.native = it.home == p.project.ID() && !p.editedAbroad(it); it.native {
+			it.subject = cmp.Or(it.origin, it.subject)
 			natives++
 		}
 		if it.was.Version() != "" && it.was.Version() != it.version {
@@ -134,7 +147,6 @@ func (p *planner) items() []*item {
 			order := cmp.Or(compareKnown(it.changed, it.was.Changed), compareKnown(p.asOf, p.ledger.AsOf))
 			it.stale = order < 0 || order == 0 && slices.Contains(it.was.Versions, it.version)
 		}
-		items[i] = it
 	}
 	if natives > 0 {
 		p.note(warnOwn, "this project exported %s of the source, and keeps its own version of them", text.Count(natives, "record"))
@@ -204,7 +216,7 @@ func (p *planner) bring(it *item) {
 
 // moves reports whether the record says anything that the project has not heard.
 func (it *item) moves() bool {
-	return !it.stale && !it.native && (it.was.Version() != it.version || it.shape == asCard && it.was.Facts != it.facts().String())
+	return !it.stale && !it.native && (it.was.Version() != it.version || it.shape == asCard && it.was.Facts != string(it.facts))
 }
 
 // missing tells of records that an earlier import had, and this one lacks.
@@ -229,7 +241,7 @@ func (p *planner) record(subject event.Subject) {
 		chunks = [][]string{nil}
 	}
 	for _, names := range chunks {
-		r := ledger.Recorded{Format: string(p.Format), Namespace: p.Namespace, Project: p.ledger.Project, AsOf: p.asOf, Marks: map[string]ledger.Mark{}}
+		r := ledger.Recorded{Format: string(p.Format), Namespace: p.Namespace, Project: p.ledger.Project, AsOf: p.asOf, Marks: make(map[string]ledger.Mark, len(names))}
 		for _, name := range names {
 			r.Marks[name] = p.marks[name]
 		}

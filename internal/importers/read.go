@@ -162,18 +162,3 @@ func inFile(file string, err error) error {
 	f.Message = file + ": " + f.Message
 	return f
 }
-
-// parseDocument reads a file that is one JSON value, and so stands or falls whole.
-func parseDocument(file string, data []byte) (value, error) {
-	for n, line := range jsonLines(data) {
-		if isConflictMarker(line) {
-			return value{}, fault.Usage("invalid-input", "%s: %w", at(file, n), errConflict).
-				WithHint("the file is one JSON value, so no part of it can be imported until then")
-		}
-	}
-	if err := input.Legible(data, 1); err != nil {
-		return value{}, inFile(file, err)
-	}
-	v, err := parseJSON(data, 1)
-	return v, inFile(file, err)
-}

@@ -1,7 +1,6 @@
 package importers
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -79,11 +78,6 @@ func splitSections(body string) []section {
 func cutHeading(line string) (string, bool) {
 	title, marked := strings.CutPrefix(line, "##")
 	return title, marked && strings.TrimLeftFunc(title, unicode.IsSpace) != title && strings.TrimSpace(title) != ""
-}
-
-// closes reports whether one of lines ends the block.
-func (f fence) closes(lines []string) bool {
-	return slices.ContainsFunc(lines, func(line string) bool { return f.holds(line) && f == "" })
 }
 
 // role returns what a heading or a marker stands for, whatever its spelling.

@@ -4,6 +4,7 @@ package importers
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/dipper/dipper/internal/cards"
@@ -126,6 +127,8 @@ type record struct {
 	moved event.Stamp
 	// changed is when the source last changed it.
 	changed time.Time
+	// version names all that the source says of the record.
+	version string
 }
 
 // A remark is a text of a task that becomes a note on its card.
@@ -144,7 +147,8 @@ func newTask(id, key, place string) *record {
 }
 
 // keep holds on to what has no place of its own.
-func (r *record) keep(key, value string) {
+func (r *record) keep(key string, values ...string) {
+	value := text.Join(", ", values...)
 	if value == "" {
 		return
 	}
@@ -194,4 +198,4 @@ func (s *Source) saw(t time.Time) time.Time {
 	return t
 }
 
-func at(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
+func at(file string, line int) string { return file + ":" + strconv.Itoa(line) }

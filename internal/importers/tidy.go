@@ -1,11 +1,10 @@
 package importers
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"time"
+	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/dipper/dipper/internal/digest"
@@ -18,37 +17,75 @@ import (
 // tidy holds every record to the rules that all stored text meets, and gives
 // each a name of its own.
 func (s *Source) tidy() {
-	for i, r := range s.records {
-		r.order = i
-		s.mask(r)
-		s.fit(r)
-	}
-	byKey := map[string][]*record{}
-	for _, r := range s.records {
-		byKey[r.key] = append(byKey[r.key], r)
-	}
-	for _, r := range s.records {
-		switch twins := byKey[r.key]; {
-		case r.name != "":
-		case len(twins) == 1:
-			r.name = r.key
-		case r == twins[0]:
-			s.tellApart(slices.Clone(twins))
+	s.gather(len(s.records), func(part *Source, i int) {
+		r := s.records[i]
+		// One search of the whole is much cheaper than one of each text, and few records need more.
+		whole := r.transcript()
+		if secret.Find(whole) != "" {
+			part.mask(r)
+			whole = r.transcript() // A digest of a weak password would give it away.
 		}
-	}
-	s.records = slices.DeleteFunc(s.records, func(r *record) bool { return r.name == "" })
+		part.fit(r)
+		r.order, r.version = i, derive(whole)[:16]
+	})
+	s.name()
 }
 
-// texts returns the record's single texts, then its lists.
-func (r *record) texts() ([]*string, []*[]string) {
-	c := &r.content
-	single := []*string{&c.Title, &c.Purpose, &r.reason, &r.retired, &r.created.Actor, &r.moved.Actor}
+// eachText calls visit with each of the record's texts that stands alone.
+func (r *record) eachText(visit func(*string)) {
+	for _, t := range [...]*string{&r.content.Title, &r.content.Purpose, &r.reason, &r.retired, &r.created.Actor, &r.moved.Actor} {
+		visit(t)
+	}
 	for i := range r.remarks {
-		single = append(single, &r.remarks[i].Text, &r.remarks[i].Actor)
+		visit(&r.remarks[i].Text)
+		visit(&r.remarks[i].Actor)
 	}
-	return single, []*[]string{&c.Acceptance, &c.Labels, &c.Paths, &c.Aliases}
 }
 
+// lists returns the record's lists of texts.
+func (r *record) lists() [4]*[]string {
+	c := &r.content
+	return [...]*[]string{&c.Acceptance, &c.Labels, &c.Paths, &c.Aliases}
+}
+
+// transcript writes out all that the source says of the record. Each text is a
+// line or more, and its length follows it, so no two records give the same.
+func (r *record) transcript() string {
+	var b strings.Builder
+	b.Grow(512 + len(r.content.Purpose))
+	number := func(n int64) {
+		var digits [24]byte
+		b.Write(append(strconv.AppendInt(append(digits[:0], '\n'), n, 10), '\n'))
+	}
+	write := func(texts ...string) {
+		for _, t := range texts {
+			b.WriteString(t)
+			number(int64(len(t)))
+		}
+		number(int64(len(texts)))
+	}
+	r.eachText(func(t *string) { write(*t) })
+	for _, list := range r.lists() {
+		write(*list...)
+	}
+	write(r.key, string(r.status), r.content.Parent)
+	write(r.content.DependsOn...)
+	keys := slices.AppendSeq(make([]string, 0, 16), maps.Keys(r.content.Extra))
+	slices.Sort(keys)
+	for _, key := range keys {
+		write(key, r.content.Extra[key])
+	}
+	for _, m := range r.remarks {
+		write(m.Slot)
+		number(m.Time.UnixMilli())
+	}
+	for _, n := range [...]int64{r.created.Time.UnixMilli(), r.moved.Time.UnixMilli(), int64(r.content.Priority), int64(len(keys)), int64(len(r.remarks))} {
+		number(n)
+	}
+	return b.String()
+}
+
+// mask hides the record's credentials.
 func (s *Source) mask(r *record) {
 	total := 0
 	masked := func(t string) string {
@@ -56,42 +93,53 @@ func (s *Source) mask(r *record) {
 		total += n
 		return t
 	}
-	single, lists := r.texts()
-	for _, t := range single {
-		*t = masked(*t)
-	}
-	for _, list := range lists {
+	r.eachText(func(t *string) { *t = masked(*t) })
+	for _, list := range r.lists() {
 		for i, t := range *list {
 			(*list)[i] = masked(t)
 		}
 	}
-	extra := r.content.Extra
-	r.content.Extra = nil
-	for _, key := range slices.Sorted(maps.Keys(extra)) {
-		r.keep(text.Clip(masked(key), input.MaxTitle), masked(extra[key]))
-	}
-	// A key is stored in the ledger, and a link's on the card if it dangles.
-	r.key, r.content.Parent = safeKey(r.key), safeKey(r.content.Parent)
-	for i, key := range r.content.DependsOn {
-		r.content.DependsOn[i] = safeKey(key)
-	}
+	r.rewriteKept(func(key, value string) (string, string) { return masked(key), masked(value) })
+	r.digestKeys(func(key string) bool { return secret.Find(key) != "" })
 	if total > 0 {
 		s.warn(r, warnSecret, "masked %s", text.Count(total, "secret"))
 	}
 }
 
-func safeKey(key string) string {
-	if len(key) > 200 || secret.Find(key) != "" {
-		return digest.Of(key)
+// rewriteKept passes the key and the value of all that is kept through a function.
+func (r *record) rewriteKept(rewrite func(key, value string) (string, string)) {
+	extra := r.content.Extra
+	r.content.Extra = nil
+	for _, key := range slices.Sorted(maps.Keys(extra)) {
+		key, value := rewrite(key, extra[key])
+		r.keep(key, value)
 	}
-	return key
 }
+
+// digestKeys replaces each key that is unfit to be stored with a digest. A
+// record's key goes into the ledger, and a link's onto the card if it dangles.
+func (r *record) digestKeys(unfit func(key string) bool) {
+	replace := func(key *string) {
+		if unfit(*key) {
+			*key = digest.Of(*key)
+		}
+	}
+	replace(&r.key)
+	replace(&r.content.Parent)
+	for i := range r.content.DependsOn {
+		replace(&r.content.DependsOn[i])
+	}
+}
+
+// longestKey is the most bytes in a key that is stored as it is.
+const longestKey = 200
 
 // fit cuts each text of a card to its limit. What is cut off is not lost: the
 // whole text becomes notes.
 func (s *Source) fit(r *record) {
 	c := &r.content
 	r.created.Actor, r.moved.Actor = text.Clip(r.created.Actor, input.MaxTitle), text.Clip(r.moved.Actor, input.MaxTitle)
+	r.digestKeys(func(key string) bool { return len(key) > longestKey })
 	if r.shape != asCard {
 		return
 	}
@@ -112,67 +160,19 @@ func (s *Source) fit(r *record) {
 		return text.Clip(t, input.MaxText)
 	}
 	c.Purpose, r.reason, r.retired = cut("description", c.Purpose), cut("reason", r.reason), cut("reason", r.retired)
-	_, lists := r.texts()
-	for _, list := range lists {
+	for _, list := range r.lists() {
 		for i, t := range *list {
 			(*list)[i] = cut("entry", t)
 		}
-		*list = event.Distinct(*list)
+		if len(*list) > 1 {
+			*list = event.Distinct(*list)
+		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(c.Extra)) {
-		c.Extra[key] = cut(key, c.Extra[key])
+	for key, value := range c.Extra {
+		if len(key) > input.MaxTitle || len(value) > input.MaxText {
+			r.rewriteKept(func(key, value string) (string, string) { return text.Clip(key, input.MaxTitle), cut(key, value) })
+			break
+		}
 	}
 }
 
-// version names all that the source says of the record.
-func (r *record) version() string {
-	return digest.Of([]string{
-		r.content.Revision(), string(r.status), r.reason, r.retired, digest.Of(r.remarks), digest.Of([]event.Stamp{r.created, r.moved}),
-	})
-}
-
-// tellApart deals with records that share an id. A copy is skipped, and so is an
-// older line of one Beads issue. Different records all arrive: the oldest keeps
-// the name that it had before there was a twin, and the liveliest the id.
-func (s *Source) tellApart(twins []*record) {
-	slices.Reverse(twins)
-	slices.SortStableFunc(twins, func(a, b *record) int { return b.changed.Compare(a.changed) })
-	first := map[string]*record{}
-	twins = slices.DeleteFunc(twins, func(r *record) bool {
-		identity := r.version()
-		if s.Format == Beads && (!r.created.Time.IsZero() || r.shape == asNote) {
-			identity = r.created.Time.Format(time.RFC3339)
-		}
-		kept, repeated := first[identity]
-		if !repeated {
-			first[identity] = r
-			return false
-		}
-		reason := "the same record, in the same or a later version, is at " + kept.place
-		s.skipped = append(s.skipped, Skipped{said(r.id), said(r.place), said(reason)})
-		s.warn(r, warnTwin, "%s", reason)
-		return true
-	})
-
-	slices.SortStableFunc(twins, func(a, b *record) int {
-		return cmp.Or(a.created.Time.Compare(b.created.Time), a.order-b.order)
-	})
-	for i, r := range twins {
-		if r.name = r.key; i > 0 {
-			r.name = fmt.Sprintf("%s~%d", r.key, i+1)
-		}
-	}
-	slices.SortStableFunc(twins, func(a, b *record) int { return a.rank - b.rank })
-	for i, r := range twins[1:] {
-		suffix := fmt.Sprintf("~%d", i+2)
-		r.key += suffix
-		for j := range r.content.Aliases {
-			r.content.Aliases[j] += suffix
-		}
-		fate := "both are imported"
-		if r.shape == asCard {
-			fate = "this one answers to " + r.content.Aliases[0]
-		}
-		s.warn(r, warnTwin, "its id is also that of %s; %s", twins[0].place, fate)
-	}
-}

@@ -3,21 +3,16 @@ package importers
 import (
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
-
-	"github.com/dipper/dipper/internal/input"
-	"github.com/dipper/dipper/internal/text"
 )
 
 // A value is a piece of JSON or YAML. Readers take from an object the keys that
 // they know, so that whatever is left can be kept. The zero value is absent.
 type value struct {
 	form form
-	// key is the value's name in its object, and squashed that name's text.Squash.
-	key, squashed string
-	scalar        string
-	parts         []value
+	// key is the value's name in its object.
+	key    string
+	scalar string
+	parts  []value
 	// offset is where it starts in its file.
 	offset int
 }
@@ -30,48 +25,8 @@ const (
 	object
 )
 
-func parseJSON(data []byte, line int) (value, error) {
-	parsed, err := input.Foreign(data, line)
-	if err != nil {
-		return value{}, err
-	}
-	return fromJSON(parsed), nil
-}
-
-func fromJSON(in hujson.Value) value {
-	v := value{offset: in.StartOffset}
-	switch in := in.Value.(type) {
-	case hujson.Literal:
-		if in.Kind() != 'n' {
-			v.scalar = literalText(in)
-		}
-	case *hujson.Array:
-		v.form, v.parts = list, make([]value, len(in.Elements))
-		for i, e := range in.Elements {
-			v.parts[i] = fromJSON(e)
-		}
-	case *hujson.Object:
-		v.form, v.parts = object, make([]value, len(in.Members))
-		for i, m := range in.Members {
-			v.parts[i] = fromJSON(m.Value).named(fromJSON(m.Name).scalar)
-		}
-	}
-	return v
-}
-
-// literalText spares the many strings that have no escape a second decoding.
-func literalText(l hujson.Literal) string {
-	if l.Kind() == '"' && !slices.Contains(l, '\\') {
-		return string(l[1 : len(l)-1])
-	}
-	if l.Kind() == '0' {
-		return strings.TrimSuffix(string(l), ".0") // Some writers give every number a point, ids too.
-	}
-	return l.String()
-}
-
 func (v value) named(key string) value {
-	v.key, v.squashed = key, text.Squash(key)
+	v.key = key
 	return v
 }
 
@@ -79,8 +34,38 @@ func (v value) find(key string) int {
 	if v.form != object {
 		return -1
 	}
-	key = text.Squash(key)
-	return slices.IndexFunc(v.parts, func(p value) bool { return p.squashed == key })
+	for i := range v.parts {
+		if sameKey(v.parts[i].key, key) {
+			return i
+		}
+	}
+	return -1
+}
+
+// sameKey reports whether two keys are equal but for separators and the case of
+// ASCII letters. It runs for every key of every record, so it copies neither.
+func sameKey(a, b string) bool {
+	for {
+		switch {
+		case a != "" && b != "" && lower(a[0]) == lower(b[0]):
+			a, b = a[1:], b[1:]
+		case a != "" && isSeparator(a[0]):
+			a = a[1:]
+		case b != "" && isSeparator(b[0]):
+			b = b[1:]
+		default:
+			return a == b
+		}
+	}
+}
+
+func isSeparator(c byte) bool { return c == '_' || c == '-' || c == ' ' }
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
 }
 
 // get returns the member with this key, whatever its case and separators.

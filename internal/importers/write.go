@@ -15,20 +15,23 @@ import (
 )
 
 func (p *planner) writeCard(it *item, mark *ledger.Mark) {
-	c, base, isNew := it.card, parseFacts(it.was.Facts), it.card.ID == ""
-	c.ID, it.want.Extra, mark.Facts = it.subject, it.content.Extra, it.facts().String()
+	c, isNew := cards.Card{ID: it.subject}, it.card == nil
+	it.want.Extra, mark.Facts = it.content.Extra, string(it.facts)
 	if isNew {
-		p.addAs(it, it.created, c.Draft(cards.Created{Content: it.want}), true)
-	} else if u := c.ChangeTo(it.want); !u.Empty() {
-		u.Reason = "changed in " + p.Format.tool()
-		p.addAs(it, event.Stamp{}, c.Draft(u), false)
+		p.addAs(it, it.created, c.Draft(cards.Created{Content: *it.want}), true)
+	} else {
+		c = *it.card
+		if u := c.ChangeTo(*it.want); !u.Empty() {
+			u.Reason = "changed in " + p.Format.tool()
+			p.addAs(it, event.Stamp{}, c.Draft(u), false)
+		}
 	}
 	for _, m := range it.remarks {
 		p.writeText(it, mark, notes.Note{Kind: notes.Observation, Card: c.ID}, m)
 	}
 
 	takes := func(field, here, there string) bool {
-		return isNew && here != there || !isNew && p.takes(it, base, field, here, there)
+		return isNew && here != there || !isNew && p.takes(it, field, here, there)
 	}
 	if takes("status", string(c.Status()), string(it.status)) {
 		p.addAs(it, it.moved, c.Draft(cards.StatusChanged{Status: it.status, Reason: it.reason, Imported: true}), false)
@@ -85,7 +88,7 @@ func (p *planner) writeText(it *item, mark *ledger.Mark, n notes.Note, m remark)
 		if ids = append(ids, n.ID); slot != "" {
 			mark.Notes[slot] = n.ID
 		}
-		if _, drafted := p.last[event.About(notes.SubjectKind, n.ID)]; had || drafted {
+		if had || p.drafted(notes.SubjectKind, n.ID) {
 			continue
 		}
 		if old.ID != "" && old.Live() {
@@ -103,12 +106,12 @@ func (p *planner) writeDocument(it *item, mark *ledger.Mark) {
 	if mark.Document == "" {
 		mark.Document = it.content.Title
 		_, exists := p.project.Document(mark.Document)
-		if exists || p.last[event.About(library.SubjectKind, mark.Document)] != "" {
+		if exists || p.drafted(library.SubjectKind, mark.Document) {
 			mark.Document += "-" + it.subject[:8]
 			p.warn(it, warnTwin, "the Library has a document %s already, so this one is %s", it.content.Title, mark.Document)
 		}
 	}
-	base, said := parseFacts(it.was.Facts), facts{}
+	var revisions []string
 	pages := text.Pages(it.content.Purpose, input.MaxDocument)
 	if len(pages) > 1 {
 		p.warn(it, warnText, "it is over %s, so it arrives in %d parts", input.Size(input.MaxDocument), len(pages))
@@ -118,11 +121,11 @@ func (p *planner) writeDocument(it *item, mark *ledger.Mark) {
 		if i > 0 {
 			name = fmt.Sprintf("%s/%d", name, i+1)
 		}
-		said[fact("revision", library.Revision(page))] = true
+		revisions = append(revisions, fact("revision", library.Revision(page)))
 		d, exists := p.project.Document(name)
-		if !exists || p.takes(it, base, "revision", d.Revision(), library.Revision(page)) {
+		if !exists || p.takes(it, "revision", d.Revision(), library.Revision(page)) {
 			p.addAs(it, event.Stamp{}, event.Draft{Subject: event.About(library.SubjectKind, name), Payload: library.Put{Text: page}}, false)
 		}
 	}
-	mark.Facts = said.String()
+	mark.Facts = string(factsOf(revisions))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
 	"github.com/tailscale/hujson"
 
 	"github.com/dipper/dipper/internal/fault"
@@ -28,10 +29,25 @@ func parse(data []byte) ([]byte, hujson.Value, error) {
 	return source, value, err
 }
 
-// Foreign parses JSON that another tool wrote, whose lists may be of any length.
-// source is UTF-8, and line is the number of its first line.
-func Foreign(source []byte, line int) (hujson.Value, error) {
-	return parseWithin(source, line, bounds{list: maxForeign, values: maxForeign})
+// Foreign checks JSON that another tool wrote, whose lists may be of any length,
+// and returns it with blanks for its comments and trailing commas. line is the
+// number of its first line.
+func Foreign(source []byte, line int) ([]byte, error) {
+	if err := Legible(source, line); err != nil {
+		return nil, err
+	}
+	most := bounds{list: maxForeign, values: maxForeign}
+	if _, over := most.exceeded(source); over == "" && fastjson.Valid(source) {
+		return source, nil
+	}
+	value, err := parseWithin(source, line, most)
+	if err != nil {
+		return nil, err
+	}
+	// Standardize writes into the text that was parsed, which is the caller's.
+	value = value.Clone()
+	value.Standardize()
+	return value.Pack(), nil
 }
 
 // maxForeign is the most values in one JSON document of another tool.
@@ -137,7 +153,7 @@ type bounds struct {
 
 // exceeded says where and how JSON is too deep or too long, without parsing it.
 func (b bounds) exceeded(s []byte) (int, string) {
-	var commas []int // of each open list or object
+	commas := make([]int, 0, MaxNesting+1) // of each open list or object
 	total := 0
 	skipTo := func(i int, end string) int {
 		if n := bytes.Index(s[i+2:], []byte(end)); n >= 0 {
@@ -153,9 +169,9 @@ func (b bounds) exceeded(s []byte) (int, string) {
 					i++
 				}
 			}
-		case bytes.HasPrefix(s[i:], []byte("//")):
+		case c == '/' && bytes.HasPrefix(s[i:], []byte("//")):
 			i = skipTo(i, "\n")
-		case bytes.HasPrefix(s[i:], []byte("/*")):
+		case c == '/' && bytes.HasPrefix(s[i:], []byte("/*")):
 			i = skipTo(i, "*/")
 		case c == '{' || c == '[':
 			total++

@@ -143,7 +143,7 @@ func Slug(s string) string {
 
 // Join joins those of parts that are not empty.
 func Join(sep string, parts ...string) string {
-	var kept []string
+	kept := make([]string, 0, 8)
 	for _, p := range parts {
 		if p != "" {
 			kept = append(kept, p)
