@@ -83,7 +83,7 @@ func describe(b *strings.Builder, cmd *cobra.Command) {
 	summary, rest, _ := strings.Cut(cmd.Long, "\n")
 	fmt.Fprintf(b, "\n### `%s`\n\n%s.\n", cmd.UseLine(), summary)
 	parts := []string{rest, cmd.NonInheritedFlags().FlagUsages()}
-	if !cmd.HasSubCommands() {
+	if !cmd.HasSubCommands() || cmd.HasAvailableLocalFlags() {
 		parts = append(parts, "Examples:\n"+cmd.Example)
 	}
 	var block []string

@@ -134,7 +134,9 @@ type ArmRequest struct {
 // Problems lists what is wrong with r.
 func (r ArmRequest) Problems() []string {
 	switch {
-	case (r.Star == "") == (r.Card == ""):
+	case r.Star == "" && r.Card == "":
+		return []string{"name a star, or a card with --card"}
+	case r.Star != "" && r.Card != "":
 		return []string{"name a star or a card (--card), but not both"}
 	case r.Card != "" && r.Judge != "":
 		return []string{"a judge goes with a star; a card is held to its checks"}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dipper/dipper/internal/memory/event"
@@ -141,4 +142,14 @@ func (c Content) Problems() []string {
 		}
 	}
 	return problems
+}
+
+// ParsePriority reads a priority as it is typed or as lists show it: 1 or P1.
+// Its range is checked with the rest of the card.
+func ParsePriority(s string) (int, error) {
+	n, err := strconv.Atoi(strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(s)), "P"))
+	if err != nil {
+		return 0, fmt.Errorf("a priority is a number from 0, the highest, to %d", LowestPriority)
+	}
+	return n, nil
 }

@@ -17,11 +17,6 @@ func agentCommands(e *env) []*cobra.Command {
 	return []*cobra.Command{skillsCommand(e), hookCommand(e), arm(e), disarm(e), mcpCommand(e)}
 }
 
-// agentFindings returns doctor's checks of hooks, skills and sandboxes.
-func agentFindings(ctx context.Context, _ *env, a *app.App) []app.Finding {
-	return a.AgentFindings(ctx, homes())
-}
-
 func homes() harness.Homes {
 	user, _ := os.UserHomeDir() // Whoever needs it says so.
 	return harness.Homes{User: user, Claude: os.Getenv("CLAUDE_CONFIG_DIR"), Codex: os.Getenv("CODEX_HOME"), Gemini: os.Getenv("GEMINI_CLI_HOME")}

@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/text"
 )
 
 func cardCommands(e *env) []*cobra.Command {
@@ -37,6 +36,13 @@ the queue decides, then priority, then age.`,
 	c.text(&req.Family, "family", "only the family of this `CARD`")
 	c.text(&req.Tranche, "tranche", "only the cards of this `TRANCHE`")
 	c.Flags().BoolVar(&req.IncludeRetired, "include-retired", false, "list retired cards too")
+	c.then(func([]string) error {
+		// A list shows "ready" where it shows the statuses.
+		if text.Squash(string(req.Status)) == "ready" {
+			req.Status, req.Ready = "", true
+		}
+		return nil
+	})
 	return run(c, &req, (*app.App).ListCards, (*printer).cardList)
 }
 
@@ -52,14 +58,6 @@ func cardSearch(e *env) *cobra.Command {
 	var req app.SearchRequest
 	c := e.command("search QUERY...", "Find cards by their words", "dipper card search token bucket").paging(&req.Paging)
 	return run(c.query(&req.Query), &req, (*app.App).SearchCards, (*printer).cardList)
-}
-
-// query joins all the arguments.
-func (c *command) query(field *string) *command {
-	return c.then(func(args []string) error {
-		*field = strings.Join(args, " ")
-		return nil
-	})
 }
 
 func cardHistory(e *env) *cobra.Command {

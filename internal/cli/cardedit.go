@@ -35,7 +35,11 @@ func (c *command) cardFlags(patch *cards.Patch, lists *app.Members) {
 	for _, f := range listFlags(lists) {
 		c.list(f.members, f.name, f.usage)
 	}
-	c.number(&patch.Priority, "priority", "`N` from 0, the highest, to 4 (a new card has 2)")
+	c.flag("priority", "`N` from 0, the highest, to 4 (a new card has 2)", func(s string) error {
+		n, err := cards.ParsePriority(s)
+		patch.Priority = &n
+		return err
+	})
 	c.optional(&patch.Tier, "tier", "how capable an executor it needs")
 	c.optional(&patch.Integration, "integration", "what it must bring together from its children")
 }
@@ -49,6 +53,9 @@ func cardCreate(e *env) *cobra.Command {
 	c.cardFlags(&req.Patch, &lists)
 	c.writes(&req.Authored).then(func(args []string) error {
 		if len(args) > 0 {
+			if req.Title != nil && *req.Title != args[0] {
+				return c.misuse("give the title once: as TITLE or with --title")
+			}
 			req.Title = &args[0]
 		}
 		req.Constraints, req.Acceptance, req.DependsOn = &lists.Constraints, &lists.Acceptance, &lists.DependsOn
@@ -79,6 +86,9 @@ field. With --from, the JSON is a merge patch of the card's keys.`,
 	c.text(&req.Reason, "reason", "why, for the card's history")
 	c.target(&req.Target).writes(&req.Authored).then(func([]string) error {
 		if orphan {
+			if req.Parent != nil && *req.Parent != "" {
+				return c.misuse("--parent and --remove-parent exclude each other")
+			}
 			req.Parent = new("")
 		}
 		return nil

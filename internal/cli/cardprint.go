@@ -111,13 +111,6 @@ func (p *printer) card(c app.CardDetail) {
 	}
 }
 
-// rest says where to find what a list left out, if it left out anything.
-func (p *printer) rest(left int, command string) {
-	if left > 0 {
-		p.line("%s", p.dim(fmt.Sprintf("(%d more: %s)", left, command)))
-	}
-}
-
 func (p *printer) standing(c app.CardDetail) {
 	facts := []string{"", fmt.Sprintf("priority %d", c.Priority)}
 	if c.Holder != nil {

@@ -39,13 +39,13 @@ func (c *command) placeholders() []string { return strings.Fields(c.Use)[1:] }
 func (c *command) count(args []string) error {
 	names := c.placeholders()
 	if len(args) > len(names) && !strings.Contains(c.Use, "...") {
-		return c.misuse("unexpected argument %q; text with spaces in it needs quotes", text.Clip(strings.TrimPrefix(args[len(names)], shield), 60))
+		return c.surplus(args)
 	}
 	// With --from, the JSON may give what the arguments do not.
 	if from := c.Flags().Lookup("from"); len(args) < len(names) && names[len(args)][0] != '[' && (from == nil || !from.Changed) {
 		return c.misuse("%s is missing", strings.TrimSuffix(names[len(args)], "..."))
 	}
-	return nil
+	return c.dashForText(args)
 }
 
 func (c *command) misuse(format string, args ...any) error { return misuse(c.Command, format, args...) }
@@ -184,21 +184,4 @@ func noun(use, help string, verbs ...*cobra.Command) *cobra.Command {
 		cmd.Example, _, _ = strings.Cut(verbs[0].Example, "\n")
 	}
 	return cmd
-}
-
-func needVerb(cmd *cobra.Command, args []string) error {
-	var verbs []string
-	for _, verb := range cmd.Commands() {
-		if verb.IsAvailableCommand() {
-			verbs = append(verbs, verb.Name())
-		}
-	}
-	hint := "run `" + cmd.CommandPath() + " --help`"
-	switch asJSON, _ := cmd.Flags().GetBool("json"); {
-	case len(args) > 0:
-		return fault.Usage("usage", "unknown command %q; %s", text.Clip(args[0], 60), text.Suggest(args[0], verbs)).WithHint("%s", hint)
-	case asJSON || cmd.HasParent():
-		return fault.Usage("usage", "`%s` needs one of %s", cmd.CommandPath(), strings.Join(verbs, ", ")).WithHint("%s", hint)
-	}
-	return cmd.Help()
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +22,7 @@ func (c *command) complete(cmd *cobra.Command, args []string, typed string) ([]c
 		return c.env.completeCard(cmd, args, typed)
 	case name == "STATUS":
 		return cards.Planned.Choices(), cobra.ShellCompDirectiveNoFileComp
-	case name == "FILE" || strings.HasPrefix(name, "PATH"):
+	case slices.Contains([]string{"FILE", "QUESTION", "CHECK", "REMOTE"}, name) || strings.HasPrefix(name, "PATH"):
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	return nil, cobra.ShellCompDirectiveNoFileComp

@@ -20,7 +20,7 @@ problem; a warning does not count.`, "dipper doctor", "dipper doctor --fix")
 	c.Flags().BoolVar(&req.Salvage, "salvage", false, "after --fix, give up the damaged objects of which there is no copy")
 	diagnose := func(a *app.App, ctx context.Context, req app.DoctorRequest) (app.Diagnosis, error) {
 		d, err := a.Doctor(ctx, req)
-		return d.With(agentFindings(ctx, e, a)...), err
+		return d.With(a.AgentFindings(ctx, homes())...), err
 	}
 	return runTransfer(c, &req, &req.Transfer, diagnose, func(p *printer, d app.Diagnosis) {
 		for _, f := range d.Checks {

@@ -7,10 +7,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/dipper/dipper/internal/app"
-	"github.com/dipper/dipper/internal/text"
 )
 
 // A setter is a flag that hands its value to a function.
@@ -38,7 +36,7 @@ func (c *command) optional(field **string, name, usage string) {
 
 // list adds a flag that may be given many times. Commas are part of a value.
 func (c *command) list(field *[]string, name, usage string) {
-	c.flag(name, usage+" (repeatable)", func(s string) error {
+	c.repeatable(name, usage+" (repeatable)", func(s string) error {
 		*field = append(*field, s)
 		return nil
 	})
@@ -68,8 +66,23 @@ func (c *command) timeout(field *time.Duration, usage string) {
 	})
 }
 
-// flag adds a flag. If its usage calls the value `CARD`, it completes to card names.
+var errTwice = errors.New("takes one value, and was given two")
+
+// flag adds a flag that takes one value. Were the last of two to win, the text
+// of the first would be lost without a word.
 func (c *command) flag(name, usage string, set setter) {
+	var given *string
+	c.repeatable(name, usage, func(s string) error {
+		if given != nil && *given != s {
+			return errTwice
+		}
+		given = &s
+		return set(s)
+	})
+}
+
+// repeatable adds a flag. If its usage calls the value `CARD`, it completes to card names.
+func (c *command) repeatable(name, usage string, set setter) {
 	c.Flags().Var(set, name, usage)
 	if strings.Contains(usage, "`CARD`") {
 		_ = c.RegisterFlagCompletionFunc(name, c.env.completeCard) // The flag exists.
@@ -106,18 +119,23 @@ func (c *command) target(t *app.Target) *command {
 	return c.args(&t.Card)
 }
 
-// flagError explains a flag that could not be parsed.
-func flagError(cmd *cobra.Command, err error) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if !ok {
-		return misuse(cmd, "%w", err)
-	}
-	var names []string
-	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		if !f.Hidden {
-			names = append(names, "--"+f.Name)
+// needs refuses to run without some flags, before any other step.
+func (c *command) needs(flags ...string) *command {
+	c.steps = append([]func([]string) error{func([]string) error {
+		for _, name := range flags {
+			if !c.Flags().Changed(name) {
+				return c.misuse("--%s is missing", name)
+			}
 		}
+		return nil
+	}}, c.steps...)
+	return c
+}
+
+// query joins all the arguments.
+func (c *command) query(field *string) *command {
+	return c.then(func(args []string) error {
+		*field = strings.Join(args, " ")
+		return nil
 	})
-	return misuse(cmd, "%s; %s (text that starts with a dash goes after --)",
-		text.Clip(err.Error(), 80), text.Suggest(unknown.GetSpecifiedName(), names))
 }

@@ -69,6 +69,5 @@ func why(e *env) *cobra.Command {
 It goes from git's blame and history to the cards, decisions, dead ends and notes
 behind a file, a folder, a line or a range of lines, in at most 4,096 bytes.`,
 		"dipper why limiter/bucket.go:42", "dipper why limiter/bucket.go:40-60", "dipper why limiter/").args(&req.Path)
-	c.ValidArgsFunction = nil // The shell completes file names.
 	return run(c, &req, (*app.App).Why, func(p *printer, r app.Explanation) { p.body(r.Text) })
 }

@@ -20,11 +20,7 @@ or - for standard input.`,
 }
 
 func juryRun(e *env) *cobra.Command {
-	req := app.RunJuryRequest{Progress: func(step string) {
-		p := e.printer(e.stderr)
-		p.line("%s", p.dim(step))
-		_ = p.flush() // Progress must not fail the run.
-	}}
+	req := app.RunJuryRequest{Progress: e.remark}
 	c := e.command("run QUESTION", `Check a question for neutrality, and put it to the panel
 
 Every juror gets the question's bytes and nothing else. Exit 1: the panel was
@@ -66,15 +62,6 @@ func juryShow(e *env) *cobra.Command {
 		}
 		return show(e, r, func(p *printer, r app.JuryRun) { p.exactly(r.Question) })
 	})
-}
-
-// exactly prints s byte for byte, unless that is to a terminal.
-func (p *printer) exactly(s string) {
-	if p.terminal {
-		p.body(s)
-		return
-	}
-	_, _ = p.out.WriteString(s) // The flush reports a failure.
 }
 
 func juryList(e *env) *cobra.Command {

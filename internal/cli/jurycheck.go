@@ -40,19 +40,6 @@ func (c *command) question(field *string) *command {
 	})
 }
 
-// needs refuses to run without some flags, before any other step.
-func (c *command) needs(flags ...string) *command {
-	c.steps = append([]func([]string) error{func([]string) error {
-		for _, name := range flags {
-			if !c.Flags().Changed(name) {
-				return c.misuse("--%s is missing", name)
-			}
-		}
-		return nil
-	}}, c.steps...)
-	return c
-}
-
 func readCheck(e *env, name string, check *jury.Check) error {
 	err := decodeFile(e, name, check)
 	if err == nil {

@@ -25,10 +25,14 @@ func libraryPut(e *env) *cobra.Command {
 	c.text(&req.Text, "text", "the Markdown itself, in place of a file")
 	c.text(&req.ExpectedRevision, "expect", "refuse unless the document is at this `REVISION`")
 	c.then(func([]string) error {
-		if file == "" {
-			if req.Text == "" && !c.Flags().Changed("from") {
-				return c.misuse("--file is missing")
-			}
+		switch {
+		case file != "" && req.Text != "":
+			return c.misuse("give the text once: with --file or with --text")
+		case req.Text == "-":
+			return c.misuse("--text is the text itself; standard input is read with --file -")
+		case file == "" && req.Text == "" && !c.Flags().Changed("from"):
+			return c.misuse("the text is missing: give --file FILE, --file - for standard input, or --text TEXT")
+		case file == "":
 			return nil
 		}
 		// UTF-16 with CRLF may take four times the bytes; the text is measured once it is decoded.

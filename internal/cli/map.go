@@ -43,9 +43,7 @@ interrupted. Whoever has the address can read the project's memory.`, "dipper ma
 			return err
 		}
 		if e.interactive() {
-			p := e.printer(e.stderr)
-			p.line("%s", p.dim("Serving the map. Ctrl-C stops it."))
-			_ = p.flush() // The address is out already.
+			e.remark("Serving the map. Ctrl-C stops it.")
 		}
 		if !noOpen {
 			if err := proc.Detach(browserCommand(served.URL)); err != nil {

@@ -33,13 +33,7 @@ its "parent" and "dependsOn" may name other keys. Nothing is written unless all
 of it is valid. Dipper says what can run in parallel; it launches no agents.`,
 		"dipper tranche create --from tranche.json").writes(&req.Authored)
 	c.text(&req.Title, "title", "the tranche's title, in place of the file's")
-	c.then(func([]string) error {
-		if !c.Flags().Changed("from") {
-			return c.misuse("--from is missing")
-		}
-		return nil
-	})
-	from(c, &req)
+	from(c.needs("from"), &req)
 	return run(c, &req, (*app.App).CreateTranche, func(p *printer, r app.TrancheResult) {
 		p.tranche(r.TrancheDetail)
 		p.repeated(r.Receipt, "tranche")

@@ -23,12 +23,14 @@ type printer struct {
 	terminal bool
 	colour   bool
 	now      time.Time
+	// begun is true once there is something for a heading to stand apart from.
+	begun bool
 }
 
 func (e *env) printer(f *os.File) *printer {
 	terminal := isTerminal(f)
 	colour := terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &printer{bufio.NewWriter(f), terminal, colour, time.Now()}
+	return &printer{out: bufio.NewWriter(f), terminal: terminal, colour: colour, now: time.Now()}
 }
 
 func (p *printer) flush() error { return p.out.Flush() }
@@ -73,18 +75,29 @@ func (p *printer) line(format string, args ...any) {
 			safe[i] = text.Hang(fmt.Sprint(arg))
 		}
 	}
-	fmt.Fprintf(p.out, format+"\n", safe...)
+	p.put(fmt.Sprintf(format, safe...))
+}
+
+// put prints a line that is safe already.
+func (p *printer) put(s string) {
+	fmt.Fprintln(p.out, s)
+	p.begun = true
 }
 
 // body prints a whole text, such as a document, ending in a line break.
 func (p *printer) body(s string) {
 	if s != "" {
-		fmt.Fprintln(p.out, strings.TrimSuffix(text.Safe(s), "\n"))
+		p.put(strings.TrimSuffix(text.Safe(s), "\n"))
 	}
 }
 
 // heading opens a part of the output.
-func (p *printer) heading(title string) { p.line("\n%s", p.bold(title)) }
+func (p *printer) heading(title string) {
+	if p.begun {
+		p.put("")
+	}
+	p.line("%s", p.bold(title))
+}
 
 // field prints a labelled value, unless it is empty.
 func (p *printer) field(label, value string) {
@@ -123,7 +136,7 @@ func table[T any](p *printer, list []T, row func(T) []span) {
 				b.WriteString(cell.String() + strings.Repeat(" ", 2+max(0, widths[j]-utf8.RuneCountInString(cell.text))))
 			}
 		}
-		fmt.Fprintln(p.out, strings.TrimRight(b.String(), " "))
+		p.put(strings.TrimRight(b.String(), " "))
 	}
 }
 
@@ -177,4 +190,20 @@ func encodeJSON[T any](v T, indent bool) (string, error) {
 		out = safe.String()
 	}
 	return out, nil
+}
+
+// exactly prints s byte for byte, unless that is to a terminal.
+func (p *printer) exactly(s string) {
+	if p.terminal {
+		p.body(s)
+		return
+	}
+	_, _ = p.out.WriteString(s) // The flush reports a failure.
+}
+
+// rest says where to find what a list left out, if it left out anything.
+func (p *printer) rest(left int, command string) {
+	if left > 0 {
+		p.line("%s", p.dim(fmt.Sprintf("(%d more: %s)", left, command)))
+	}
 }

@@ -33,8 +33,6 @@ Exit 2: there is no such star, it is not drivable, or the store cannot be read.`
 	c.timeout(&req.Timeout, "end each command after this `DURATION` (default "+text.Span(app.GateTimeout)+")")
 	return c.do(func(ctx context.Context, a *app.App) (err error) {
 		switch {
-		case req.Timeout <= 0:
-			return c.misuse("--timeout must be above 0")
 		case c.Flags().Changed("judge") && strings.TrimSpace(req.Judge) == "":
 			// An unset variable must not send the evidence to Jev instead.
 			return c.misuse("--judge is empty; for no judge, pass --no-judge")

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -28,17 +29,12 @@ func (e *env) pickNumbered(ctx context.Context, question string, labels []string
 	_ = p.flush() // Without the list, the answer will be an empty line.
 	in := bufio.NewScanner(e.stdin)
 	for {
-		fmt.Fprintf(e.stderr, "%s [1-%d] ", question, len(labels))
-		answered := make(chan bool, 1)
-		go func() { answered <- in.Scan() }()
-		select {
-		case <-ctx.Done():
+		answer, err := e.prompt(ctx, in, fmt.Sprintf("%s [1-%d]", question, len(labels)))
+		if err != nil || answer == "" {
 			return 0, false
-		case ok := <-answered:
-			answer := strings.TrimSpace(in.Text())
-			if n, err := strconv.Atoi(answer); !ok || answer == "" || err == nil && n >= 1 && n <= len(labels) {
-				return n - 1, ok && answer != ""
-			}
+		}
+		if n, err := strconv.Atoi(answer); err == nil && n >= 1 && n <= len(labels) {
+			return n - 1, true
 		}
 	}
 }
@@ -61,5 +57,30 @@ func (e *env) meter() (show func(string), erase func()) {
 		if shown {
 			fmt.Fprintf(e.stderr, "%*s\r", width, "")
 		}
+	}
+}
+
+// remark tells how things are going, on standard error.
+func (e *env) remark(s string) {
+	p := e.printer(e.stderr)
+	p.line("%s", p.dim(s))
+	_ = p.flush() // A remark must not fail its command.
+}
+
+// prompt asks on the terminal, and returns the line that is typed. The error is
+// io.EOF at the end of input.
+func (e *env) prompt(ctx context.Context, in *bufio.Scanner, question string) (string, error) {
+	fmt.Fprint(e.stderr, question, " ")
+	// A read cannot be interrupted, so it must not be what Ctrl-C waits for.
+	answered := make(chan bool, 1)
+	go func() { answered <- in.Scan() }()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case ok := <-answered:
+		if !ok {
+			return "", io.EOF
+		}
+		return strings.TrimSpace(in.Text()), nil
 	}
 }

@@ -3,6 +3,8 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -58,23 +60,17 @@ func (e *env) askTrust(ctx context.Context, a *app.App, req app.UntrustedRequest
 	p, in := e.printer(e.stderr), bufio.NewScanner(e.stdin)
 	for _, s := range waiting.Commands {
 		p.line("\n%s\n  | %s", p.bold(s.Owners()), s.Command)
-		_, _ = p.out.WriteString("Let this run on this machine? [y/N/q] ") // The flush reports it.
 		if err := p.flush(); err != nil {
 			return nil, err
 		}
-		// A read cannot be interrupted, so it must not be what Ctrl-C waits for.
-		answered := make(chan bool, 1)
-		go func() { answered <- in.Scan() }()
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case ok := <-answered:
-			switch answer := strings.ToLower(strings.TrimSpace(in.Text())); {
-			case !ok || answer == "q" || answer == "quit":
-				return approved, nil
-			case answer == "y" || answer == "yes":
-				approved = append(approved, s.Command)
-			}
+		answer, err := e.prompt(ctx, in, "Let this run on this machine? [y/N/q]")
+		switch answer = strings.ToLower(answer); {
+		case errors.Is(err, io.EOF) || answer == "q" || answer == "quit":
+			return approved, nil
+		case err != nil:
+			return nil, err
+		case answer == "y" || answer == "yes":
+			approved = append(approved, s.Command)
 		}
 	}
 	return approved, nil

@@ -69,11 +69,7 @@ func (c *command) running(r *app.Running) *command {
 	return c.then(func([]string) error {
 		r.Checking = os.Getenv(app.CheckingVariable)
 		if isTerminal(c.env.stderr) {
-			r.Starting = func(command string) {
-				p := c.env.printer(c.env.stderr)
-				p.line("%s", p.dim("running "+command))
-				_ = p.flush() // Progress must not fail its command.
-			}
+			r.Starting = func(command string) { c.env.remark("running " + command) }
 		}
 		return nil
 	})

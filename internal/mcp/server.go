@@ -56,7 +56,7 @@ func (t tool) serve(ctx context.Context, a app.App, call *sdk.CallToolRequest) (
 	reply := func(said string, err error) *sdk.CallToolResult {
 		if err != nil {
 			f := fault.From(err)
-			said = fmt.Sprintf("error (%s): %s\nhint: %s", f.Code, f.Error(), f.Hint)
+			said = text.Join("\nhint: ", fmt.Sprintf("error (%s): %s", f.Code, f.Error()), f.Hint)
 		}
 		said = text.Safe(strings.Join(append([]string{said}, warnings...), "\n"))
 		return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: said}}}
