@@ -65,9 +65,10 @@ type LinkedCard struct {
 	DependsOn []string `json:"dependsOn"`
 }
 
-// Constellation unfolds families in order of work until the limit is reached.
-// In the view of the whole project, finished families stay folded while there is
-// unfinished work. It reads the text of only those cards that it returns.
+// Constellation draws the work that is under way, and then unfolds families in
+// order of work until the limit is reached. In the view of the whole project,
+// finished families stay folded while there is unfinished work. It reads the
+// text of only those cards that it returns.
 func (a *App) Constellation(ctx context.Context, req ConstellationRequest) (Constellation, error) {
 	return query(ctx, a, &req, func(p *project, v *index.View) (Constellation, error) {
 		all := v.Points()
@@ -82,14 +83,18 @@ func (a *App) Constellation(ctx context.Context, req ConstellationRequest) (Cons
 		foldFinished := req == ConstellationRequest{Limit: req.Limit} && slices.ContainsFunc(chosen, unfinishedPoint)
 		unfolds := func(g familyGroup) bool { return !foldFinished || slices.ContainsFunc(g.points, unfinishedPoint) }
 		share := shareOf(limit, groups, unfolds)
-		room, folded, more := limit, 0, false
-		for _, g := range groups {
+		due, reserved := underWay(limit, chosen, groups)
+		room, folded, more := limit-reserved, 0, false
+		for i, g := range groups {
 			var drawn []string
 			if unfolds(g) {
-				if drawn = g.first(share); len(drawn) > room {
+				switch drawn = g.first(max(share, due[i])); {
+				case due[i] > 0:
+					drawn = drawn[:min(len(drawn), due[i]+room)]
+				case len(drawn) > room:
 					drawn, room = nil, 0
 				}
-				room, more = room-len(drawn), more || len(drawn) < len(g.points)
+				room, more = room-(len(drawn)-due[i]), more || len(drawn) < len(g.points)
 			}
 			if len(drawn) == 0 {
 				if folded++; folded > limit {
@@ -104,6 +109,38 @@ func (a *App) Constellation(ctx context.Context, req ConstellationRequest) (Cons
 		}
 		return c, nil
 	})
+}
+
+// underWay returns how many cards each group must draw to show its work under
+// way, and their sum, which is at most limit. What comes first in chosen is served first.
+func underWay(limit int, chosen []index.Point, groups []familyGroup) (due []int, sum int) {
+	groupOf, parentOf := map[string]int{}, map[string]string{}
+	for i, g := range groups {
+		for _, pt := range g.points {
+			groupOf[pt.ID], parentOf[pt.ID] = i, pt.Parent
+		}
+	}
+	due = make([]int, len(groups))
+	for _, pt := range chosen {
+		if pt.Status == cards.Planned || !unfinishedPoint(pt) {
+			break
+		}
+		n := len(takeLine(parentOf, pt.ID))
+		if sum+n > limit {
+			break
+		}
+		due[groupOf[pt.ID]], sum = due[groupOf[pt.ID]]+n, sum+n
+	}
+	return due, sum
+}
+
+// takeLine takes a card and its ancestors out of parents, as far as they are still in it.
+func takeLine(parents map[string]string, id string) (line []string) {
+	for parent, left := parents[id]; left; parent, left = parents[id] {
+		delete(parents, id)
+		line, id = append(line, id), parent
+	}
+	return line
 }
 
 // shareOf returns how many cards one family may draw: all, unless they do not all fit.
@@ -217,13 +254,8 @@ func (g familyGroup) first(n int) []string {
 	}
 	var ids []string
 	for _, pt := range g.points {
-		for id := pt.ID; len(ids) < n; {
-			parent, left := parents[id]
-			if !left {
-				break
-			}
-			delete(parents, id)
-			ids, id = append(ids, id), parent
+		if ids = append(ids, takeLine(parents, pt.ID)...); len(ids) >= n {
+			return ids[:n]
 		}
 	}
 	return ids

@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -73,6 +74,33 @@ func TestAConstellationDrawsUnfinishedWorkFirstAndFoldsTheRest(t *testing.T) {
 		}
 		if slices.ContainsFunc(c.Clusters, func(c Cluster) bool { return c.Top != nil && c.Size != 3 }) {
 			t.Errorf("%+v does not count whole families", test.req)
+		}
+	}
+}
+
+func TestAConstellationFoldsNoWorkUnderWayToDrawWhatIsOnlyReady(t *testing.T) {
+	f, ctx := newLoopFixture(t), t.Context()
+	made, err := f.CreateTranche(ctx, plannedFamilies(9, 12))
+	f.must(err)
+	for _, c := range made.Cards {
+		if strings.HasSuffix(c.Key, "c0") {
+			_, err := f.SetStatus(ctx, StatusRequest{Target: Target{Card: c.ID}, Status: cards.InProgress})
+			f.must(err)
+		}
+	}
+	for limit, want := range map[int]string{0: "9 of 54", 18: "9 of 18"} {
+		c, err := f.Constellation(ctx, ConstellationRequest{Limit: limit})
+		f.must(err)
+		var begun, drawn int
+		for _, cluster := range c.Clusters {
+			for _, card := range cluster.Cards {
+				if drawn++; card.Status == cards.InProgress {
+					begun++
+				}
+			}
+		}
+		if got := fmt.Sprint(begun, " of ", drawn); got != want {
+			t.Errorf("with the limit %d, %s cards are in progress, want %s", limit, got, want)
 		}
 	}
 }

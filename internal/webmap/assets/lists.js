@@ -9,7 +9,7 @@ const page = (title, lead, ...content) => () => h("div.page", h("h1", title), h(
 export async function inboxView() {
   const { items, total } = await list("inbox");
   const row = (item) => h("div.beside", badge(item.settled ? "settled" : item.kind), h("div", h("p.text", item.text),
-    meta(waitingAt(item) !== to("inbox") && h("a", { href: waitingAt(item) }, item.callsign ?? "the run"), h("code.command", item.hint))));
+    meta(waitingAt(item) !== to("inbox") && h("a", { href: waitingAt(item) }, item.callsign ?? "see it"), h("code.command", item.hint))));
   return page("Inbox", "What waits on a person, most urgent first. Answer with the command shown, or in the terminal workspace.",
     rows(items, row) || empty("Nothing waits on you."), more("inbox", items.length, total));
 }
@@ -27,7 +27,8 @@ export async function journeyView() {
 
 export async function freshnessView() {
   const [packets, notes, evidence] = await Promise.all(["packets", "notes", "evidence"].map((name) => list(name)));
-  const staleFirst = (items) => items.toSorted((a, b) => (b.freshness === "stale") - (a.freshness === "stale"));
+  const rank = ({ freshness }) => ["stale", "unknown", "fresh", "unanchored"].indexOf(freshness);
+  const staleFirst = (items) => items.toSorted((a, b) => rank(a) - rank(b));
   const part = (title, name, answer, row) =>
     section(title, rows(staleFirst(answer[name]), row) || empty("None."), more(name, answer[name].length, answer.total));
   const packetRow = (packet) => [h("p", cardLink(packet.callsign, packet.callsign)),

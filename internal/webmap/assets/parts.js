@@ -59,6 +59,8 @@ export const evidenceRow = (evidence, own) => [
 
 // waitingAt returns where to look at an inbox item.
 export function waitingAt(item) {
-  if (item.kind === "ruling") return to("jury", item.id);
+  const noun = item.hint.split(" ")[1];
+  if (noun === "jury" || noun === "library") return to(noun, item.id);
+  if (noun === "star") return to("stars");
   return item.card ? to("card", item.callsign) : to("inbox");
 }
