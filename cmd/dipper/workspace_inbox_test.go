@@ -119,6 +119,67 @@ func TestWorkspaceInboxSettlesConflicts(t *testing.T) {
 	m.has(second+","+card, "cards.*.callsign", "queue", "show")
 }
 
+func TestWorkspaceInboxSettlesTheRarerConflicts(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.must("dipper", "library", "put", "api", "--text", "The API")
+	card := m.card("Limits hold", "--source", "api")
+	m.must("dipper", "record", "HEAD", "--card", card)
+	other := m.elsewhere()
+	example := m.must("dipper", "star", "example")
+	term := m.workspace("Limits hold").press(keyF3)
+	// clash makes one write on both machines, and opens the conflict.
+	clash := func(args func(name string) []string) *terminal {
+		t.Helper()
+		for name, at := range map[string]*machine{"desk": m, "laptop": other} {
+			at.must("dipper", args(name)...)
+		}
+		for _, at := range []*machine{other, m, other} {
+			at.must("dipper", "sync")
+		}
+		return term.sees("≠ Conflict").press(keyEnter).sees("Settle ")
+	}
+
+	clash(func(name string) []string { return []string{"record", "HEAD", "--why", "Said the " + name} }).
+		click("Keep laptop's").sees("Nothing waits on you")
+	m.has("Said the laptop", "entries.0.why", "journey")
+
+	clash(func(name string) []string {
+		role := map[string]string{"desk": `{"role":"optional"}`, "laptop": `{"role":"required","why":"It binds"}`}[name]
+		return []string{"card", "edit", card, "--from", m.file(name+".json", `{"sourceRoles":{"api":`+role+`}}`)}
+	}).click("Keep Owner's").sees("Nothing waits on you")
+	m.has("optional", "sourceRoles.api.role", "card", "show", card)
+
+	clash(func(string) []string { return []string{"start", card} }).click("Release it").sees("Nothing waits on you")
+	m.has("true", "ready", "card", "show", card)
+	m.must("dipper", "sync")
+	other.must("dipper", "sync")
+	other.has("true", "displaced", "checkpoint", "Half done")
+
+	// Keeping a star from elsewhere does not approve its commands.
+	clash(func(name string) []string {
+		star := strings.Replace(example, `"gates": []`, `"gates": ["echo `+name+`"]`, 1)
+		return []string{"star", "set", "limits", "--from", m.file(name+"-star.json", star)}
+	}).sees("echo desk", "echo laptop").click("Keep laptop's").sees("!≠ Conflict", "Untrusted command")
+	m.has("echo laptop", "gates.0", "star", "show", "limits")
+	m.has("echo laptop", "commands.*.command", "trust")
+}
+
+func TestWorkspaceInboxTrustsPastAScreenful(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	other := m.elsewhere()
+	var checks []string
+	for i := range 25 {
+		checks = append(checks, "--check", fmt.Sprint("echo ", i))
+	}
+	other.card("From afar", checks...)
+	other.must("dipper", "sync")
+	m.must("dipper", "sync")
+	m.workspace("From afar").press(keyF3).sees("Untrusted command").press(keyEnd).sees("more commands wait").
+		press(keyEnter).sees("Trust this command?")
+}
+
 func TestWorkspaceInboxTrustsOnlyWhatWasRead(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

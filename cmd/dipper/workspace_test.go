@@ -157,6 +157,15 @@ func TestWorkspaceShowsStoredTextSafelyAtAnySize(t *testing.T) {
 	}
 }
 
+func TestWorkspaceBoardShowsFewerColumnsInANarrowWindow(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.card("Still to do")
+	m.must("dipper", "card", "status", m.card("Long finished"), "done")
+	term := m.workspace("Still to do").resize(40, 12).press(keyF5).sees("Planned 1", "Still to do", "›", "!Long finished")
+	term.press("l").sees("Done 1", "Long finished", "‹", "!Still to do")
+}
+
 func TestWorkspaceSuitsTheBackgroundOrDoesWithoutColour(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
@@ -13,6 +14,13 @@ type InboxItem struct {
 	index.Waiting
 	// Callsign names the card that it concerns, if any.
 	Callsign string `json:"callsign,omitempty"`
+}
+
+// Noun returns the first word of the command that deals with the item, such as
+// "card", "star" or "jury". It tells what sort of thing the item's ID names.
+func (i InboxItem) Noun() string {
+	noun, _, _ := strings.Cut(strings.TrimPrefix(i.Hint, "dipper "), " ")
+	return noun
 }
 
 // An Inbox is a part of what waits on a person, most urgent first.

@@ -100,9 +100,7 @@ func (p *printer) card(c app.CardDetail) {
 
 	p.relatives(c)
 	p.progress("Last handoff", c.LastHandoff)
-	if c.LastCheckpoint != nil && (c.LastHandoff == nil || c.LastCheckpoint.Clock > c.LastHandoff.Clock) {
-		p.progress("Last checkpoint", c.LastCheckpoint)
-	}
+	p.progress("Last checkpoint", c.CheckpointSinceHandoff())
 	p.cardEvidence(c)
 	if len(c.Notes) > 0 {
 		p.heading("Notes")
@@ -140,11 +138,8 @@ func (p *printer) standing(c app.CardDetail) {
 }
 
 func (p *printer) relatives(c app.CardDetail) {
-	deps := c.Related
-	if c.Parent != nil && len(deps) > 0 && deps[0].ID == *c.Parent {
-		p.cardRows("Part of", deps[:1])
-		deps = deps[1:]
-	}
+	parent, deps := c.Relatives()
+	p.cardRows("Part of", parent)
 	p.cardRows("Depends on", deps)
 	p.rest(len(c.DependsOn)-len(deps), "dipper card show "+c.Callsign+" --json")
 	p.cardRows("Children", c.Children)

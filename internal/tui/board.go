@@ -36,9 +36,18 @@ func (m *model) drop() {
 	m.cards.drag = nil
 }
 
-// columnAreas shares the width among the columns. Empty ones give way where it is short.
+// columnAreas shares the width among the columns. Empty ones give way where it is
+// short. Where not all can be read, only those around the selected one get any.
 func (m *model) columnAreas(area paint.Rect) (areas [columns]paint.Rect) {
-	const roomy = 30
+	const roomy, legible = 30, 14
+	if shown := (area.W + 1) / (legible + 1); shown < columns {
+		first := min(max(m.cards.column-shown/2, 0), columns-shown)
+		for i := range shown {
+			areas[first+i], area = area.Left((area.W+1)/(shown-i) - 1)
+			_, area = area.Left(1)
+		}
+		return areas
+	}
 	gap := 1
 	if area.W >= wide {
 		gap = 2
@@ -73,6 +82,9 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 	}
 	areas := m.columnAreas(area.Inset(1, 0))
 	for column, own := range areas {
+		if own.W == 0 {
+			continue
+		}
 		lane, l := &m.cards.lanes[column], lookOf(string(statusOf(column)))
 		title, rule := paint.Join(l.ink.Bold(l.title), paint.Muted.Text(" "+figure(lane.Total))), l.ink.Text(strings.Repeat("─", own.W))
 		if d := m.cards.drag; d != nil && d.over == column && d.over != d.from {
@@ -80,6 +92,12 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 		}
 		head, tiles := own.Top(2)
 		c.Lines(head, []paint.Line{title, rule})
+		if column > 0 && areas[column-1].W == 0 {
+			c.Put(head.Row(1), paint.Plain.Bold("‹"))
+		}
+		if column+1 < columns && areas[column+1].W == 0 {
+			c.PutRight(head.Row(1), paint.Plain.Bold("›"))
+		}
 		m.onWheel(own, func(by int) { m.cards.moveTo(column, lane.cursor+by) })
 		m.drawColumn(c, tiles, column, func(card app.Card) {
 			if !m.ReadOnly {

@@ -130,14 +130,7 @@ func (m *model) retire(c app.Card) {
 // history shows a card's latest events, newest first.
 func (m *model) history(c app.Card) {
 	const most = 200
-	await(m, func(ctx context.Context) (app.History, error) {
-		req := app.CardHistoryRequest{Card: c.ID, Paging: app.Paging{Limit: new(most)}}
-		h, err := m.app.CardHistory(ctx, req)
-		if req.Offset = h.Total - most; err == nil && req.Offset > 0 {
-			return m.app.CardHistory(ctx, req)
-		}
-		return h, err
-	}, func(h app.History) {
+	await(m, func(ctx context.Context) (app.History, error) { return m.app.LatestOfCard(ctx, c.ID, most) }, func(h app.History) {
 		m.open(&sheet{title: "History of " + c.Callsign, width: 96, body: func(width int) []paint.Line {
 			p := m.page(width)
 			for _, e := range slices.Backward(h.Events) {

@@ -45,22 +45,19 @@ func cardKeys(c app.Card, patch *cards.Patch) []cardKey {
 		list("Paths", "Files, folders and globs", c.Paths, &patch.Paths),
 		text("Parent", "The card that it is part of", oneLine, parent, &patch.Parent),
 		list("Depends on", "Cards that come first", strings.Fields(cards.Callsigns(c.DependsOn)), &patch.DependsOn),
-		{"Priority", "0, the highest, to 4", oneLine, strconv.Itoa(c.Priority), func(v string) error { return setPriority(patch, v) }},
+		{"Priority", "0, the highest, to 4", oneLine, strconv.Itoa(c.Priority), func(v string) error {
+			n, err := cards.ParsePriority(v)
+			if patch.Priority = &n; err != nil {
+				return fault.Usage("invalid-input", "%w", err)
+			}
+			return nil
+		}},
 		list("Labels", "Words to file it under", c.Labels, &patch.Labels),
 		text("Why now", "Why it should not wait", manyLines, c.WhyNow, &patch.WhyNow),
 		list("Sources", "Library documents to read first", c.Sources, &patch.Sources),
 		text("Tier", "How capable an executor it needs", oneLine, c.Tier, &patch.Tier),
 		text("Integration", "What it must bring together from its children", manyLines, c.Integration, &patch.Integration),
 	}
-}
-
-func setPriority(patch *cards.Patch, value string) error {
-	n, err := strconv.Atoi(strings.TrimLeft(strings.TrimSpace(value), "pP"))
-	if err != nil {
-		return fault.Usage("invalid-input", "the priority is not a number").WithHint("use 0, the highest, to %d", cards.LowestPriority)
-	}
-	patch.Priority = &n
-	return nil
 }
 
 func cardFields(c app.Card) []*field {

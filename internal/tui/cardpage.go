@@ -38,19 +38,14 @@ func (p *page) card(c app.CardDetail) []paint.Line {
 	p.bullets("Acceptance", c.Acceptance)
 	p.proof(c)
 	p.progress("Last handoff", c.LastHandoff)
-	if c.LastCheckpoint != nil && (c.LastHandoff == nil || c.LastCheckpoint.Clock > c.LastHandoff.Clock) {
-		p.progress("Last checkpoint", c.LastCheckpoint)
-	}
+	p.progress("Last checkpoint", c.CheckpointSinceHandoff())
 	p.notes(c)
 	p.bullets("Constraints", c.Constraints)
 	p.prose("Why now", "", c.WhyNow)
 	p.prose("Must bring together", "", c.Integration)
 
-	waits := c.Related
-	if c.Parent != nil && len(waits) > 0 && waits[0].ID == *c.Parent {
-		p.relatives("Part of", waits[:1], 1)
-		waits = waits[1:]
-	}
+	parent, waits := c.Relatives()
+	p.relatives("Part of", parent, len(parent))
 	p.relatives("Depends on", waits, len(c.DependsOn))
 	p.relatives("Children", c.Children, c.ChildrenTotal)
 

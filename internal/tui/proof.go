@@ -106,9 +106,12 @@ func (m *model) waive(mv move) {
 // trust shows the commands of a card or a star that this machine has not
 // approved, one at a time. What is approved is the exact text that was shown.
 func (m *model) trust(item app.InboxItem) {
-	req := app.UntrustedRequest{Name: "star:" + item.ID}
-	if item.Card != "" {
+	var req app.UntrustedRequest // An item with no id stands for all the rest.
+	switch {
+	case item.Card != "":
 		req.Name = "card:" + item.Card
+	case item.ID != "":
+		req.Name = "star:" + item.ID
 	}
 	await(m, ask(m, (*app.App).ListUntrusted, req), func(list app.UntrustedList) { m.approve(list.Commands) })
 }

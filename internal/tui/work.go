@@ -95,3 +95,5 @@ func follow[K comparable, R any](m *model, f *feed[K], key K, do call[R], then f
 		}
 	})
 }
+
+func failure[R any](_ R, err error) error { return err }

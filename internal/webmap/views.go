@@ -73,12 +73,7 @@ func (s *Server) card(ctx context.Context, req app.CardHistoryRequest) (cardView
 	if err != nil {
 		return cardView{}, err
 	}
-	req.Card, req.Limit = detail.ID, cmp.Or(req.Limit, new(app.DefaultLimit))
-	history, err := s.app.CardHistory(ctx, req)
-	if err == nil && history.Total > *req.Limit {
-		req.Offset = history.Total - *req.Limit
-		history, err = s.app.CardHistory(ctx, req)
-	}
+	history, err := s.app.LatestOfCard(ctx, detail.ID, *cmp.Or(req.Limit, new(app.DefaultLimit)))
 	view := cardView{detail, markdown.Elements(detail.Purpose), markdown.Elements(detail.WhyNow), []moment{}, history.Total}
 	for _, e := range slices.Backward(history.Events) {
 		view.Timeline = append(view.Timeline, moment{e.Stamp(), e.Type, e.Summary})
