@@ -1,7 +1,9 @@
 package journey
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -46,12 +48,17 @@ type Search struct {
 	notBefore  time.Time
 	stragglers int
 	history    []Commit
-	visited    map[string]Commit
+	// ofOrigin holds the newest visited commit of each origin.
+	ofOrigin map[string]string
+	visited  map[string]Commit
 }
 
 // NewSearch starts a search for records.
 func NewSearch(records []Record) *Search {
-	s := &Search{records: records, missing: map[string]bool{}, ofCommit: map[string][]string{}, visited: map[string]Commit{}}
+	s := &Search{
+		records: records, missing: map[string]bool{}, ofCommit: map[string][]string{},
+		ofOrigin: map[string]string{}, visited: map[string]Commit{},
+	}
 	var times []time.Time
 	for _, r := range records {
 		s.missing[r.ID] = true
@@ -72,6 +79,7 @@ const Patience = 500
 // Visit takes the next commit, and reports whether older ones could still matter.
 func (s *Search) Visit(c Commit) bool {
 	s.history, s.visited[c.ID] = append(s.history, c), c
+	s.ofOrigin[c.Origin] = cmp.Or(s.ofOrigin[c.Origin], c.ID)
 	for _, id := range s.ofCommit[c.ID] {
 		delete(s.missing, id)
 	}
@@ -103,20 +111,28 @@ func (s *Search) Candidates() []Commit {
 // Worth returns a test of whether a candidate that changed the given files
 // could prove anything, so that the rest need not be diffed.
 func (s *Search) Worth() func(c Commit, files []string) bool {
-	trees, byFirst := map[string]bool{}, map[string][]Change{}
+	trees, lists, uses := map[string]bool{}, map[string][]string{}, map[string]int{}
 	for _, l := range s.leads() {
 		if trees[l.tree] = true; len(l.Files) > 0 {
-			byFirst[l.Files[0]] = append(byFirst[l.Files[0]], l.Change)
+			lists[strings.Join(l.Files, "\x00")] = l.Files
 		}
+		for _, f := range l.Files {
+			uses[f]++
+		}
+	}
+	byRarest := map[string][][]string{}
+	for _, list := range lists {
+		f := rarest(list, func(f string) int { return uses[f] })
+		byRarest[f] = append(byRarest[f], list)
 	}
 	return func(c Commit, files []string) bool {
 		has := make(map[string]bool, len(files))
 		for _, f := range files {
 			has[f] = true
 		}
-		return trees[c.Tree] || slices.ContainsFunc(files, func(first string) bool {
-			return slices.ContainsFunc(byFirst[first], func(want Change) bool {
-				return !slices.ContainsFunc(want.Files, func(f string) bool { return !has[f] })
+		return trees[c.Tree] || slices.ContainsFunc(files, func(file string) bool {
+			return slices.ContainsFunc(byRarest[file], func(want []string) bool {
+				return !slices.ContainsFunc(want, func(f string) bool { return !has[f] })
 			})
 		})
 	}

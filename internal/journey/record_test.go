@@ -2,6 +2,7 @@ package journey
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"testing"
 
@@ -61,5 +62,30 @@ func TestRecordsWhoseParentsFormALoopAreSearchedToAnEnd(t *testing.T) {
 	s.Visit(Commit{ID: "new", Tree: "tree of a", Parents: []string{"base"}})
 	if found := s.Follow(s.Candidates(), nil); len(found) != 1 || found["a"].Rewrite.Proof != SameTree {
 		t.Fatalf("found %+v", found)
+	}
+}
+
+func TestALongRebaseOfCommitsThatAllChangeOneFileIsFollowed(t *testing.T) {
+	const n = 20000
+	var records []Record
+	var rebased []Commit
+	diffs := map[string]Diff{}
+	for i := n; i > 0; i-- {
+		diff := Diff{{Path: "CHANGES", Patch: fmt.Sprint("patch", i), Lines: fmt.Sprint("lines", i), Size: 1}}
+		commit := func(line string) Commit {
+			return Commit{ID: fmt.Sprint(line, i), Parents: []string{fmt.Sprint(line, i-1)}, Tree: fmt.Sprint("tree", i)}
+		}
+		records = append(records, Record{ID: commit("old").ID, Versions: []Version{VersionOf(commit("old"), diff)}})
+		rebased, diffs[commit("new").ID] = append(rebased, commit("new")), diff
+	}
+	s := NewSearch(records)
+	for _, c := range rebased {
+		s.Visit(c)
+	}
+	found := s.Follow(s.Candidates(), diffs)
+	for i, r := range records {
+		if to := found[r.ID].Rewrite; to.Commit != rebased[i].ID || to.Proof != SamePatch {
+			t.Fatalf("%s went to %+v", r.ID, found[r.ID])
+		}
 	}
 }
