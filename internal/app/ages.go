@@ -25,9 +25,9 @@ const (
 // ages tells the freshness of the notes and evidence that one command shows,
 // from one listing of the checkout.
 type ages struct {
-	now     freshness.Snapshot
-	outputs freshness.Outputs
-	reach   reach
+	// code is now without what checks have written.
+	now, code freshness.Snapshot
+	reach     reach
 }
 
 // age reads what the notes and the evidence rest on. If that is nothing, it runs no git.
@@ -39,8 +39,9 @@ func (p *project) age(ctx context.Context, r reach, list []notes.Note, evidence 
 			scopes = append(scopes, e.Fingerprint.Paths)
 		}
 	}
+	var outputs freshness.Outputs
 	if len(scopes) > 0 {
-		a.outputs = p.outputsFile().Recall()
+		outputs = p.outputsFile().Recall()
 	}
 	for _, n := range list {
 		if n.Anchor.Digest != "" && !a.beyond(n.Anchor, allNotes) {
@@ -48,6 +49,7 @@ func (p *project) age(ctx context.Context, r reach, list []notes.Note, evidence 
 		}
 	}
 	a.now = p.worktree().Read(ctx, scopes...)
+	a.code = a.now.Without(outputs)
 	return a
 }
 
@@ -67,5 +69,5 @@ func (a ages) ofEvidence(e cards.Evidence) freshness.Result {
 	if a.beyond(e.Fingerprint, everything) {
 		return freshness.Result{Reason: "it rests on the whole checkout, which `dipper evidence` compares"}
 	}
-	return a.now.Without(a.outputs).Compare(e.Fingerprint)
+	return a.code.Compare(e.Fingerprint)
 }

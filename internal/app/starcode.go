@@ -17,20 +17,7 @@ func (p *project) starFreshness(ctx context.Context, prints []freshness.Fingerpr
 	if len(prints) == 0 {
 		return nil
 	}
-	return compareAll(p.starCode(ctx), prints)
-}
-
-// compareAll compares a run of equal fingerprints once: each comparison walks the whole checkout.
-func compareAll(code freshness.Snapshot, prints []freshness.Fingerprint) []freshness.Result {
-	results := make([]freshness.Result, len(prints))
-	for i, f := range prints {
-		if i > 0 && f.Same(prints[i-1]) {
-			results[i] = results[i-1]
-		} else {
-			results[i] = code.Compare(f)
-		}
-	}
-	return results
+	return each(prints, p.starCode(ctx).Compare)
 }
 
 // codeAfter returns the code that a verdict is about, once commands have run on

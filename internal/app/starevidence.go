@@ -33,10 +33,6 @@ func evidenceLine(s stars.Star, e stars.Evidence, code freshness.Result) Evidenc
 
 func evidenceOfStar(name string) index.Filter { return index.Filter{Tag: name, OldestFirst: true} }
 
-func evidencePrints(list []stars.Evidence) []freshness.Fingerprint {
-	return each(list, func(e stars.Evidence) freshness.Fingerprint { return e.Fingerprint })
-}
-
 // AddStarEvidenceRequest is a result that bears on a star.
 type AddStarEvidenceRequest struct {
 	Name string `json:"name" need:""`
@@ -103,7 +99,8 @@ func (a *App) ListStarEvidence(ctx context.Context, req StarPageRequest) (StarEv
 		}
 		stored := index.StarEvidence().List(v, evidenceOfStar(r.Name), req.page())
 		list := StarEvidenceList{r.Name, []EvidenceLine{}, req.of(index.StarEvidence().Count(v, evidenceOfStar(r.Name)))}
-		for i, code := range p.starFreshness(ctx, evidencePrints(stored)) {
+		prints := each(stored, func(e stars.Evidence) freshness.Fingerprint { return e.Fingerprint })
+		for i, code := range p.starFreshness(ctx, prints) {
 			list.Evidence = append(list.Evidence, evidenceLine(r.Star(), stored[i], code))
 		}
 		return list, nil

@@ -160,8 +160,8 @@ func (g *gating) read(v *index.View) (stars.Gate, error) {
 
 func (g *gating) decide(ctx context.Context, gate stars.Gate) (GateResult, error) {
 	code := g.starCode(ctx)
-	for i, age := range compareAll(code, evidencePrints(g.evidence)) {
-		gate.Evidence = append(gate.Evidence, g.mask(gate.Star.Cite(g.evidence[i], age.State)))
+	for _, e := range g.evidence {
+		gate.Evidence = append(gate.Evidence, g.mask(gate.Star.Cite(e, code.Compare(e.Fingerprint).State)))
 	}
 	gate.State = g.mask(g.req.State)
 	gate.Run = func(command string) stars.Run { return g.run(ctx, command) }

@@ -55,7 +55,7 @@ type Outputs map[string]string
 // an output when it is edited or git starts to track it, so no source file can
 // hide among them for long.
 func (s Snapshot) Without(outputs Outputs) Snapshot {
-	s.outputs = outputs
+	s.outputs, s.memo = outputs, newMemo()
 	return s
 }
 

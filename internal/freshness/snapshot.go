@@ -23,7 +23,8 @@ type Worktree struct {
 	Cache string
 }
 
-// A Snapshot is the content of some scopes of a worktree at one moment.
+// A Snapshot is the content of some scopes of a worktree at one moment. It is
+// for one goroutine at a time.
 type Snapshot struct {
 	tree     Worktree
 	settings checkout.Settings
@@ -32,12 +33,13 @@ type Snapshot struct {
 	files   []file // by path
 	outputs Outputs
 	err     error
+	memo    *memo
 }
 
 // Read takes one snapshot that serves all of scopes. An empty scope is the whole
 // worktree. Read never fails: what it could not read compares as unknown.
 func (w Worktree) Read(ctx context.Context, scopes ...[]string) Snapshot {
-	s := Snapshot{tree: w}
+	s := Snapshot{tree: w, memo: newMemo()}
 	var patterns []string
 	if !slices.ContainsFunc(scopes, func(paths []string) bool { return len(paths) == 0 }) {
 		s.read = map[string]bool{}
@@ -50,23 +52,6 @@ func (w Worktree) Read(ctx context.Context, scopes ...[]string) Snapshot {
 	}
 	s.files, s.settings, s.err = w.scan(ctx, patterns)
 	return s
-}
-
-// Check compares each of prints with the worktree as it is now. They share one
-// listing of it, and if none can be compared nothing is read.
-func (w Worktree) Check(ctx context.Context, outputs Outputs, prints ...Fingerprint) []Result {
-	var scopes [][]string
-	for _, f := range prints {
-		if f.flaw() == "" {
-			scopes = append(scopes, f.Paths)
-		}
-	}
-	s := w.Read(ctx, scopes...).Without(outputs)
-	results := make([]Result, len(prints))
-	for i, f := range prints {
-		results[i] = s.Compare(f)
-	}
-	return results
 }
 
 // content returns the files of a scope, or the reason why they are not known.
@@ -127,45 +112,6 @@ func (s Snapshot) ignored(paths []string) string {
 		}
 	}
 	return ""
-}
-
-// Compare says whether f still names the content of its scope.
-func (s Snapshot) Compare(f Fingerprint) Result {
-	if flaw := f.flaw(); flaw != "" {
-		return Result{Reason: flaw}
-	}
-	files, reason := s.content(f.Paths)
-	switch {
-	case reason != "":
-		return Result{Reason: reason}
-	case f.LineEndings != s.settings.LineEndings:
-		return Result{Reason: fmt.Sprintf("it was recorded with line endings %q, and this checkout has %q", f.LineEndings, s.settings.LineEndings)}
-	case f.Sparse != s.settings.Sparse:
-		return Result{Reason: "it was recorded under other sparse-checkout settings"}
-	}
-	if list := encodeList(files); digestOf(list) == f.Digest {
-		// A machine that has once seen a scope fresh can later name what changed.
-		if len(files) > mostInline && len(f.Paths) > 0 {
-			s.tree.keepList(f.Digest, list)
-		}
-		return Result{State: Fresh}
-	}
-	then, known := s.tree.listOf(f)
-	if !known {
-		return Result{State: Stale}
-	}
-	var changed []string
-	// What counts as output may have changed since, so look at outputs too.
-	differences(then, within(s.files, f.Paths), func(was, now file) {
-		if !s.outputs.holds(now) {
-			changed = append(changed, either(was, now))
-		}
-	})
-	if len(changed) == 0 {
-		return Result{State: Fresh}
-	}
-	shown := min(len(changed), mostChanged)
-	return Result{State: Stale, Changed: changed[:shown], More: len(changed) - shown}
 }
 
 // within returns those of files, which are in order, that paths cover. A folder
