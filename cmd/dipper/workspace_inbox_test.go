@@ -150,6 +150,27 @@ func TestWorkspaceInboxSettlesTheRarerConflicts(t *testing.T) {
 	}).click("Keep Owner's").sees("Nothing waits on you")
 	m.has("optional", "sourceRoles.api.role", "card", "show", card)
 
+	clash(func(name string) []string {
+		return []string{"card", "edit", card, "--priority", map[string]string{"desk": "0", "laptop": "4"}[name]}
+	}).click("Keep laptop's").sees("Nothing waits on you")
+	m.has("4", "priority", "card", "show", card)
+
+	m.must("dipper", "sync")
+	other.must("dipper", "sync")
+	revision := m.value("revision", "orient")
+	clash(func(name string) []string {
+		manifest := m.file(name+"-manifest.json", `{"cards":[{"id":"`+card+`","revision":"of the `+name+`"}]}`)
+		return []string{"apply", manifest, "--expect", revision}
+	}).click("Keep Owner's").sees("Nothing waits on you")
+	m.has("of the desk", "manifestRevision", "card", "show", card)
+
+	clash(func(name string) []string {
+		return []string{"card", "status", card, map[string]string{"desk": "blocked", "laptop": "in-progress"}[name], "--reason", "So"}
+	}).click("Keep Owner's").sees("Nothing waits on you")
+	m.has("blocked", "status", "card", "show", card)
+
+	m.must("dipper", "sync")
+	other.must("dipper", "sync")
 	clash(func(string) []string { return []string{"start", card} }).click("Release it").sees("Nothing waits on you")
 	m.has("true", "ready", "card", "show", card)
 	m.must("dipper", "sync")

@@ -37,6 +37,7 @@ for you to look around in. Your own projects are not touched.`, "dipper demo")
 			for _, command := range t.Commands {
 				p.line("  %s", command)
 			}
+			p.line("\nThen see it whole: `dipper tui` in the terminal, or `dipper map` in a browser.")
 		})
 	})}
 }

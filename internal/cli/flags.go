@@ -47,7 +47,7 @@ func (c *command) number(field **int, name, usage string) {
 	c.flag(name, usage, func(s string) error {
 		n, err := strconv.Atoi(s)
 		if *field = &n; err != nil {
-			return errors.New("it is no whole number")
+			return errNoNumber
 		}
 		return nil
 	})
@@ -66,7 +66,10 @@ func (c *command) timeout(field *time.Duration, usage string) {
 	})
 }
 
-var errTwice = errors.New("takes one value, and was given two")
+var (
+	errTwice    = errors.New("takes one value, and was given two")
+	errNoNumber = errors.New("it is no whole number")
+)
 
 // flag adds a flag that takes one value. Were the last of two to win, the text
 // of the first would be lost without a word.

@@ -88,10 +88,7 @@ func flagError(cmd *cobra.Command, err error) error {
 		return needVerb(cmd, args) // The unknown verb is the news, not its flags.
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		if errors.Is(err, errTwice) {
-			return misuse(cmd, "--%s %w", invalid.GetFlag().Name, errTwice)
-		}
-		return misuse(cmd, "--%s cannot be %q: %w", invalid.GetFlag().Name, text.Clip(invalid.GetValue(), 60), invalid.Unwrap())
+		return badValue(cmd, invalid)
 	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
@@ -110,9 +107,24 @@ func flagError(cmd *cobra.Command, err error) error {
 	return misuse(cmd, "%s; %s (text that starts with a dash goes after --)", said, text.Suggest(name, names))
 }
 
+func badValue(cmd *cobra.Command, invalid *pflag.InvalidValueError) error {
+	flag, why := invalid.GetFlag(), invalid.Unwrap().Error()
+	switch {
+	case errors.Is(invalid, errTwice):
+		return misuse(cmd, "--%s %s", flag.Name, why)
+	case flag.Value.Type() == "bool":
+		why = "it is true or false"
+	case flag.Value.Type() == "int":
+		why = errNoNumber.Error()
+	}
+	return misuse(cmd, "--%s cannot be %q: %s", flag.Name, text.Clip(invalid.GetValue(), 60), why)
+}
+
 // flagMeant says how cmd does what a flag of this name does elsewhere, or returns "".
 func flagMeant(cmd *cobra.Command, name string) string {
 	switch argument := proseArgument(cmd); {
+	case !cmd.HasParent() && slices.Contains([]string{"v", "V", "version"}, name):
+		return "did you mean `dipper version`?"
 	case cmd.Name() == "verify" && len(name) == 1:
 		return "a COMMAND goes after --"
 	case argument != "" && argument != "TITLE" && slices.Contains([]string{"m", "message", "summary", "text"}, name):
