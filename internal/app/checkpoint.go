@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/memory/event"
@@ -26,7 +27,14 @@ type CheckpointRequest struct {
 }
 
 // Problems lists what is wrong with r.
-func (r CheckpointRequest) Problems() []string { return r.Seen.problems() }
+func (r CheckpointRequest) Problems() []string {
+	problems := r.Seen.problems()
+	// Start and orient take a card in this place.
+	if cards.IsCallsign(r.Summary) {
+		problems = append(problems, "the summary is only the card's name; say where the work stands, and name the card with --card")
+	}
+	return problems
+}
 
 // said returns the request without what only routes it.
 func (r CheckpointRequest) said() CheckpointRequest {

@@ -43,11 +43,6 @@ func (p *project) findWork(v *index.View, req CheckpointRequest) (work, error) {
 	case 0:
 		return work{}, p.noWork(v, card, req.WorkID)
 	case 1:
-		// Every other command of the loop takes a card in this place.
-		if c := open[0].card; strings.EqualFold(req.Summary, c.Callsign()) || req.Summary == c.ID {
-			return work{}, fault.Usage("invalid-input", "the summary is only the card's name").
-				WithHint("say where the work stands; the card is found by itself, or named with --card; nothing was written")
-		}
 		if !stated {
 			p.actor = open[0].Actor
 		}

@@ -2,6 +2,7 @@ package cards
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,6 +17,12 @@ func Callsign(id string) string {
 	sum := blake3.Sum256([]byte(id))
 	star := stars()[int(binary.BigEndian.Uint16(sum[:]))%len(stars())]
 	return star + string([]byte{'-', digits[sum[2]%32], digits[sum[3]%32], digits[sum[4]%32], digits[sum[5]%32]})
+}
+
+// IsCallsign reports whether s has the form of a callsign.
+func IsCallsign(s string) bool {
+	star, digits, _ := strings.Cut(s, "-")
+	return len(digits) == 4 && slices.Contains(stars(), strings.ToLower(star))
 }
 
 var stars = sync.OnceValue(func() []string { return strings.Fields(starNames) })
