@@ -83,7 +83,13 @@ func TestFormat1GivesTheAnswersItGave(t *testing.T) {
 		}
 	}
 
-	// This machine's state still holds: the session, its cursor, the approval and the remote.
+	// This machine's state still holds: the packet, the gate, the session, its cursor, the approval and the remote.
+	if changed := m.value("stalePackets.*.changed.len", "reconcile"); changed == "" || changed == "0" {
+		t.Errorf("%q things have changed under the packet", changed)
+	}
+	if gates := m.value("disarmed.len", "disarm"); gates != "1" {
+		t.Errorf("%s gates were armed", gates)
+	}
 	if news := m.value("changes.*.summary", "checkpoint", "Thawed", "--actor", "worker"); !strings.Contains(news, "Added meanwhile") {
 		t.Errorf("the cursor gave %q", news)
 	}

@@ -14,13 +14,15 @@ import (
 // A CardResult is a card as a write has left it.
 type CardResult struct {
 	CardDetail
-	// NowReady lists the cards that the write made ready, if it can make any.
-	NowReady []CardSummary `json:"nowReady,omitempty"`
+	// NowReady lists the cards that the write made ready.
+	NowReady []CardSummary `json:"nowReady"`
 	Receipt
 }
 
 func (p *project) cardResult(ctx context.Context, id string) (CardResult, error) {
-	return view(ctx, p, func(v *index.View) (CardResult, error) { return CardResult{CardDetail: p.detail(ctx, v, id)}, nil })
+	return view(ctx, p, func(v *index.View) (CardResult, error) {
+		return CardResult{CardDetail: p.detail(ctx, v, id), NowReady: []CardSummary{}}, nil
+	})
 }
 
 // changeCard writes the events that decide returns for the named card, if it

@@ -58,7 +58,7 @@ func (p *project) detail(ctx context.Context, v *index.View, id string) CardDeta
 		d.LastCheckpoint = &last
 	}
 	if last, ok := lastProgress(v, id, sessions.TypeHandoff); ok {
-		d.LastHandoff = &last
+		d.LastHandoff, last.Commits = &last, listed(last.Commits)
 	}
 
 	related := append([]string{c.Parent.Value()}, d.DependsOn...)

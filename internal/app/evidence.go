@@ -33,6 +33,7 @@ func evidenceOf(e cards.Evidence, r freshness.Result) Evidence {
 	}
 	shown.Kind, shown.Run = "proven", new(*e.Run)
 	shown.Checkout.Files = nil
+	shown.Disturbed, shown.Meanwhile, shown.Wrote = listed(e.Disturbed), listed(e.Meanwhile), listed(e.Wrote)
 	if e.Void != "" && r.State == freshness.Fresh {
 		shown.Result = freshness.Result{Reason: e.Void}
 	}

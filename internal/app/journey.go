@@ -33,7 +33,7 @@ type JourneyEntry struct {
 	Subject   string           `json:"subject,omitempty"`
 	Branch    string           `json:"branch,omitempty"`
 	PatchID   string           `json:"patchId,omitempty"`
-	Conflicts []event.Conflict `json:"conflicts,omitempty"`
+	Conflicts []event.Conflict `json:"conflicts"`
 	Retracted bool             `json:"retracted,omitempty"`
 }
 
@@ -42,7 +42,7 @@ func recordEntry(r journey.Record) JourneyEntry {
 	return JourneyEntry{
 		Kind: journey.SubjectKind, ID: r.ID, Card: orNull(r.Card()), Cards: r.Cards.Values(), Summary: r.Gist(), Why: r.Why.Value(),
 		Stamp: r.Recorded, Commit: last.Commit, Proof: last.Proof, Subject: first.Subject, Branch: cmp.Or(last.Branch, first.Branch),
-		PatchID: first.PatchID, Conflicts: r.Conflicts(), Retracted: r.Retracted,
+		PatchID: first.PatchID, Conflicts: listed(r.Conflicts()), Retracted: r.Retracted,
 	}
 }
 
@@ -51,7 +51,7 @@ func stepEntry(s index.Step) JourneyEntry {
 		return recordEntry(s.Record)
 	}
 	n := s.Decision
-	return JourneyEntry{Kind: string(notes.Decision), ID: n.ID, Card: orNull(n.Card), Cards: listed(strings.Fields(n.Card)), Summary: n.Text, Stamp: n.Added}
+	return JourneyEntry{Kind: string(notes.Decision), ID: n.ID, Card: orNull(n.Card), Cards: listed(strings.Fields(n.Card)), Summary: n.Text, Stamp: n.Added, Conflicts: []event.Conflict{}}
 }
 
 // Said returns what the entry tells: a commit's subject, then whatever was added to it.

@@ -22,24 +22,15 @@ type Note struct {
 	Card  *string  `json:"card"`
 	Paths []string `json:"paths"`
 	event.Stamp
-	Answers      []notes.Answer `json:"answers"`
-	Supersedes   string         `json:"supersedes,omitempty"`
-	SupersededBy string         `json:"supersededBy,omitempty"`
-	Retracted    bool           `json:"retracted"`
-	// Reason says why it was retracted.
-	Reason string `json:"reason,omitempty"`
-	// Freshness is fresh, stale, unknown or unanchored. Changed names the first
-	// files that make the note stale.
-	Freshness   string   `json:"freshness"`
-	Changed     []string `json:"changed"`
-	MoreChanged int      `json:"moreChanged,omitempty"`
-	WhyUnknown  string   `json:"whyUnknown,omitempty"`
+	Answers      []notes.Answer   `json:"answers"`
+	Supersedes   string           `json:"supersedes,omitempty"`
+	SupersededBy string           `json:"supersededBy,omitempty"`
+	Retracted    bool             `json:"retracted"`
+	Retraction   *notes.Retracted `json:"retraction,omitempty"`
+	freshness.Result
 	// Confirmed says who last anchored it again.
 	Confirmed event.Stamp `json:"confirmed,omitzero"`
 }
-
-// Unanchored is the freshness of a note that has no paths.
-const Unanchored = "unanchored"
 
 // notes shows notes with their freshness.
 func (p *project) notes(ctx context.Context, list []notes.Note) []Note {
@@ -50,22 +41,17 @@ func (a ages) notes(list []notes.Note) []Note {
 	return each(list, func(n notes.Note) Note {
 		shown := Note{
 			ID: n.ID, Kind: n.Kind, Text: n.Text, Card: orNull(n.Card), Paths: listed(n.Paths), Stamp: n.Added, Confirmed: n.Confirmed,
-			Answers: listed(n.Answers), Supersedes: n.Supersedes, SupersededBy: n.SupersededBy, Retracted: n.Retracted, Reason: n.Reason,
-			Freshness: Unanchored, Changed: []string{},
+			Answers: listed(n.Answers), Supersedes: n.Supersedes, SupersededBy: n.SupersededBy, Retracted: n.Retracted,
+			Result: freshness.Result{State: freshness.Unanchored},
 		}
 		if len(n.Paths) > 0 {
-			r := a.ofNote(n)
-			shown.Freshness, shown.Changed, shown.MoreChanged, shown.WhyUnknown = r.State.String(), listed(r.Changed), r.More, r.Reason
+			shown.Result = a.ofNote(n)
+		}
+		if n.Retracted {
+			shown.Retraction = &notes.Retracted{Reason: n.Reason}
 		}
 		return shown
 	})
-}
-
-// Age returns the freshness of a note that has paths.
-func (n Note) Age() freshness.Result {
-	r := freshness.Result{Changed: n.Changed, More: n.MoreChanged, Reason: n.WhyUnknown}
-	_ = r.State.UnmarshalText([]byte(n.Freshness)) // It never fails.
-	return r
 }
 
 // A NoteResult is a note as a write has left it.

@@ -105,18 +105,14 @@ type PacketCheck struct {
 	Callsign string `json:"callsign"`
 	Path     string `json:"path"`
 	// Prepared is null if there is no packet.
-	Prepared  *time.Time      `json:"prepared"`
-	Freshness freshness.State `json:"freshness"`
-	// Changed names the first of what makes it stale, and MoreChanged counts the rest.
-	Changed     []string `json:"changed"`
-	MoreChanged int      `json:"moreChanged"`
-	// Reason says what could not be told.
-	Reason string `json:"reason,omitempty"`
+	Prepared *time.Time `json:"prepared"`
+	// Result names what has changed in memory, and then in the code.
+	freshness.Result
 }
 
 // ExitCode is 0 for a fresh packet alone.
 func (c PacketCheck) ExitCode() int {
-	if c.Freshness == freshness.Fresh {
+	if c.State == freshness.Fresh {
 		return 0
 	}
 	return fault.ExitNo
@@ -173,7 +169,7 @@ func (p *project) checkPackets(ctx context.Context, v *index.View) ([]PacketChec
 func (p *project) checkPacketsOf(ctx context.Context, v *index.View, owners []cards.Card) []PacketCheck {
 	checks, bases := make([]PacketCheck, len(owners)), make([]packet.Basis, len(owners))
 	for i, c := range owners {
-		checks[i] = PacketCheck{Card: c.ID, Callsign: c.Callsign(), Path: p.packetFile(c.ID, ".md"), Changed: []string{}}
+		checks[i] = PacketCheck{Card: c.ID, Callsign: c.Callsign(), Path: p.packetFile(c.ID, ".md")}
 		bases[i], checks[i].Reason = p.basisOf(c.ID)
 	}
 	code := p.freshnessOfAll(ctx, each(bases, func(b packet.Basis) freshness.Fingerprint { return b.Code })...)
@@ -199,14 +195,14 @@ func (p *project) checkPacketsOf(ctx context.Context, v *index.View, owners []ca
 // judge sums up what changed in memory and in the code. One known change makes
 // a packet stale, whatever else is unknown.
 func (c *PacketCheck) judge(inputs []string, code freshness.Result) {
-	if c.Freshness, c.Reason = code.State, code.Reason; len(inputs) > 0 {
-		c.Freshness = freshness.Stale
+	if c.State, c.Reason = code.State, code.Reason; len(inputs) > 0 {
+		c.State = freshness.Stale
 	}
 	if code.State == freshness.Stale && len(code.Changed) == 0 {
 		code.Changed = []string{"files in the checkout"}
 	}
 	first := inputs[:min(len(inputs), DefaultLimit)]
-	c.Changed, c.MoreChanged = listed(slices.Concat(first, code.Changed)), len(inputs)-len(first)+code.More
+	c.Changed, c.More = append(slices.Clone(first), code.Changed...), len(inputs)-len(first)+code.More
 }
 
 // basisOf returns what a card's packet was made from, or why that is not known.

@@ -35,7 +35,7 @@ type Stray struct {
 	To    string        `json:"to,omitempty"`
 	Proof journey.Proof `json:"proof,omitempty"`
 	// Candidates are commits of this checkout that it may have become. None is proven to be the one.
-	Candidates []string `json:"candidates,omitempty"`
+	Candidates []string `json:"candidates"`
 }
 
 // An Unrecorded is a commit that no record accounts for.
@@ -85,7 +85,7 @@ func (p *project) reconcile(ctx context.Context, req ReconcileRequest) (Reconcil
 			r.Since = new(p.began(v, records))
 		}
 		packets, err := p.checkPackets(ctx, v)
-		r.StalePackets = slices.DeleteFunc(packets, func(c PacketCheck) bool { return c.Freshness == freshness.Fresh })
+		r.StalePackets = slices.DeleteFunc(packets, func(c PacketCheck) bool { return c.State == freshness.Fresh })
 		r.StaleEvidence = p.staleEvidence(ctx, v)
 		return r, err
 	})
@@ -167,8 +167,8 @@ func (p *project) compare(ctx context.Context, records []journey.Record, r *Reco
 		if !found {
 			stray = strayOf(record)
 		}
-		stray.Candidates = findings[record.ID].Rivals
-		if c, ok := search.Resembling(record); ok && stray.Candidates == nil {
+		stray.Candidates = listed(findings[record.ID].Rivals)
+		if c, ok := search.Resembling(record); ok && len(stray.Candidates) == 0 {
 			stray.Candidates = []string{c.ID}
 		}
 		if found {
@@ -182,7 +182,7 @@ func (p *project) compare(ctx context.Context, records []journey.Record, r *Reco
 
 func strayOf(r journey.Record) Stray {
 	e := recordEntry(r)
-	return Stray{Record: r.ID, Commit: e.Commit, Card: e.Card, Subject: e.Subject, Branch: e.Branch}
+	return Stray{Record: r.ID, Commit: e.Commit, Card: e.Card, Subject: e.Subject, Branch: e.Branch, Candidates: []string{}}
 }
 
 // elsewhere returns, by record, those that another branch holds as they are or rewritten.

@@ -37,9 +37,9 @@ type StarVerdict struct {
 	Weakest int `json:"weakest,omitempty"`
 	event.Stamp
 	// Freshness is fresh while the star, its cards and the code are as the gate
-	// saw them. Otherwise Why says what is not.
+	// saw them. Otherwise Reason says what is not.
 	Freshness freshness.State `json:"freshness"`
-	Why       string          `json:"why,omitempty"`
+	Reason    string          `json:"reason,omitempty"`
 }
 
 // Word is "met" or "not met".
@@ -51,7 +51,7 @@ func (v StarVerdict) Word() string {
 }
 
 // Age is the freshness, with its reason.
-func (v StarVerdict) Age() string { return text.Join(": ", v.Freshness.String(), v.Why) }
+func (v StarVerdict) Age() string { return text.Join(": ", v.Freshness.String(), v.Reason) }
 
 // starViews reads the checkout at most once, and only for a verdict that nothing else has made stale.
 func (p *project) starViews(ctx context.Context, v *index.View, records []stars.Record) []StarView {
@@ -68,19 +68,19 @@ func (p *project) starViews(ctx context.Context, v *index.View, records []stars.
 		}
 		view.Verdict = &StarVerdict{
 			Met: last.Outcome == stars.Met, Outcome: last.Outcome, Summary: last.Summary, Revision: last.Revision, Weakest: last.Weakest,
-			Stamp: last.Stamp, Freshness: freshness.Stale, Why: overtaken(v, r, last),
+			Stamp: last.Stamp, Freshness: freshness.Stale, Reason: overtaken(v, r, last),
 		}
-		if view.Verdict.Why == "" {
+		if view.Verdict.Reason == "" {
 			prints, waiting = append(prints, last.Fingerprint), append(waiting, view.Verdict)
 		}
 		return view
 	})
 	for i, code := range p.starFreshness(ctx, prints) {
-		waiting[i].Freshness, waiting[i].Why = code.State, text.Line(code.Reason, 160)
+		waiting[i].Freshness, waiting[i].Reason = code.State, text.Line(code.Reason, 160)
 		if code.State == freshness.Stale {
-			waiting[i].Why = "the code has changed"
+			waiting[i].Reason = "the code has changed"
 			if len(code.Changed) > 0 {
-				waiting[i].Why = strings.TrimPrefix(code.String(), "stale: ")
+				waiting[i].Reason = strings.TrimPrefix(code.String(), "stale: ")
 			}
 		}
 	}

@@ -135,6 +135,9 @@ func (t *trial) watch(ctx context.Context, ran *cards.Ran, doubted []string) []s
 	return doubts
 }
 
-func firstNames(paths []string) []string {
-	return each(paths[:min(len(paths), few)], func(path string) string { return text.Clip(strings.ToValidUTF8(path, "\ufffd"), 300) })
+func firstNames(paths []string) (names []string) {
+	for _, path := range paths[:min(len(paths), few)] {
+		names = append(names, text.Clip(strings.ToValidUTF8(path, "\ufffd"), 300))
+	}
+	return names
 }

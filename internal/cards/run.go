@@ -34,9 +34,9 @@ type Run struct {
 	Void string `json:"void,omitempty"`
 	// Disturbed, Meanwhile and Wrote name the first files that changed while it
 	// ran: those that make it void, other tracked ones, and untracked ones.
-	Disturbed []string `json:"disturbed,omitempty"`
-	Meanwhile []string `json:"meanwhile,omitempty"`
-	Wrote     []string `json:"wrote,omitempty"`
+	Disturbed []string `json:"disturbed,omitzero"`
+	Meanwhile []string `json:"meanwhile,omitzero"`
+	Wrote     []string `json:"wrote,omitzero"`
 	// Checkout names the whole checkout that it ran on.
 	Checkout freshness.Fingerprint `json:"checkout"`
 }

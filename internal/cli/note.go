@@ -5,6 +5,7 @@ import (
 
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
 )
@@ -92,8 +93,8 @@ func (p *printer) noteRow(n app.Note, withCard bool) []span {
 		state = "superseded"
 	}
 	row := []span{p.dim(notes.Short(n.ID)), p.cyan(owner), plain(string(n.Kind)), p.red(state), plain(said)}
-	if n.Freshness != app.Unanchored {
-		row = append(row, p.freshnessOf(n.Age()))
+	if n.State != freshness.Unanchored {
+		row = append(row, p.freshnessOf(n.Result))
 	}
 	return row
 }

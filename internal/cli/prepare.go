@@ -40,14 +40,14 @@ with 1 unless the packet is fresh.`,
 }
 
 func (p *printer) packetCheck(c app.PacketCheck) {
-	if c.Freshness == freshness.Fresh {
+	if c.State == freshness.Fresh {
 		p.line("The packet of %s is %s: %s", p.cyan(c.Callsign), p.green("fresh"), c.Path)
 		return
 	}
-	p.line("The packet of %s is %s. Write it again with `dipper prepare %[1]s`.", p.cyan(c.Callsign), p.red(c.Freshness.String()))
+	p.line("The packet of %s is %s. Write it again with `dipper prepare %[1]s`.", p.cyan(c.Callsign), p.red(c.State.String()))
 	p.field("Reason", c.Reason)
 	p.items("Changed", c.Changed)
-	if c.MoreChanged > 0 {
-		p.line("(and %d more)", c.MoreChanged)
+	if c.More > 0 {
+		p.line("(and %d more)", c.More)
 	}
 }

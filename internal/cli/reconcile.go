@@ -9,7 +9,6 @@ import (
 
 	"github.com/dipper/dipper/internal/app"
 	"github.com/dipper/dipper/internal/cards"
-	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/journey"
 	"github.com/dipper/dipper/internal/text"
 )
@@ -56,7 +55,7 @@ func (p *printer) reconciliation(r app.Reconciliation) {
 		return []span{p.yellow(journey.Short(u.Commit)), p.when(u.Time), plain(u.Subject)}
 	})
 	difference(p, r, "stalePackets", "Packets that are not fresh", "dipper prepare CARD", r.StalePackets, func(c app.PacketCheck) []span {
-		return []span{p.cyan(c.Callsign), plain(freshness.Result{State: c.Freshness, Changed: c.Changed, More: c.MoreChanged, Reason: c.Reason}.String())}
+		return []span{p.cyan(c.Callsign), plain(c.Result.String())}
 	})
 	difference(p, r, "staleEvidence", "Stale evidence", "dipper verify CARD", r.StaleEvidence, func(e app.StaleEvidence) []span {
 		state := ""

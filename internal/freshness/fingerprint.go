@@ -8,6 +8,7 @@
 package freshness
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -63,15 +64,19 @@ const (
 	Unknown State = iota
 	Stale
 	Fresh
+	// Unanchored is for what rests on no content. No comparison gives it.
+	Unanchored
 )
 
-// String returns unknown, stale or fresh.
+// String returns unknown, stale, fresh or unanchored.
 func (s State) String() string {
 	switch s {
 	case Fresh:
 		return "fresh"
 	case Stale:
 		return "stale"
+	case Unanchored:
+		return "unanchored"
 	default:
 		return "unknown"
 	}
@@ -80,22 +85,22 @@ func (s State) String() string {
 // MarshalText writes s as String does.
 func (s State) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// UnmarshalText reads what MarshalText writes. Any other word is Unknown.
-func (s *State) UnmarshalText(word []byte) error {
-	*s = map[string]State{"fresh": Fresh, "stale": Stale}[string(word)]
-	return nil
-}
-
 // mostChanged is how many files a Result names.
 const mostChanged = 50
 
-// A Result is the answer to a comparison.
+// Names are those of what has changed.
+type Names []string
+
+// MarshalJSON writes none as [].
+func (n Names) MarshalJSON() ([]byte, error) { return json.Marshal(append([]string{}, n...)) }
+
+// A Result is the answer to a comparison. Whatever can go stale shows it under these keys.
 type Result struct {
 	State State `json:"freshness"`
 	// Changed names the first files that make it stale, and More counts the
 	// rest. A large scope fingerprinted on another machine may name none.
-	Changed []string `json:"changed,omitempty"`
-	More    int      `json:"moreChanged,omitempty"`
+	Changed Names `json:"changed"`
+	More    int   `json:"moreChanged"`
 	// Reason says why it is unknown.
 	Reason string `json:"reason,omitempty"`
 }

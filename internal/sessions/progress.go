@@ -47,7 +47,7 @@ type Handoff struct {
 	Checkpoint
 	Status      Outcome  `json:"status,omitempty"`
 	Integration string   `json:"integration,omitempty"`
-	Commits     []string `json:"commits,omitempty"`
+	Commits     []string `json:"commits,omitzero"`
 	Code        Code     `json:"code,omitzero"`
 }
 

@@ -110,11 +110,11 @@ func (p *page) notes(c app.CardDetail) {
 	}
 	for _, n := range c.Notes {
 		p.item(inks[n.Kind].Text(string(n.Kind)).Pad(names), n.Text)
-		switch n.Freshness {
-		case freshness.Stale.String():
-			p.verbatim(paint.Space(names), paint.Yellow, freshness.Result{State: freshness.Stale, Changed: n.Changed, More: n.MoreChanged}.String())
-		case freshness.Unknown.String():
-			p.verbatim(paint.Space(names), paint.Yellow, text.Join(": ", "freshness unknown", n.WhyUnknown))
+		switch n.State {
+		case freshness.Stale:
+			p.verbatim(paint.Space(names), paint.Yellow, n.Result.String())
+		case freshness.Unknown:
+			p.verbatim(paint.Space(names), paint.Yellow, text.Join(": ", "freshness unknown", n.Reason))
 		}
 		for _, a := range n.Answers {
 			p.item(paint.Join(paint.Space(names), paint.Muted.Text("↳ ")), a.Text)

@@ -32,7 +32,7 @@ export async function freshnessView() {
   const part = (title, name, answer, row) =>
     section(title, rows(staleFirst(answer[name]), row) || empty("None."), more(name, answer[name].length, answer.total));
   const packetRow = (packet) => [h("p", cardLink(packet.callsign, packet.callsign)),
-    meta(badge(packet.freshness), packet.prepared && ["prepared", ago(packet.prepared)]), changed(packet, packet.reason)];
+    meta(badge(packet.freshness), packet.prepared && ["prepared", ago(packet.prepared)]), changed(packet)];
   return page("Freshness", "Whether what was written down still matches the code in this checkout. Of the latest, the stale come first.",
     part("Packets", "packets", packets, packetRow), part("Notes", "notes", notes, noteRow), part("Evidence", "evidence", evidence, evidenceRow));
 }

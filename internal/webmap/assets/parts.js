@@ -36,7 +36,7 @@ export const conflicts = (list) => rows(list, ({ field, values }) =>
   [h("p", badge("conflict"), ` ${field}`), values.map(({ value, actor }) => [meta(actor), h("pre", value)])]);
 
 // changed says why something is not fresh.
-export function changed({ changed: files, moreChanged }, reason) {
+export function changed({ changed: files, moreChanged, reason }) {
   if (!files?.length) return reason && h("p.meta", reason);
   const shown = files.slice(0, 6);
   const rest = files.length - shown.length + (moreChanged ?? 0);
@@ -47,13 +47,13 @@ export const noteRow = (note, own) => [
   h("p.text", note.text),
   note.answers.map((answer) => h("blockquote", h("p.text", answer.text), meta(answer.actor, ago(answer.time)))),
   meta(note.paths.length > 0 && badge(note.freshness), note.kind, note.actor, ago(note.time), !own && cardLink(note.card)),
-  changed(note, note.paths.length > 0 && note.whyUnknown),
+  changed(note),
 ];
 
 export const evidenceRow = (evidence, own) => [
   h("p.text", evidence.command && h("code", evidence.command), evidence.command && " ", evidence.summary),
   meta(badge(evidence.freshness), evidence.outcome, evidence.kind === "proven" ? "run by Dipper" : evidence.kind, evidence.actor, ago(evidence.time), !own && cardLink(evidence.card)),
-  changed(evidence, evidence.reason),
+  changed(evidence),
   evidence.output && h("details", { id: `output-${evidence.id}` }, h("summary", "Output"), h("pre", evidence.output)),
 ];
 

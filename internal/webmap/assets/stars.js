@@ -14,7 +14,7 @@ function starSheet(star) {
     conflicts(star.conflicts),
     rows(star.standings, ({ number, requirement, check, status }) =>
       h("div.beside", badge(status), h("div", h("p", `${number}. ${requirement}`), h("p.meta", h("span", withCode(check)))))),
-    verdict && [h("p.text", withCode(`${verdict.met ? "Met" : "Not met"}: ${verdict.summary}.`)), meta(`gated by ${verdict.actor}`, ago(verdict.time), verdict.why)],
+    verdict && [h("p.text", withCode(`${verdict.met ? "Met" : "Not met"}: ${verdict.summary}.`)), meta(`gated by ${verdict.actor}`, ago(verdict.time), verdict.reason)],
     h("details", { id: `star-${star.name}` }, h("summary", "Its bounds"),
       h("h3", "Stop rule"), h("p", star.stop_rule), h("h3", "Out of scope"), bullets(star.out_of_scope),
       star.gates?.length > 0 && [h("h3", "Gates"), bullets(star.gates, "code")],
