@@ -23,15 +23,15 @@ func everyOf[S any](v *index.View, kind index.Kind[S]) []S {
 // whole gathers what a readable export shows.
 func (p *project) whole(v *index.View, withHistory bool) exporters.Project {
 	queue, _ := index.Queues().Get(v, cards.QueueID)
-	beadsIDs := importers.BeadsIDs(importTarget{v, p.id})
+	beads := importers.BeadsOf(importTarget{v, p.id})
 	return exporters.Project{
 		ID: p.id, Name: p.name(v), Queue: queue.Cards(),
 		Tranches: everyOf(v, index.Tranches()), Notes: everyOf(v, index.Notes()), Documents: everyOf(v, index.Documents()),
 		Cards: each(everyOf(v, index.Cards()), func(c cards.Card) exporters.Card {
-			card := exporters.Card{Card: c, BeadsID: beadsIDs[c.ID]}
+			card := exporters.Card{Card: c, Bead: exporters.Bead(beads[c.ID])}
 			// The ledger has the id in lower case.
-			if i := slices.IndexFunc(c.Aliases, func(m event.Member) bool { return strings.EqualFold(m.Value, card.BeadsID) }); i >= 0 {
-				card.BeadsID = c.Aliases[i].Value
+			if i := slices.IndexFunc(c.Aliases, func(m event.Member) bool { return strings.EqualFold(m.Value, card.Bead.ID) }); i >= 0 {
+				card.Bead.ID = c.Aliases[i].Value
 			}
 			if withHistory {
 				history, _ := v.History(c.ID, index.Page{})

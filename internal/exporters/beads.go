@@ -3,9 +3,9 @@ package exporters
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -16,89 +16,47 @@ import (
 	"github.com/dipper/dipper/internal/text"
 )
 
-// An issue is a line of `bd export`.
-type issue struct {
-	Type         string       `json:"_type"`
-	ID           string       `json:"id"`
-	Title        string       `json:"title"`
-	Description  string       `json:"description,omitempty"`
-	Acceptance   string       `json:"acceptance_criteria,omitempty"`
-	Status       string       `json:"status"`
-	Priority     int          `json:"priority"`
-	IssueType    string       `json:"issue_type"`
-	Assignee     string       `json:"assignee,omitempty"`
-	Owner        string       `json:"owner,omitempty"`
-	CreatedAt    time.Time    `json:"created_at"`
-	CreatedBy    string       `json:"created_by,omitempty"`
-	UpdatedAt    time.Time    `json:"updated_at"`
-	ClosedAt     time.Time    `json:"closed_at,omitzero"`
-	CloseReason  string       `json:"close_reason,omitempty"`
-	ExternalRef  string       `json:"external_ref,omitempty"`
-	Metadata     metadata     `json:"metadata"`
-	Labels       []string     `json:"labels,omitempty"`
-	Dependencies []dependency `json:"dependencies,omitempty"`
-	Comments     []comment    `json:"comments,omitempty"`
-}
-
-// metadata holds what Beads has no field for.
-type metadata struct {
-	Project  string            `json:"dipper_project"`
-	ID       string            `json:"dipper_id"`
-	Callsign string            `json:"dipper_callsign,omitempty"`
-	Aliases  []string          `json:"dipper_aliases,omitempty"`
-	Extra    map[string]string `json:"dipper_extra,omitempty"`
-}
-
-type dependency struct {
-	IssueID   string    `json:"issue_id"`
-	DependsOn string    `json:"depends_on_id"`
-	Type      string    `json:"type"`
-	CreatedAt time.Time `json:"created_at"`
-	CreatedBy string    `json:"created_by,omitempty"`
-}
-
-type comment struct {
-	ID        string    `json:"id"`
-	IssueID   string    `json:"issue_id"`
-	Author    string    `json:"author"`
-	Text      string    `json:"text"`
-	CreatedAt time.Time `json:"created_at"`
-}
-
-type memory struct {
-	Type  string `json:"_type"`
-	Key   string `json:"key"`
-	Value string `json:"value"`
-	// Project lets an import into the same project see that it has all this already.
-	Project string `json:"dipper_project"`
-}
-
 // A database is a project on its way to Beads.
 type database struct {
 	project, prefix string
 	// ids holds each card's id in Beads.
 	ids map[string]string
+	// former holds the id of each card that came from Beads, by that id in lower case.
+	former map[string]string
+	// fields holds by its id the text of each live note that was a field in Beads, and goes back there.
+	fields map[string]string
 }
 
 // Beads returns the lines that `bd export --all` would write for the project.
 func Beads(p Project) ([]json.RawMessage, error) {
-	db := database{p.ID, prefixOf(p), map[string]string{}}
+	db := database{p.ID, prefixOf(p), map[string]string{}, map[string]string{}, map[string]string{}}
 	parents := map[string]bool{}
 	for _, c := range p.Cards {
-		db.ids[c.ID], parents[c.Parent.Value()] = cmp.Or(c.BeadsID, db.idOf(c.ID)), true
+		db.ids[c.ID], parents[c.Parent.Value()] = cmp.Or(c.Bead.ID, db.idOf(c.ID)), true
+		if b := c.Bead; b.ID != "" {
+			db.former[strings.ToLower(b.ID)] = c.ID
+			db.fields[b.Design], db.fields[b.Notes] = "", ""
+			if c.Status() == cards.Done && !c.IsRetired() && c.LastStatus.Imported {
+				db.fields[b.Closed] = ""
+			}
+		}
 	}
 	var issues, decisions []issue
 	var remarks []Entry
 	for _, n := range p.Notes {
-		if n.Kind == notes.Decision {
+		switch _, isField := db.fields[n.ID]; {
+		case n.Kind == notes.Decision:
 			decisions = append(decisions, db.decision(n))
-		} else if n.Live() {
+		case !n.Live():
+		case isField:
+			_, db.fields[n.ID], _ = strings.Cut(n.Text, ": ") // The import put a heading before it.
+		default:
 			remarks = append(remarks, entryOf(n))
 		}
 	}
 	log := byCard(remarks, p.Progress, p.Evidence, p.Journey)
 	for _, c := range p.Cards {
-		issues = append(issues, db.card(c.Card, parents[c.ID], log[c.ID]))
+		issues = append(issues, db.card(c, parents[c.ID], log[c.ID]))
 	}
 	for _, s := range p.Stars {
 		issues = append(issues, db.star(s))
@@ -125,9 +83,10 @@ func Beads(p Project) ([]json.RawMessage, error) {
 
 func encode[T issue | memory](lines []json.RawMessage, records []T) ([]json.RawMessage, error) {
 	for _, r := range records {
-		line, err := event.Marshal(r)
+		// Beads escapes < and > as this does, and takes a raw <<<<<<< in a text for a conflict.
+		line, err := json.Marshal(r)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("encode for Beads: %w", err)
 		}
 		lines = append(lines, line)
 	}
@@ -137,8 +96,8 @@ func encode[T issue | memory](lines []json.RawMessage, records []T) ([]json.RawM
 // prefixOf returns the prefix of the cards that came from Beads, or one from the project's name.
 func prefixOf(p Project) string {
 	for _, c := range p.Cards {
-		if cut := strings.IndexByte(c.BeadsID, '-'); cut > 0 {
-			return c.BeadsID[:cut]
+		if cut := strings.IndexByte(c.Bead.ID, '-'); cut > 0 {
+			return c.Bead.ID[:cut]
 		}
 	}
 	name := strings.Map(func(r rune) rune {
@@ -162,9 +121,11 @@ func (db database) issue(id, kind, title string, made event.Stamp) issue {
 	}
 }
 
+// link joins an issue to cards. Beads holds one link between two issues, so the first stands.
 func (db database) link(i *issue, kind string, cardIDs ...string) {
-	for _, id := range event.Distinct(cardIDs) {
-		if target := db.ids[id]; target != "" {
+	taken := each(i.Dependencies, func(d dependency) string { return d.DependsOn })
+	for _, target := range event.Without(event.Distinct(each(cardIDs, func(id string) string { return db.ids[id] })), taken) {
+		if target != "" && target != i.ID {
 			i.Dependencies = append(i.Dependencies, dependency{i.ID, target, kind, i.CreatedAt, i.CreatedBy})
 		}
 	}
@@ -195,48 +156,6 @@ func headed(heading, body string) string {
 
 func bulleted(mark string, items []string) string {
 	return strings.Join(each(items, func(item string) string { return mark + strings.ReplaceAll(item, "\n", "\n  ") }), "\n")
-}
-
-func (db database) card(c cards.Card, isParent bool, log []Entry) issue {
-	content, kind := c.Content(), "task"
-	if given := cmp.Or(content.Extra["issue_type"], content.Extra["type"]); slices.Contains([]string{"bug", "feature", "task", "epic", "chore", "spike", "story", "milestone"}, given) {
-		kind = given
-	} else if isParent {
-		kind = "epic"
-	}
-	i := db.issue(c.ID, kind, content.Title, c.Created)
-	whole := ""
-	if i.Title != content.Title {
-		whole = content.Title
-	}
-	i.Description = text.Join("\n\n", whole, content.Purpose, headed("Why now", content.WhyNow),
-		headed("Constraints", bulleted("- ", content.Constraints)), headed("Must bring together", content.Integration),
-		headed("Paths", bulleted("- ", content.Paths)), headed("Checks", bulleted("- ", content.Checks)),
-		headed("Sources", bulleted("- ", content.Sources)), headed("Tier", content.Tier))
-	i.Acceptance, i.Priority, i.Labels, i.UpdatedAt = bulleted("- [ ] ", content.Acceptance), content.Priority, content.Labels, c.Updated.Time
-	i.Assignee, i.Owner, i.ExternalRef = cmp.Or(c.Claim.Value().Actor, content.Extra["assignee"]), content.Extra["owner"], content.Extra["external_ref"]
-	i.Metadata = metadata{db.project, c.ID, c.Callsign(), content.Aliases, content.Extra}
-
-	switch status := c.Status(); {
-	case c.IsRetired():
-		// Beads no longer imports tombstones.
-		i.Status, i.ClosedAt, i.CloseReason = "closed", c.Updated.Time, "Retired: "+c.Retired.Reason
-	case status == cards.Done:
-		i.Status, i.ClosedAt, i.CloseReason = "closed", c.LastStatus.Time, c.LastStatus.Reason
-	case status == cards.Review:
-		i.Status, i.Labels = "in_progress", event.Distinct(append(i.Labels, "review"))
-	case status == cards.InProgress:
-		i.Status = "in_progress"
-	case status == cards.Blocked:
-		i.Status = "blocked"
-	}
-	if i.Status != "closed" && c.LastStatus.Reason != "" {
-		log = append(log, Entry{Kind: string(c.Status()), Text: c.LastStatus.Reason, Stamp: c.LastStatus.Stamp})
-	}
-	db.link(&i, "parent-child", content.Parent)
-	db.link(&i, "blocks", content.DependsOn...)
-	i.comment(log)
-	return i
 }
 
 // decision makes an issue that is open while the note holds, as is usual in Beads.

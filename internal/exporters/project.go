@@ -28,9 +28,16 @@ type Project struct {
 // A Card is a card with its history.
 type Card struct {
 	cards.Card
-	// BeadsID is the id that it had in Beads, if it came from there.
-	BeadsID string
+	// Bead is empty unless it came from Beads.
+	Bead    Bead
 	History []Entry
+}
+
+// A Bead is what a card was in Beads.
+type Bead struct {
+	ID string
+	// Design, Notes and Closed are the ids of the notes that those texts became.
+	Design, Notes, Closed string
 }
 
 // An Entry is something that happened, in words.

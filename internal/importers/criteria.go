@@ -1,40 +1,77 @@
 package importers
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 )
 
-// addCriteria adds each entry of a Markdown list, or else each line, to the
-// card's acceptance. A tick is a claim and no proof, so it is only kept.
+// addCriteria adds each entry of a Markdown list, and each other line, to the
+// card's acceptance. Headings, and prose around a list of checkboxes, are no
+// criteria and are kept as text. So is a tick, which is a claim and no proof.
 func (r *record) addCriteria(markdown string) {
-	var entries []string
-	var fence fence
+	entries := splitEntries(markdown)
+	boxes := slices.ContainsFunc(entries, func(e entry) bool { return hasCheckbox(e.text) })
+	var around, ticks []string
+	for _, e := range entries {
+		switch criterion, ticked := cutCheckbox(e.text); {
+		case criterion == "":
+		case !e.listed && !hasCheckbox(e.text) && (boxes || isDivider(e.text)):
+			around = append(around, e.text)
+		default:
+			if r.content.Acceptance = append(r.content.Acceptance, criterion); ticked {
+				ticks = append(ticks, strconv.Itoa(len(r.content.Acceptance)))
+			}
+		}
+	}
+	r.keep("about the criteria", strings.Join(around, "\n"))
+	r.keep("ticked criteria", ticks...)
+}
+
+// An entry is an item of a Markdown list, without its marker, or a line outside any.
+type entry struct {
+	text   string
+	listed bool
+}
+
+func splitEntries(markdown string) []entry {
+	var entries []entry
+	var lines []string
+	var code fence
 	listed, joins := false, false
+	finish := func() {
+		if len(lines) > 0 {
+			entries, lines = append(entries, entry{strings.Join(lines, "\n"), listed}), lines[:0]
+		}
+	}
 	for line := range strings.Lines(markdown) {
 		line = strings.TrimRight(line, " \t\n")
-		entry, isItem := cutBullet(strings.TrimSpace(line))
-		switch fenced := fence.holds(line); {
-		case fenced && len(entries) > 0:
-			entries[len(entries)-1] += "\n" + line
+		words, isItem := cutBullet(strings.TrimSpace(line))
+		switch fenced := code.holds(line); {
+		case fenced && len(lines) > 0:
+			lines = append(lines, line)
 		case line == "":
 			joins = false
-		case !isItem && listed && (joins || line[0] == ' ' || line[0] == '\t'):
-			entries[len(entries)-1] += "\n" + entry
+		case !isItem && listed && (joins && !isDivider(line) && !hasCheckbox(line) || line[0] == ' ' || line[0] == '\t'):
+			lines = append(lines, words)
 		default:
-			entries, listed, joins = append(entries, entry), isItem, isItem
+			finish()
+			lines, listed, joins = append(lines, words), isItem, isItem
 		}
 	}
-	for _, entry := range entries {
-		entry, ticked := cutCheckbox(entry)
-		if entry == "" {
-			continue
-		}
-		if r.content.Acceptance = append(r.content.Acceptance, entry); ticked {
-			r.keep("ticked criteria", strconv.Itoa(len(r.content.Acceptance)))
-		}
-	}
+	finish()
+	return entries
+}
+
+// isDivider reports whether a line is a heading or a rule.
+func isDivider(line string) bool {
+	marker, _ := cutWord(line)
+	return strings.Trim(marker, "#") == "" && marker != "" || len(line) >= 3 && strings.Trim(line, "-*_") == ""
+}
+
+func hasCheckbox(entry string) bool {
+	return len(entry) >= 3 && entry[0] == '[' && entry[2] == ']' && strings.ContainsAny(entry[1:2], " xX")
 }
 
 // cutBullet removes the marker of a list entry: a dash, a star, a plus or a number.
@@ -49,7 +86,7 @@ func cutBullet(line string) (string, bool) {
 
 // cutCheckbox removes "[ ]" or "[x]", and the "#1" that Backlog.md puts after it.
 func cutCheckbox(entry string) (rest string, ticked bool) {
-	if len(entry) < 3 || entry[0] != '[' || entry[2] != ']' || !strings.ContainsAny(entry[1:2], " xX") {
+	if !hasCheckbox(entry) {
 		return entry, false
 	}
 	rest = strings.TrimSpace(entry[3:])

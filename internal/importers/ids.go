@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/hex"
 	"strconv"
-	"strings"
 	"time"
 
 	fastjson "github.com/segmentio/encoding/json"
@@ -27,20 +26,6 @@ func derive(parts ...string) string {
 
 func (p *planner) idOf(name string) string {
 	return derive(p.ledger.Project, string(p.Format), p.Namespace, name)
-}
-
-// BeadsIDs returns the id that each card had in Beads, by the card's own, for
-// those that were imported with no namespace.
-func BeadsIDs(project Project) map[string]string {
-	p := planner{Source: &Source{Format: Beads}, project: project}
-	p.open()
-	ids := map[string]string{}
-	for name := range p.ledger.Marks {
-		if !strings.Contains(name, "~") {
-			ids[p.idOf(name)] = name
-		}
-	}
-	return ids
 }
 
 // add drafts an event. first is true if its subject is known to be new.

@@ -200,6 +200,18 @@ func TestCriteriaBecomeAList(t *testing.T) {
 	}
 }
 
+func TestTextAroundCriteriaIsKeptAndIsNoCriterion(t *testing.T) {
+	for given, around := range map[string]string{
+		"### Core\n- One\n### Docs\n- Two\n\n---":         "### Core\n### Docs\n---",
+		"When it ships:\n- [ ] One\n[x] Two\n\nAsk first": "When it ships:\nAsk first",
+	} {
+		r := &record{}
+		if r.addCriteria(given); !slices.Equal(r.content.Acceptance, []string{"One", "Two"}) || r.content.Extra["about the criteria"] != around {
+			t.Errorf("%q gives %q and %q", given, r.content.Acceptance, r.content.Extra)
+		}
+	}
+}
+
 func TestSectionsFollowMarkersAndNotCode(t *testing.T) {
 	const ac = "## Acceptance Criteria\n<!-- AC:BEGIN -->\n- real\n<!-- AC:END -->"
 	for given, want := range map[string][]section{

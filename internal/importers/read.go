@@ -76,8 +76,8 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 		c.Backup = readBackup(label, data)
 		return c, nil
 	case Beads:
-		if _, absent := os.Stat(filepath.Join(filepath.Dir(r.abs(c.Path)), "dependencies.jsonl")); absent == nil && c.Path != "-" {
-			s.warn(&record{place: label}, warnIgnored, "this is one table of a Beads backup: the links, labels and comments beside it are not read; `bd export` has them all")
+		if c.Path != "-" {
+			r.warnOfBeadsBeside(s, c.Path)
 		}
 		err = s.readBeads(label, data)
 	case TaskMaster:
@@ -103,8 +103,6 @@ func tooLarge(path string) error {
 	return fault.Usage("too-large", "%s is over the limit of %s for an import", input.Label(path), input.Size(input.MaxImport)).
 		WithHint("split it, and import one part after another")
 }
-
-func peek(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, headSize)) }
 
 // load reads one file as UTF-8. A backup is the only one without a limit.
 func (r Request) load(l Location) (Format, []byte, error) {

@@ -1,13 +1,10 @@
 package importers
 
 import (
-	"cmp"
 	"errors"
-	"path"
 	"strings"
 
 	"github.com/dipper/dipper/internal/fault"
-	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/memory/notes"
 	"github.com/dipper/dipper/internal/text"
@@ -135,21 +132,6 @@ func (t tag) add(v value, within string, parent *record) {
 	for _, sub := range subtasks {
 		t.add(sub, id, r)
 	}
-}
-
-// addPlainDocument reads a text that has no front matter.
-func (s *Source) addPlainDocument(name, place string, data []byte) {
-	body, err := input.Text(data)
-	if err == nil {
-		err = conflictIn(body)
-	}
-	if err != nil {
-		s.refuseFile(place, err)
-		return
-	}
-	r := &record{shape: asDocument, id: name, key: "docs/" + name, place: at(place, 1)}
-	r.content.Title, r.content.Purpose = documentName(strings.TrimSuffix(name, path.Ext(name))), cmp.Or(body, name+"\n")
-	s.records = append(s.records, r)
 }
 
 // aliasAcrossTags lets a task of any tag answer to its plain id, if no other has it.

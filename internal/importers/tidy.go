@@ -175,4 +175,3 @@ func (s *Source) fit(r *record) {
 		}
 	}
 }
-
