@@ -53,3 +53,15 @@ func (c Caller) isAgent(actor string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(actor), "-")
 	return actor == c.Agent || slices.Contains([]string{"claude", "codex", "gemini", "cursor", "opencode", "agent"}, name)
 }
+
+// personBehind returns the person whose word a request gives: the one that it
+// names, or else the actor, or for an agent the owner of the checkout.
+func (p *project) personBehind(ctx context.Context, by string) string {
+	if by = strings.TrimSpace(by); by != "" {
+		return by
+	}
+	if p.Caller.isAgent(p.actor) {
+		return p.person(ctx)
+	}
+	return p.actor
+}

@@ -103,10 +103,7 @@ func (r AcceptRequest) Problems() []string { return r.waiverProblems(cards.Done)
 // Accept records a person's acceptance. A card in review becomes done, if its checks pass.
 func (a *App) Accept(ctx context.Context, req AcceptRequest) (CardResult, error) {
 	return command(ctx, a, &req, func(p *project) (CardResult, error) {
-		person, relay := cmp.Or(req.By, p.actor), p.actor
-		if p.Caller.isAgent(p.actor) && req.By == "" {
-			person = p.person(ctx)
-		}
+		person, relay := p.personBehind(ctx, req.By), p.actor
 		if person == relay {
 			relay = cmp.Or(p.Caller.Agent, relay)
 		}

@@ -36,12 +36,7 @@ func (d Diagnosis) With(more ...Finding) Diagnosis {
 }
 
 // ExitCode is 1 while there is a problem.
-func (d Diagnosis) ExitCode() int {
-	if d.OK {
-		return 0
-	}
-	return fault.ExitNo
-}
+func (d Diagnosis) ExitCode() int { return exitCode(d.OK) }
 
 func healthy(name, format string, args ...any) Finding {
 	return Finding{Name: name, Status: Healthy, Detail: fmt.Sprintf(format, args...)}

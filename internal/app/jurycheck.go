@@ -92,12 +92,7 @@ type CheckResult struct {
 }
 
 // ExitCode is 0 only if dispatch is allowed.
-func (r CheckResult) ExitCode() int {
-	if r.Standing == jury.Passed {
-		return 0
-	}
-	return fault.ExitNo
-}
+func (r CheckResult) ExitCode() int { return exitCode(r.Standing == jury.Passed) }
 
 func verifyCheck(c jury.Check, question string) CheckResult {
 	standing, reasons := c.Verify(question)

@@ -57,7 +57,7 @@ func (a *amendment) add(payload event.Payload) error {
 // Each card gets the ruling as a decision note in place of the last. It adds
 // just what is out of line, so it also mends whatever a merge has left.
 func (a *amendment) relay(label string) error {
-	d, err := findDecision(a.run, label)
+	d, err := a.run.Decision(label)
 	if err != nil || d.Conflicted() {
 		return err
 	}

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -65,7 +64,9 @@ type JuryOutcome struct {
 }
 
 // ExitCode is 1 if the panel came to nothing on some decision.
-func (r JuryOutcome) ExitCode() int { return r.exitCode() }
+func (r JuryOutcome) ExitCode() int {
+	return exitCode(!slices.ContainsFunc(r.Decisions, func(d JuryDecision) bool { return d.failed }))
+}
 
 // A hearing is a run while it is being held.
 type hearing struct {
@@ -146,14 +147,14 @@ func (h *hearing) prepare(ctx context.Context) error {
 		return fault.Usage("invalid-question", "the question cannot be put to a jury").Because(problems...).
 			WithHint("mend it; `dipper jury new` prints a template")
 	}
-	if c.UndoOrder, problems = undoOrders(req.UndoOrder, c.Matters); len(problems) > 0 {
+	if c.UndoOrder, problems = jury.UndoOrders(req.UndoOrder, c.Matters); len(problems) > 0 {
 		return fault.Invalid(problems, "list letters from the easiest to reverse, as in --undo-order B,A or --undo-order Q1=B,A")
 	}
 	if h.roster, _, err = h.loadRoster(req.Roster); err != nil {
 		return err
 	}
 	if missing := h.roster.Missing(author, req.Check == nil); len(missing) > 0 {
-		return fault.Usage("incomplete-roster", "nobody was dispatched: the roster %s is missing", h.rosterPath(req.Roster)).Because(missing...).
+		return fault.Usage("incomplete-roster", "nobody was dispatched: the roster %s lacks", h.rosterPath(req.Roster)).Because(missing...).
 			WithHint("run `dipper jury roster` for a proposal")
 	}
 	h.run = jury.Run{ID: newID(), Convened: c}
@@ -162,40 +163,6 @@ func (h *hearing) prepare(ctx context.Context) error {
 	}
 	// An empty write fails if the root is read-only.
 	return h.write(ctx, func(*index.View) ([]event.Draft, error) { return nil, nil })
-}
-
-// undoOrders reads undo orders into one for each label. One without a label serves all that have none.
-func undoOrders(given []string, matters []jury.Matter) (orders map[string][]string, problems []string) {
-	stated := map[string][]string{}
-	for _, order := range given {
-		label, letters, labelled := strings.Cut(strings.ToUpper(order), "=")
-		if label = strings.TrimSpace(label); !labelled {
-			label, letters = "", label
-		}
-		picks := splitCommas([]string{letters})
-		if stated[label] != nil || len(picks) == 0 || len(event.Distinct(picks)) < len(picks) {
-			problems = append(problems, fmt.Sprintf("undo order %q is empty, repeats a letter, or is the second for its decision", order))
-		}
-		stated[label] = picks
-		for _, pick := range picks {
-			if !slices.ContainsFunc(matters, func(m jury.Matter) bool { return (label == "" || label == m.Label) && offers(m.Options, pick) }) {
-				problems = append(problems, fmt.Sprintf("undo order %q: there is no option %s", order, text.Join(" in ", pick, label)))
-			}
-		}
-	}
-	orders = map[string][]string{}
-	for _, m := range matters {
-		for _, label := range []string{"", m.Label} {
-			if order := stated[label]; order != nil {
-				orders[m.Label] = order
-			}
-		}
-	}
-	return orders, problems
-}
-
-func offers(options []jury.Option, letter string) bool {
-	return slices.ContainsFunc(options, func(o jury.Option) bool { return o.Letter == letter })
 }
 
 // convene stores the question and its reads. It seats the panel only if the last

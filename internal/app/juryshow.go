@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/stars/jury"
@@ -84,13 +83,6 @@ type JuryRun struct {
 	Failures []JuryFailure `json:"failures"`
 }
 
-func (r JuryRun) exitCode() int {
-	if slices.ContainsFunc(r.Decisions, func(d JuryDecision) bool { return d.failed }) {
-		return fault.ExitNo
-	}
-	return 0
-}
-
 func juryHeader(r jury.Run) JuryHeader {
 	return JuryHeader{r.ID, orNull(r.Card), r.Delegated, len(r.Panel) > 0, r.Opened}
 }
@@ -108,7 +100,7 @@ func (p *project) juryRun(v *index.View, r jury.Run) JuryRun {
 		return JuryDecision{
 			DecisionSummary: decisionSummary(d), Context: d.Context, Question: d.Asked, Options: listed(d.Options), Jurors: d.Votes, Tally: d.Tally,
 			Provisional: d.Provisional, Rulings: listed(d.Rulings), Agreed: d.Agreed, Mine: d.Mine,
-			Uses: each(d.Uses, func(u jury.Use) JuryUse { return juryUse(v, u) }), Next: nextStep(r, d), failed: d.Failed(),
+			Uses: each(d.Uses, func(u jury.Use) JuryUse { return juryUse(v, u) }), Next: d.Next(), failed: d.Failed(),
 		}
 	})
 	for _, d := range shown.Decisions[:min(1, len(shown.Decisions))] {
@@ -125,23 +117,6 @@ func (p *project) juryRun(v *index.View, r jury.Run) JuryRun {
 		}
 	}
 	return shown
-}
-
-func nextStep(r jury.Run, d jury.Decision) string {
-	_, command := d.Awaits()
-	open := slices.IndexFunc(d.Votes, func(v jury.Vote) bool { return v.Confirmed == jury.Unconfirmed || v.Confirmed == jury.Disputed })
-	switch {
-	case len(d.Rulings) > 0:
-	case open >= 0:
-		name := d.Votes[open].Name
-		if text.Slug(name) != name {
-			name = "NAME"
-		}
-		return d.Command("confirm") + " --juror " + name + " --holds|--fails"
-	case r.Delegated && d.Ruling == nil && len(d.Leaders) > 1:
-		return d.Command("rule") + " --provisional --pick " + strings.Join(d.Leaders, "|") + " --note WHY"
-	}
-	return command
 }
 
 func findJury(v *index.View, name string) (jury.Run, error) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/cards"
-	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/memory/notes"
@@ -73,7 +72,7 @@ func (a *App) UseJury(ctx context.Context, req UseRequest) (JuryChange, error) {
 		}
 		return p.changeJury(ctx, req.Run, func(a *amendment) error {
 			card, badCard := findCardID(a.view, req.Card)
-			decisions, badRuling := usable(a.run, req.Label)
+			decisions, badRuling := a.run.Usable(req.Label)
 			if err := cmp.Or(badCard, badRuling); err != nil {
 				return err
 			}
@@ -126,28 +125,4 @@ func commitRulings(v *index.View, commits ...string) (rulings []notes.Note) {
 		}
 	}
 	return rulings
-}
-
-// usable returns the decision with a label, or all that have a ruling, if work can be built on them.
-func usable(r jury.Run, label string) ([]jury.Decision, error) {
-	decisions := r.Decisions()
-	if label != "" || len(decisions) == 0 {
-		d, err := findDecision(r, label)
-		if err != nil {
-			return nil, err
-		}
-		decisions = []jury.Decision{d}
-	}
-	first := decisions[0]
-	if decisions = slices.DeleteFunc(decisions, func(d jury.Decision) bool { return d.Ruling == nil }); len(decisions) == 0 {
-		return nil, fault.No("no-ruling", "jury %s has no ruling to build on", first.Name()).Because(first.Standing()).
-			WithHint("a person rules with `%s --pick X`", first.Command("rule"))
-	}
-	for _, d := range decisions {
-		if d.Conflicted() {
-			return nil, fault.Conflict("ruled-differently", "jury %s has %s", d.Name(), d.Standing()).
-				WithHint("settle it with `%s --pick X --replace`", d.Command("rule"))
-		}
-	}
-	return decisions, nil
 }

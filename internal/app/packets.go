@@ -17,7 +17,6 @@ import (
 	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/disk"
-	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/freshness"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/local"
@@ -111,12 +110,7 @@ type PacketCheck struct {
 }
 
 // ExitCode is 0 for a fresh packet alone.
-func (c PacketCheck) ExitCode() int {
-	if c.State == freshness.Fresh {
-		return 0
-	}
-	return fault.ExitNo
-}
+func (c PacketCheck) ExitCode() int { return exitCode(c.State == freshness.Fresh) }
 
 // CheckPacket compares a card's packet with memory and the checkout.
 func (a *App) CheckPacket(ctx context.Context, req CardRequest) (PacketCheck, error) {

@@ -105,12 +105,7 @@ type GateResult struct {
 }
 
 // ExitCode is 0 only if the star is met.
-func (r GateResult) ExitCode() int {
-	if r.Met {
-		return 0
-	}
-	return fault.ExitNo
-}
+func (r GateResult) ExitCode() int { return exitCode(r.Met) }
 
 // Gate finds whether a star is met, and records the verdict. An error means
 // that there is none.

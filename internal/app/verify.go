@@ -33,12 +33,7 @@ type Verified struct {
 }
 
 // ExitCode is 1 unless everything passed.
-func (v Verified) ExitCode() int {
-	if v.Passed {
-		return 0
-	}
-	return fault.ExitNo
-}
+func (v Verified) ExitCode() int { return exitCode(v.Passed) }
 
 // Verify runs a card's checks, or one command, and records each result. It
 // leaves the card's status alone.

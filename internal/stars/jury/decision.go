@@ -220,3 +220,21 @@ func (d Decision) Awaits() (what, command string) {
 	}
 	return "", ""
 }
+
+// Next returns the command that moves the decision on, if one does.
+func (d Decision) Next() string {
+	_, command := d.Awaits()
+	open := slices.IndexFunc(d.Votes, func(v Vote) bool { return v.Confirmed == Unconfirmed || v.Confirmed == Disputed })
+	switch {
+	case len(d.Rulings) > 0:
+	case open >= 0:
+		name := d.Votes[open].Name
+		if text.Slug(name) != strings.ToLower(name) {
+			name = "NAME"
+		}
+		return d.Command("confirm") + " --juror " + name + " --holds|--fails"
+	case d.delegated && d.Ruling == nil && len(d.Leaders) > 1:
+		return d.Command("rule") + " --provisional --pick " + strings.Join(d.Leaders, "|") + " --note WHY"
+	}
+	return command
+}

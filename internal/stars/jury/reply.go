@@ -176,7 +176,7 @@ func readPick(said string, m Matter) Ballot {
 	}
 	if b.Pick = strings.ToUpper(found[1]); strings.HasPrefix(b.Pick, "NONE") {
 		b.Pick = None
-	} else if !slices.ContainsFunc(m.Options, func(o Option) bool { return o.Letter == b.Pick }) {
+	} else if !offers(m.Options, b.Pick) {
 		return unreadable
 	}
 	return b

@@ -138,19 +138,3 @@ func leaders(votes []Vote, counts []Count) (picks []string, obstacle string) {
 	}
 	return picks, ""
 }
-
-// easiest returns the one of tied that an undo order puts first. The order says
-// nothing of an option that a juror proposed later, so such a tie stays open.
-func easiest(order, tied []string, asked []Option) string {
-	for _, pick := range tied {
-		if !slices.ContainsFunc(asked, func(o Option) bool { return o.Letter == pick }) {
-			return ""
-		}
-	}
-	for _, pick := range order {
-		if slices.Contains(tied, pick) {
-			return pick
-		}
-	}
-	return ""
-}
