@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/internal/cards"
-	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/sessions"
@@ -51,9 +50,8 @@ func move(v *index.View, c cards.Card, to cards.Status, reason, integration stri
 	if !to.Finishes() {
 		return c.Move(to, reason), nil
 	}
-	if reasons := cards.Obstacles(v.Graph(), c, integration); len(reasons) > 0 {
-		return cards.StatusChanged{}, fault.No("refused", "card %s cannot be marked %s yet", c.Callsign(), to).Because(reasons...).
-			WithHint("mend these, then run the command again")
+	if refusal := c.Obstacles(v.Graph(), to, integration); refusal != nil {
+		return cards.StatusChanged{}, refusal.WithHint("mend these, then run the command again")
 	}
 	return c.Finish(to, reason, proof)
 }

@@ -15,15 +15,15 @@ import (
 	"github.com/dipper/dipper/internal/text"
 )
 
-// DefaultCheckTimeout is how long one check may run unless the caller says otherwise.
-const DefaultCheckTimeout = 30 * time.Minute
+// checkTimeout is how long one check may run unless the caller says otherwise.
+const checkTimeout = 30 * time.Minute
 
 // CheckingVariable lists, in a check's environment, the cards being checked around it.
 const CheckingVariable = "DIPPER_CHECKING"
 
 // Running is how a front end wants checks to be run.
 type Running struct {
-	// Timeout is for each command. Zero is DefaultCheckTimeout.
+	// Timeout is for each command. Zero is checkTimeout.
 	Timeout time.Duration `json:"-"`
 	// Checking is the caller's value of CheckingVariable.
 	Checking string `json:"-"`
@@ -89,7 +89,7 @@ func (p *project) runChecks(ctx context.Context, c cards.Card, commands []string
 	if p.actor == "" {
 		p.actor = p.identify(ctx, Authored{})
 	}
-	o.Timeout = cmp.Or(o.Timeout, DefaultCheckTimeout)
+	o.Timeout = cmp.Or(o.Timeout, checkTimeout)
 	t := trial{project: p, card: c, checkOptions: o}
 	passes := 0
 	for _, command := range commands {

@@ -24,7 +24,7 @@ func (h *hearing) progress(format string, args ...any) {
 
 // ask puts a prompt to one member. Calls may overlap.
 func (h *hearing) ask(ctx context.Context, m panel.Member, prompt string) panel.Answer {
-	a := m.Ask(ctx, prompt, cmp.Or(h.req.Timeout, JuryTimeout))
+	a := m.Ask(ctx, prompt, cmp.Or(h.req.Timeout, juryTimeout))
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.masked += a.Masked; a.Failure != nil {

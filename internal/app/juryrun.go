@@ -17,8 +17,8 @@ import (
 	"github.com/dipper/dipper/internal/text"
 )
 
-// JuryTimeout is how long each reader and juror may take, unless the request says.
-const JuryTimeout = 10 * time.Minute
+// juryTimeout is how long each reader and juror may take, unless the request says.
+const juryTimeout = 10 * time.Minute
 
 // RunJuryRequest puts a question to the panel of this machine.
 type RunJuryRequest struct {

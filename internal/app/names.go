@@ -2,14 +2,11 @@ package app
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
-	"github.com/dipper/dipper/internal/scope"
 	"github.com/dipper/dipper/internal/text"
 )
 
@@ -63,40 +60,4 @@ func ambiguous(name, noun string, candidates []string) error {
 	}
 	return fault.Usage("ambiguous", "%q names more than one %s", text.Clip(name, 80), noun).Because(candidates...).
 		WithHint("name the one you mean in full")
-}
-
-// cleanPath returns a path as it is stored: from the top of the checkout. In a
-// subfolder, one that starts with a dot or that exists there is taken from there.
-func (p *project) cleanPath(path string) (string, error) {
-	if filepath.IsAbs(path) {
-		return p.fromTop(path)
-	}
-	here := filepath.Join(p.Dir, path)
-	_, err := os.Lstat(filepath.Join(p.Dir, scope.Base(path)))
-	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-	if first == "." || first == ".." || err == nil && scope.Base(path) != "." && path != "" {
-		if strings.HasSuffix(path, "/") {
-			here += "/"
-		}
-		return p.fromTop(here)
-	}
-	return scope.Clean(path)
-}
-
-func (p *project) fromTop(absolute string) (string, error) {
-	// The caller's folder may be reached through a link that Top has resolved.
-	dir, _ := filepath.EvalSymlinks(p.Dir)
-	candidates := []string{absolute}
-	if below, err := filepath.Rel(p.Dir, absolute); err == nil {
-		candidates = append(candidates, filepath.Join(dir, below))
-	}
-	for _, path := range candidates {
-		if rel, err := filepath.Rel(p.checkout.Top, path); err == nil && filepath.IsLocal(rel) {
-			if strings.HasSuffix(absolute, "/") {
-				rel += "/"
-			}
-			return scope.Clean(filepath.ToSlash(rel))
-		}
-	}
-	return "", fmt.Errorf("path %q is outside the checkout", absolute)
 }

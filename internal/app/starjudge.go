@@ -13,19 +13,19 @@ import (
 	"github.com/dipper/dipper/internal/text"
 )
 
-// JevJudge is the name that asks for Jev in place of a command.
-const JevJudge = "jev"
+// jevJudge is the name that asks for Jev in place of a command.
+const jevJudge = "jev"
 
 // chooseJudge gives the gate the judge that the request asks for, if any.
 func (g *gating) chooseJudge(ctx context.Context, gate *stars.Gate) error {
 	switch judge := strings.TrimSpace(g.req.Judge); {
 	case g.req.NoJudge, judge == "" && g.req.Jev.Key == "":
-	case judge == "", strings.EqualFold(judge, JevJudge):
+	case judge == "", strings.EqualFold(judge, jevJudge):
 		client, err := g.req.Jev.Client()
 		if err != nil {
 			return err
 		}
-		gate.JudgeName = JevJudge
+		gate.JudgeName = jevJudge
 		gate.Judge = func(d stars.Dossier) (o stars.Opinion, err error) {
 			o, g.result.Jev, err = client.Judge(ctx, gate.Star, d)
 			return o, err

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -144,34 +143,9 @@ func (p *project) explanation(ctx context.Context, v *index.View, t trail, cause
 		{Items: append([]string{"# Why " + text.Line(t.String(), 300)}, t.remarks(len(recorded.Items) > 0)...)},
 		behind, recorded, known.section("Decisions", notes.Decision), known.section("Dead ends", notes.DeadEnd), known.section("Notes", ""), bare,
 	}
-	answer := sessions.Compose(fairShares(sections, sessions.BriefSize), sessions.BriefSize)
+	answer := sessions.ComposeFairly(sections, sessions.BriefSize)
 	e.Text, e.Omitted = answer.Text, answer.Omitted
 	return e
-}
-
-// fairShares drops items from the longest lists until all would about fit, so
-// that a long history cannot crowd out the decisions and dead ends after it.
-func fairShares(sections []sessions.Section, size int) []sessions.Section {
-	const frame = 90 // A heading and a notice.
-	weight := func(s sessions.Section) (n int) {
-		for _, item := range s.Items {
-			n += min(len(item), cmp.Or(s.Clip, len(item))) + len("- \n")
-		}
-		return n
-	}
-	for {
-		total, longest := 0, -1
-		for i, s := range sections {
-			if total += weight(s) + frame*min(1, len(s.Items)); s.Title != "" && len(s.Items) > 1 && (longest < 0 || weight(s) > weight(sections[longest])) {
-				longest = i
-			}
-		}
-		if total <= size || longest < 0 {
-			return sections
-		}
-		s := &sections[longest]
-		s.Items, s.Unlisted = s.Items[:len(s.Items)-1], s.Unlisted+1
-	}
 }
 
 // remarks says what the sections of the answer cannot.

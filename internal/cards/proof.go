@@ -110,14 +110,7 @@ func (d DroppedCheck) String() string {
 }
 
 func commands(list []string) string {
-	var quoted []string
-	for _, command := range list[:min(len(list), 3)] {
-		quoted = append(quoted, "`"+text.Line(command, 100)+"`")
-	}
-	if more := len(list) - len(quoted); more > 0 {
-		quoted = append(quoted, fmt.Sprintf("and %d more", more))
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(text.Few(list, 3, func(command string) string { return "`" + text.Line(command, 100) + "`" }), ", ")
 }
 
 // keepProof remembers what must outlast the status that it came with.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/text"
 )
@@ -112,9 +113,9 @@ func (c Card) Drifted() bool {
 	return c.Status().Finishes() && judged.Contract != "" && judged.Contract != c.Content().contract()
 }
 
-// Obstacles lists why c may not go to review or be done. integration is the
-// caller's account of how the card's children were brought together.
-func Obstacles(g Graph, c Card, integration string) []string {
+// Obstacles returns the refusal that lists why c may not go to review or be done,
+// or nil. integration is the caller's account of how its children were brought together.
+func (c Card) Obstacles(g Graph, to Status, integration string) *fault.Error {
 	var reasons []string
 	if c.IsRetired() {
 		reasons = append(reasons, fmt.Sprintf("the card is retired; run `dipper card restore %s` first", c.Callsign()))
@@ -137,5 +138,8 @@ func Obstacles(g Graph, c Card, integration string) []string {
 	if wanted := c.Integration.Value(); wanted != "" && strings.TrimSpace(integration) == "" && (!c.Status().Finishes() || c.Drifted()) {
 		reasons = append(reasons, fmt.Sprintf("integration is not addressed (%s); say how with --integration", text.Line(wanted, 200)))
 	}
-	return reasons
+	if reasons == nil {
+		return nil
+	}
+	return fault.No("refused", "card %s cannot be marked %s yet", c.Callsign(), to).Because(reasons...)
 }

@@ -46,8 +46,8 @@ type FileDiff struct {
 // A Diff is the change between two commits, in git's order of paths.
 type Diff []FileDiff
 
-// MostFiles is how many of its files a Change names.
-const MostFiles = 64
+// mostFiles is how many of its files a Change names.
+const mostFiles = 64
 
 // A Change is what is stored of a Diff: enough to know it again, and no source.
 type Change struct {
@@ -64,11 +64,11 @@ func (d Diff) Change() Change {
 	if len(d) == 0 {
 		return Change{}
 	}
-	c := Change{MoreFiles: max(0, len(d)-MostFiles)}
+	c := Change{MoreFiles: max(0, len(d)-mostFiles)}
 	var patch, lines []string
 	for i, f := range d {
 		patch, lines = append(patch, f.Path, f.Patch), append(lines, f.Path, f.Lines)
-		if c.Size += f.Size; i < MostFiles {
+		if c.Size += f.Size; i < mostFiles {
 			c.Files = append(c.Files, f.Path)
 		}
 	}

@@ -6,7 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/dipper/dipper/internal/text"
 )
 
 // A pattern is one kind of credential. Its expression is compiled only for a
@@ -19,7 +20,7 @@ type pattern struct {
 }
 
 func kind(name, expr string, cues ...string) pattern {
-	return pattern{name, cues, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })}
+	return pattern{name, cues, text.Pattern(expr)}
 }
 
 var patterns = []pattern{

@@ -1,7 +1,9 @@
 package sessions
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dipper/dipper/internal/text"
@@ -201,4 +203,30 @@ func Compose(sections []Section, size int) Brief {
 	}
 	b.Text = text.Clip(strings.TrimPrefix(b.Text, "\n"), size)
 	return b
+}
+
+// ComposeFairly is Compose for sections of like worth. It first drops items from
+// the longest until all would about fit, so that none crowds out those after it.
+func ComposeFairly(sections []Section, size int) Brief {
+	sections = slices.Clone(sections)
+	const frame = 90 // A heading and a notice.
+	weight := func(s Section) (n int) {
+		for _, item := range s.Items {
+			n += min(len(item), cmp.Or(s.Clip, len(item))) + len("- \n")
+		}
+		return n
+	}
+	for {
+		total, longest := 0, -1
+		for i, s := range sections {
+			if total += weight(s) + frame*min(1, len(s.Items)); s.Title != "" && len(s.Items) > 1 && (longest < 0 || weight(s) > weight(sections[longest])) {
+				longest = i
+			}
+		}
+		if total <= size || longest < 0 {
+			return Compose(sections, size)
+		}
+		s := &sections[longest]
+		s.Items, s.Unlisted = s.Items[:len(s.Items)-1], s.Unlisted+1
+	}
 }

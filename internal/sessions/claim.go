@@ -129,8 +129,9 @@ func Close(g cards.Graph, c cards.Card, work string, h Handoff, proof cards.Proo
 			"your handoff and its notes are saved, but the status is not: you no longer hold card %s", c.Callsign()).
 			WithHint("see what happened with `dipper card history %s`; `dipper start %[1]s --take-over` claims it again", c.Callsign())
 	case status.Finishes():
-		if reasons := cards.Obstacles(g, c, h.Integration); len(reasons) > 0 {
-			return nil, Refused(c, status, reasons)
+		if refusal := c.Obstacles(g, status, h.Integration); refusal != nil {
+			return nil, refusal.WithHint("your summary and notes are saved and you still hold the card; " +
+				"mend these and send the handoff again, or hand off with --status partial")
 		}
 		finished, err := c.Finish(status, "", proof)
 		if err != nil {
@@ -139,10 +140,4 @@ func Close(g cards.Graph, c cards.Card, work string, h Handoff, proof cards.Proo
 		return []event.Draft{c.Draft(finished), ended}, nil
 	}
 	return []event.Draft{c.Draft(c.Move(status, text.Line(h.Summary, 300))), ended}, nil
-}
-
-// Refused is the error for a handoff whose status was withheld.
-func Refused(c cards.Card, status cards.Status, reasons []string) error {
-	return fault.No("refused", "card %s cannot be marked %s yet", c.Callsign(), status).Because(reasons...).
-		WithHint("your summary and notes are saved and you still hold the card; mend these and send the handoff again, or hand off with --status partial")
 }

@@ -199,15 +199,7 @@ func (g Gate) point(d *Decision, n int, lead string) {
 }
 
 func bullets(items []string) string {
-	const most = 6
-	var b strings.Builder
-	for _, item := range items[:min(len(items), most)] {
-		b.WriteString("\n- " + text.Line(item, lineSize))
-	}
-	if len(items) > most {
-		fmt.Fprintf(&b, "\n- and %d more", len(items)-most)
-	}
-	return b.String()
+	return "\n- " + strings.Join(text.Few(items, 6, func(item string) string { return text.Line(item, lineSize) }), "\n- ")
 }
 
 // tail keeps the last size bytes of s, where a failing command says why.

@@ -6,18 +6,16 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/dipper/dipper/internal/text"
 )
 
 // This file reads English by word lists. It catches the usual slips, and cannot
 // tell a good requirement from a bad one.
 
-func lazily(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 // anyOf matches one of some alternatives as whole words, in any letter case.
 func anyOf(alternatives ...string) func() *regexp.Regexp {
-	return lazily(`(?i)\b(?:` + strings.Join(alternatives, "|") + `)\b`)
+	return text.Pattern(`(?i)\b(?:` + strings.Join(alternatives, "|") + `)\b`)
 }
 
 var (
@@ -32,17 +30,17 @@ var (
 		`user[ -]friendly|easy to use|intuitive|seamless(?:ly)?|elegant|delightful|beautiful|slick|snappy|performant|maintainable|scalable|best practices`,
 	)
 	// names are what is quoted, and words joined as only identifiers and paths are.
-	names = lazily("`[^`]*`" + `|"[^"]*"|“[^”]*”|\B'[^']*'\B|\S*\w[_/.:=@]\w\S*|\B--?\w\S*`)
+	names = text.Pattern("`[^`]*`" + `|"[^"]*"|“[^”]*”|\B'[^']*'\B|\S*\w[_/.:=@]\w\S*|\B--?\w\S*`)
 	// numbers stand alone or before a unit; the 2 of v2 measures nothing.
-	numbers = lazily(`\b\d`)
+	numbers = text.Pattern(`\b\d`)
 	// dates are numbers that name a version or a year, and so measure nothing either.
-	dates = lazily(`\s(?:\w*OS|[A-Z][a-z]+|version|release) \d[\d.]*\b|\b(?:for|in|by|before) (?:19|20)\d\d\s*(?:[.,;]|$)`)
+	dates = text.Pattern(`\s(?:\w*OS|[A-Z][a-z]+|version|release) \d[\d.]*\b|\b(?:for|in|by|before) (?:19|20)\d\d\s*(?:[.,;]|$)`)
 	// results are what a program can be seen to do.
 	results = anyOf(
 		`exits?|returns?|prints?|pass(?:es)?|fails?|responds?|reports?|shows?|lists?|contains?|exists?|match(?:es)?|equals?|outputs?`,
 		`writes?|logs|deletes?|removes?|rejects?|refuses?|empty|zero`,
 	)
-	linking = lazily(`(?i)\b(?:is|are|be|feels?|looks?|seems?|becomes?|more|very|fully|and)\s+$`)
+	linking = text.Pattern(`(?i)\b(?:is|are|be|feels?|looks?|seems?|becomes?|more|very|fully|and)\s+$`)
 	sights  = anyOf(
 		`run(?:s|ning)?|open(?:s|ing)?|read|click(?:s|ing)?|visit|count|compare|measure|query|curl|grep|git|diff|test(?:s|ed)?|commands?|scripts?`,
 		`files?|folders?|director(?:y|ies)|logs?|pages?|screens?|screenshots?|status|responses?|headers?|rows?|tables?|urls?|lines?|errors?`,
@@ -52,7 +50,7 @@ var (
 		`owners?|hand(?:s|ed|ing)? (?:\w+ )?(?:back|over|off)|human|approv\w+|sign[ -]?off|dry[ -]run|drafts?|drafted|ready (?:to|for)`,
 		`(?:for|to|ask|asks) (?:me|the user)|I (?:will|do|send|publish|pay|buy|deploy)|myself|(?:stops?|pauses?|asks?|waits?) (?:before|short of)`,
 	)
-	denial = lazily(`(?i)\b(?:no|not|never|nothing|nobody|without)\b[^.;,\n]*$`)
+	denial = text.Pattern(`(?i)\b(?:no|not|never|nothing|nobody|without)\b[^.;,\n]*$`)
 )
 
 // mood returns the words by which s states a feeling in place of a fact, if it

@@ -151,3 +151,15 @@ func Join(sep string, parts ...string) string {
 	}
 	return strings.Join(kept, sep)
 }
+
+// Few writes the first most of items with show, and then counts the rest.
+func Few(items []string, most int, show func(string) string) []string {
+	var lines []string
+	for _, item := range items[:min(len(items), most)] {
+		lines = append(lines, show(item))
+	}
+	if len(items) > most {
+		lines = append(lines, fmt.Sprintf("and %d more", len(items)-most))
+	}
+	return lines
+}

@@ -94,8 +94,8 @@ func MatchLabels(question string, given []string) (problems []string) {
 }
 
 var (
-	verdictField = pattern(`(?i)` + marks + `(neutral|leans)` + labelled)
-	strayLean    = pattern(`LEANS(?i)` + labelled)
+	verdictField = text.Pattern(`(?i)` + marks + `(neutral|leans)` + labelled)
+	strayLean    = text.Pattern(`LEANS(?i)` + labelled)
 )
 
 // ParseRead returns a reader's finding on each label of a question, in their

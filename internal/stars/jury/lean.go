@@ -9,11 +9,11 @@ import (
 )
 
 var (
-	recommends = pattern(`(?i)\b(?:(?:I|we)(?:'d| would)? (?:\w+ly )?(?:recommend|prefer|suggest|favou?r|lean)|` +
+	recommends = text.Pattern(`(?i)\b(?:(?:I|we)(?:'d| would)? (?:\w+ly )?(?:recommend|prefer|suggest|favou?r|lean)|` +
 		`(?:my|our) (?:recommendation|preference|pick)|recommendation:|(?:recommended|preferred) (?:option|choice|approach|way)|` +
 		`is (?:recommended|preferred)|(?:clearly|obviously) (?:the )?(?:best|better|right)|the obvious (?:choice|option|answer))|` +
 		`(?i:[(\[](?:recommended|preferred)[)\]])`)
-	approved = pattern(`(?i)\b(?:(?:already|previously|earlier) (?:been )?(?:approved|agreed|decided|chose|chosen|signed off)|` +
+	approved = text.Pattern(`(?i)\b(?:(?:already|previously|earlier) (?:been )?(?:approved|agreed|decided|chose|chosen|signed off)|` +
 		`(?:has|have|was|were) (?:been )?(?:approved|signed off)|(?:approved|signed off) (?:by|on|earlier|already|option)|pre-?approved)\b`)
 )
 

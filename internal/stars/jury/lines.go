@@ -3,6 +3,8 @@ package jury
 import (
 	"fmt"
 	"strings"
+
+	"github.com/dipper/dipper/internal/text"
 )
 
 // A line is one line of a question, with as much of Markdown as matters here.
@@ -18,12 +20,12 @@ type line struct {
 }
 
 var (
-	hashHeading = pattern(`^ {0,3}#{1,6}\s+(.*?)[\s#]*$`)
-	boldHeading = pattern(`^(?:\*\*|__)([A-Za-z]{1,3}[0-9]{1,3}\b.*)$`)
-	underline   = pattern(`^ {0,3}(?:={3,}|-{3,})$`)
-	optionStart = pattern(`^ {0,3}(?:#{1,6}\s+|[-*+]\s+)?(\*\*|__|)(?:Option )?\(?([A-Z])(?:[.):](?:\*\*|__)?|(?:\*\*|__)[.):])[\s\x{a0}]+(\S.*)$`)
+	hashHeading = text.Pattern(`^ {0,3}#{1,6}\s+(.*?)[\s#]*$`)
+	boldHeading = text.Pattern(`^(?:\*\*|__)([A-Za-z]{1,3}[0-9]{1,3}\b.*)$`)
+	underline   = text.Pattern(`^ {0,3}(?:={3,}|-{3,})$`)
+	optionStart = text.Pattern(`^ {0,3}(?:#{1,6}\s+|[-*+]\s+)?(\*\*|__|)(?:Option )?\(?([A-Z])(?:[.):](?:\*\*|__)?|(?:\*\*|__)[.):])[\s\x{a0}]+(\S.*)$`)
 	// aboutReply marks a line that turns from the options to the form of the reply.
-	aboutReply = pattern(`PICK|REASON|END OF|(?i:^(?:reply|answer|respond|end with|a good answer))`)
+	aboutReply = text.Pattern(`PICK|REASON|END OF|(?i:^(?:reply|answer|respond|end with|a good answer))`)
 )
 
 // splitLines cuts s at any system's line ends, and drops a byte-order mark.

@@ -6,10 +6,8 @@ import (
 	"cmp"
 	"encoding/hex"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zeebo/blake3"
 
@@ -47,14 +45,10 @@ func Hash(question string) string {
 	return "blake3:" + hex.EncodeToString(sum[:])
 }
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	labelStart = pattern(`^([A-Za-z]{1,3}[0-9]{1,3})(?:[\s.:)—–]+(?:- )?|$)`)
+	labelStart = text.Pattern(`^([A-Za-z]{1,3}[0-9]{1,3})(?:[\s.:)—–]+(?:- )?|$)`)
 	// lastAsking finds the last sentence of a paragraph that is a question and ends a line.
-	lastAsking = pattern(`(?s)^(?:.*[.!?]\s+)?(\S.*\?[*_]*)(?:\n|$)`)
+	lastAsking = text.Pattern(`(?s)^(?:.*[.!?]\s+)?(\S.*\?[*_]*)(?:\n|$)`)
 )
 
 // Labels returns the labels of a question's headings, or one empty label if it has none.

@@ -52,15 +52,15 @@ const (
 )
 
 var (
-	replyField = pattern(`(?i)` + marks + `(pick|reason)` + labelled)
-	condition  = pattern(`(?i)(?:^|[\s,;(—–-])(?:(?:but )?(?:only )?if|provided(?: that)?|assuming|as long as|(unless))[\s:]+(\S.*)$`)
-	edgeMarks  = pattern(`(^|[\s(])[*_\x60]+|[*_\x60]+($|[\s,.:;)])`)
-	colour     = pattern(`\x1b\[[0-9;]*m`)
-	hedged     = pattern(`(?i)\b(?:if|unless)\b`)
-	newPick    = pattern(`(?i)^new(?: option)?\s*[:—–-]\s*(.*)$`)
-	letterPick = pattern(`(?i)^(?:option\s+)?[(\["']?(none(?: of (?:these|them|the above|the options))?|[a-z])[)\]"']?\s*($|[.,:;(—–]|-\s)(.*)$`)
+	replyField = text.Pattern(`(?i)` + marks + `(pick|reason)` + labelled)
+	condition  = text.Pattern(`(?i)(?:^|[\s,;(—–-])(?:(?:but )?(?:only )?if|provided(?: that)?|assuming|as long as|(unless))[\s:]+(\S.*)$`)
+	edgeMarks  = text.Pattern(`(^|[\s(])[*_\x60]+|[*_\x60]+($|[\s,.:;)])`)
+	colour     = text.Pattern(`\x1b\[[0-9;]*m`)
+	hedged     = text.Pattern(`(?i)\b(?:if|unless)\b`)
+	newPick    = text.Pattern(`(?i)^new(?: option)?\s*[:—–-]\s*(.*)$`)
+	letterPick = text.Pattern(`(?i)^(?:option\s+)?[(\["']?(none(?: of (?:these|them|the above|the options))?|[a-z])[)\]"']?\s*($|[.,:;(—–]|-\s)(.*)$`)
 	// secondPick finds another letter where only a remark on the first may stand.
-	secondPick = pattern(`(?i)^[\s(]*[a-z](?:$|[,;)]|\s+(?:or|and)\s)|\b(?:or|and|then|else|otherwise|plus|maybe)\s+(?:option\s+)?[a-z](?:$|[,;)]|\.(?:\s|$)|\s\()`)
+	secondPick = text.Pattern(`(?i)^[\s(]*[a-z](?:$|[,;)]|\s+(?:or|and)\s)|\b(?:or|and|then|else|otherwise|plus|maybe)\s+(?:option\s+)?[a-z](?:$|[,;)]|\.(?:\s|$)|\s\()`)
 )
 
 // ParseReply returns one ballot for each of matters. It infers nothing: a pick
