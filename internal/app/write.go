@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/input"
@@ -92,20 +94,34 @@ func (p *project) write(ctx context.Context, decide func(*index.View) ([]event.D
 		if err != nil || len(lines) == 0 {
 			return err
 		}
-		if err := w.Append(ctx, lines, message, p.now()); err != nil {
-			return err
-		}
-		p.wrote = true
-		if err := p.catchUp(ctx); err != nil {
-			p.warn("the write is saved, but the index is behind: %v", err)
-		}
-		return nil
+		return p.append(ctx, w, lines, message)
 	})
 	// Pushing here lets the caller's answer show whatever the push ran into.
 	if err == nil && p.urgent {
 		p.hurry(ctx)
 	}
 	return err
+}
+
+// append stores lines in one commit, and has the index take them in meanwhile.
+func (p *project) append(ctx context.Context, w *memory.Writer, lines []memory.Line, message string) error {
+	pending, err := w.Prepare(ctx, lines, message, p.now())
+	if err != nil {
+		return err
+	}
+	var storing errgroup.Group
+	storing.Go(func() error { return pending.Publish(ctx) })
+	indexed := p.index.Follow(ctx, pending, storing.Wait)
+	if err := storing.Wait(); err != nil {
+		return err
+	}
+	if p.wrote = true; indexed {
+		return nil
+	}
+	if err := p.catchUp(ctx); err != nil {
+		p.warn("the write is saved, but the index is behind: %v", err)
+	}
+	return nil
 }
 
 func (p *project) catchUp(ctx context.Context) error {

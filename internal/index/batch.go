@@ -1,27 +1,42 @@
 package index
 
 import (
-	"context"
-
-	"golang.org/x/sync/errgroup"
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
 
 	"github.com/dipper/dipper/internal/memory"
 	"github.com/dipper/dipper/internal/memory/event"
 )
 
-// A batch is the parsed content of some files.
+// A batch is the content of some files, with all the work done on it that needs
+// no database.
 type batch struct {
-	events   []Stored
+	arrivals []*arrival
+	of       map[event.Subject]*arrival
 	problems []Problem
 	size     int
 }
 
+// An arrival is the events of one subject in a batch.
+type arrival struct {
+	subject event.Subject
+	// events are in order, and each has an id of its own, once the batch is sealed.
+	events []Stored
+	// alone is what they come to if the subject has no others. It is nil if they
+	// say that it has.
+	alone *folding
+}
+
 const (
-	// batchSize is how many bytes of events are folded at a time.
-	batchSize = 2 << 20
+	// batchSize is how many bytes of events are taken in at a time.
+	batchSize = 384 << 10
 	// mostProblems is how many damaged lines of one file are reported.
 	mostProblems = 20
 )
+
+func newBatch() *batch { return &batch{of: map[event.Subject]*arrival{}} }
 
 func (b *batch) add(f memory.File) {
 	if f.Problem != nil {
@@ -31,37 +46,79 @@ func (b *batch) add(f memory.File) {
 	problems := 0
 	for line, raw := range f.Lines() {
 		e, err := event.Parse(raw)
-		if err == nil {
-			b.events = append(b.events, Stored{Event: e, Path: f.Path, Line: line, Raw: raw})
-		} else if problems++; problems <= mostProblems {
-			b.problems = append(b.problems, Problem{Path: f.Path, Line: line, Message: err.Error()})
+		if err != nil {
+			if problems++; problems <= mostProblems {
+				b.problems = append(b.problems, Problem{Path: f.Path, Line: line, Message: err.Error()})
+			}
+			continue
 		}
+		a := b.of[e.Subject]
+		if a == nil {
+			a = &arrival{subject: e.Subject}
+			b.of[e.Subject], b.arrivals = a, append(b.arrivals, a)
+		}
+		a.events = append(a.events, Stored{Event: e, Path: f.Path, Line: line, Raw: raw})
 	}
 	b.size += len(f.Content)
 }
 
-// readAhead hands files to take in batches. Each is read and parsed while the
-// one before it is being taken, so take must not use the store.
-func readAhead(ctx context.Context, store *memory.Store, files []memory.File, take func(batch) error) error {
-	var taking errgroup.Group
-	var b batch
-	err := store.Read(ctx, files, func(f memory.File) error {
-		if b.add(f); b.size < batchSize {
-			return nil
+func (b *batch) seal() *batch {
+	for _, a := range b.arrivals {
+		slices.SortFunc(a.events, func(x, y Stored) int { return cmp.Or(cmp.Compare(x.ID, y.ID), precedence(x, y)) })
+		a.events = slices.CompactFunc(a.events, func(x, y Stored) bool { return x.ID == y.ID })
+		slices.SortFunc(a.events, func(x, y Stored) int { return event.Compare(x.Event, y.Event) })
+		if len(a.events[0].After) == 0 {
+			a.alone = fold(a.subject, nil, a.events)
 		}
-		if err := taking.Wait(); err != nil {
-			return err
+	}
+	return b
+}
+
+// precedence orders two events with one id. Every replica keeps the first.
+func precedence(a, b Stored) int {
+	if a.Clock != b.Clock {
+		return cmp.Compare(a.Clock, b.Clock)
+	}
+	return cmp.Or(bytes.Compare(a.Raw, b.Raw), cmp.Compare(a.Path, b.Path), a.Line-b.Line)
+}
+
+// A source hands files to visit, until that fails.
+type source func(visit func(memory.File) error) error
+
+// errUnwanted stops a source whose files are no longer taken.
+var errUnwanted = errors.New("the update has ended")
+
+// readAhead hands the files of a source to take in batches. SQLite works on one
+// thread, so the next batches are made ready on another.
+func readAhead(files source, take func(*batch) error) error {
+	ready, ended := make(chan *batch, 4), make(chan struct{})
+	var readErr, takeErr error
+	go func() {
+		defer close(ready)
+		b := newBatch()
+		readErr = files(func(f memory.File) error {
+			if b.add(f); b.size < batchSize {
+				return nil
+			}
+			select {
+			case ready <- b.seal():
+				b = newBatch()
+				return nil
+			case <-ended:
+				return errUnwanted
+			}
+		})
+		if readErr == nil {
+			ready <- b.seal()
 		}
-		full := b
-		b = batch{}
-		taking.Go(func() error { return take(full) })
-		return nil
-	})
-	if takeErr := taking.Wait(); takeErr != nil {
-		return takeErr
+	}()
+	for b := range ready {
+		if takeErr != nil {
+			continue
+		}
+		if takeErr = take(b); takeErr != nil {
+			close(ended)
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return take(b)
+	return cmp.Or(takeErr, readErr)
 }

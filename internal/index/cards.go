@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dipper/dipper/internal/cards"
@@ -150,7 +151,11 @@ type CardFilter struct {
 
 func (f CardFilter) from() (string, []any) {
 	var w where
-	w.and("stage IN (" + f.stages() + ")")
+	var stages []string
+	for _, s := range f.stages() {
+		stages = append(stages, strconv.Itoa(int(s)))
+	}
+	w.and("stage IN (" + strings.Join(stages, ",") + ")")
 	table := "cards INDEXED BY cards_in_order"
 	if f.Family != "" {
 		table = "cards INDEXED BY cards_of_family"
@@ -158,7 +163,7 @@ func (f CardFilter) from() (string, []any) {
 	}
 	if f.Tranche != "" {
 		table = "cards INDEXED BY cards_of_tranche"
-		w.and("tranche = ?", f.Tranche)
+		w.and("tranche = ? AND tranche != ''", f.Tranche) // The index is partial.
 	}
 	for _, label := range f.Labels {
 		w.and("sid IN (SELECT sid FROM keys WHERE key = ?)", labelKey(label))
@@ -187,9 +192,15 @@ func (v *View) ListCards(f CardFilter, page Page) []Listed {
 }
 
 // CountCards returns how many cards f selects.
-func (v *View) CountCards(f CardFilter) int {
-	from, args := f.from()
-	return v.count(from, args...)
+func (v *View) CountCards(f CardFilter) (n int) {
+	if len(f.Labels) > 0 || f.Family != "" || f.Tranche != "" {
+		from, args := f.from()
+		return v.count(from, args...)
+	}
+	for _, s := range f.stages() {
+		n += int(v.meta.stages[s])
+	}
+	return n
 }
 
 // Card returns the card with this id, or zero and false.

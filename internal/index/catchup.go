@@ -1,33 +1,12 @@
 package index
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"fmt"
+	"time"
 
-	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/memory"
-	"github.com/dipper/dipper/internal/memory/event"
 )
-
-// An update is a View that is taking in events.
-type update struct {
-	*View
-	relinks
-	// arrived is a time by which the events had reached this machine.
-	arrived int64
-	lastSID int64
-	// folded is set if the index was empty, and then holds every subject in it.
-	folded map[event.Subject]bool
-}
-
-// An arrival is the new events of one subject.
-type arrival struct {
-	events []Stored
-	// replaced is true if one of them took the place of an event with its id.
-	replaced bool
-}
 
 // catchUp brings the index to the store's head, in one transaction.
 func (x *Index) catchUp(ctx context.Context) error {
@@ -45,17 +24,36 @@ func (x *Index) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Only a large update fills this many kilobytes of cache.
-	v.exec("PRAGMA cache_size = -131072")
+	files := func(visit func(memory.File) error) error { return x.store.Read(ctx, diff.Added, visit) }
+	return v.advance(head, files, x.store.Changed(), func() error { return nil })
+}
 
-	u := &update{View: v, relinks: relinks{before: map[string]cards.Node{}}, arrived: x.store.Changed().Unix()}
-	if v.row("SELECT coalesce(max(sid), 0) FROM subjects")(&u.lastSID); u.lastSID == 0 {
-		u.folded = map[event.Subject]bool{}
+// Follow takes in a write while the store is still waiting for the disk, and
+// keeps it only if stored, which waits for that, returns nil. It reports whether
+// it did: if not, the next Read catches up, and mends what stood in the way.
+func (x *Index) Follow(ctx context.Context, w *memory.Pending, stored func() error) bool {
+	if x.db == nil {
+		return false
 	}
-	err = readAhead(ctx, x.store, diff.Added, u.take)
+	v := x.begin(ctx, "BEGIN IMMEDIATE")
+	defer x.db.rollback()
+	return v.err == nil && v.meta.head == w.Parent() && v.advance(w.ID(), w.Read, time.Now(), stored) == nil
+}
+
+// advance takes in the files that lie between the view's head and the next, and
+// commits once stored has returned nil.
+func (v *View) advance(head string, files source, arrived time.Time, stored func() error) error {
+	// Only a large update fills this many kilobytes of cache.
+	v.exec("PRAGMA cache_size = -32768")
+	u := newUpdate(v, arrived.Unix())
+	err := readAhead(files, u.take)
 	if err == nil {
 		u.relink()
-		u.exec("UPDATE meta SET head = ?, clock = ?, revision = ?", head, u.meta.clock, u.meta.revision)
+		u.meta.head = head
+		u.writeMeta()
+		err = stored()
+	}
+	if err == nil {
 		u.exec("COMMIT")
 		err = u.err
 	}
@@ -79,47 +77,4 @@ func (x *Index) diff(ctx context.Context, from, to string) (memory.Diff, error) 
 		return diff, errRebuild
 	}
 	return diff, err
-}
-
-// take stores a batch, and folds the subjects that it adds to.
-func (u *update) take(b batch) error {
-	for _, p := range b.problems {
-		u.report("", p)
-	}
-	var order []event.Subject
-	pending := map[event.Subject]*arrival{}
-	for _, s := range b.events {
-		isNew, replaced := u.record(s)
-		if !isNew {
-			continue
-		}
-		a := pending[s.Subject]
-		if a == nil {
-			a = &arrival{}
-			pending[s.Subject], order = a, append(order, s.Subject)
-		}
-		a.events, a.replaced = append(a.events, s), a.replaced || replaced
-	}
-	for _, subject := range order {
-		u.fold(subject, pending[subject])
-	}
-	return u.err
-}
-
-// record stores an event unless it is there already, and says whether it took
-// the place of another with its id.
-func (u *update) record(s Stored) (isNew, replaced bool) {
-	const values = " INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-	row := []any{string(s.Subject), s.ID, s.Clock, s.Card, s.Work, s.Actor, u.arrived, s.Path, s.Line, s.Raw}
-	u.meta.clock = max(u.meta.clock, s.Clock)
-	if u.exec("INSERT OR IGNORE"+values, row...) > 0 {
-		return true, false
-	}
-	// Of two events with one id, every replica keeps the same.
-	old, _ := first(u.events("WHERE subject = ? AND id = ?", string(s.Subject), s.ID))
-	if cmp.Or(cmp.Compare(s.Clock, old.Clock), bytes.Compare(s.Raw, old.Raw), cmp.Compare(s.Path, old.Path), s.Line-old.Line) >= 0 {
-		return false, false
-	}
-	u.exec("REPLACE"+values, row...)
-	return true, true
 }

@@ -21,7 +21,7 @@ func (v *View) Ticker() func(event.Subject) int64 {
 	return func(s event.Subject) int64 {
 		own, known := latest[s]
 		if !known {
-			v.row("SELECT coalesce(max(clock), 0) FROM events WHERE subject = ?", string(s))(&own)
+			v.row("SELECT coalesce(max(clock), 0) FROM events "+ofSubject, s.Kind(), s.ID())(&own)
 		}
 		clock++
 		latest[s] = min(last, max(clock, own+1))

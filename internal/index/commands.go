@@ -37,7 +37,7 @@ func (v *View) Runners(command string, limit int) []event.Subject {
 func (v *View) CommandsOf(s event.Subject) ([]string, bool) {
 	var state []byte
 	v.row("SELECT state FROM subjects WHERE kind = ? AND id = ?", s.Kind(), s.ID())(&state)
-	e := folderOf(s.Kind()).entryOf(v, state)
+	e := v.entryOf(s.Kind(), state)
 	return commandsIn(e.keys), e.live
 }
 
@@ -60,5 +60,6 @@ func (v *View) Touched(b Bookmark) ([]event.Subject, bool) {
 	if v.count("events WHERE rowid = ? AND id = ?", b.Row, b.Event) == 0 {
 		return nil, false
 	}
-	return column[event.Subject](v, "SELECT DISTINCT subject FROM events NOT INDEXED WHERE rowid > ?", b.Row), true
+	return column[event.Subject](v,
+		"SELECT kind || ':' || id FROM subjects WHERE sid IN (SELECT sid FROM events NOT INDEXED WHERE rowid > ?)", b.Row), true
 }

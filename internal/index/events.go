@@ -45,22 +45,27 @@ func (v *View) events(clause string, args ...any) []Stored {
 	return list
 }
 
-const inOrder = " ORDER BY clock, id"
+const (
+	inOrder   = " ORDER BY clock, id"
+	ofSubject = "WHERE sid = (SELECT sid FROM subjects WHERE kind = ? AND id = ?)"
+)
 
 // EventsOf returns a page of one subject's events, in order.
 func (v *View) EventsOf(subject event.Subject, page Page) []Stored {
-	return v.events("WHERE subject = ?"+inOrder+page.sql(), string(subject))
+	return v.events(ofSubject+inOrder+page.sql(), subject.Kind(), subject.ID())
 }
 
 // CountEventsOf returns how many events a subject has.
 func (v *View) CountEventsOf(subject event.Subject) int {
-	return v.count("events WHERE subject = ?", string(subject))
+	return v.count("events "+ofSubject, subject.Kind(), subject.ID())
 }
 
 // Heads returns what the next event of a subject must name in After.
 func (v *View) Heads(subject event.Subject) []string {
 	var heads string
-	v.row("SELECT heads FROM subjects WHERE kind = ? AND id = ?", subject.Kind(), subject.ID())(&heads)
+	if v.mayHold(subject) {
+		v.row("SELECT heads FROM subjects WHERE kind = ? AND id = ?", subject.Kind(), subject.ID())(&heads)
+	}
 	return strings.Fields(heads)
 }
 
@@ -118,8 +123,8 @@ func (v *View) Since(commit string, reach Reach, limit int) (events []Stored, to
 		paths[i] = f.Path
 	}
 	const clause = `INDEXED BY events_of_file WHERE path IN (SELECT value FROM json_each(?))
-		AND (card IN (SELECT value FROM json_each(?)) OR subject IN (SELECT value FROM json_each(?))
-			OR card = '' AND substr(subject, 1, instr(subject, ':') - 1) IN (SELECT value FROM json_each(?)))
+		AND (card IN (SELECT value FROM json_each(?)) OR EXISTS (SELECT 1 FROM subjects s WHERE s.sid = events.sid AND
+			(s.kind || ':' || s.id IN (SELECT value FROM json_each(?)) OR events.card = '' AND +s.kind IN (SELECT value FROM json_each(?)))))
 		AND NOT (work != '' AND work = ? OR work = '' AND actor = ?)`
 	args := []any{
 		string(encode(v, paths)), string(encode(v, reach.Cards)), string(encode(v, reach.Subjects)), string(encode(v, reach.Kinds)),

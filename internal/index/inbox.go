@@ -53,9 +53,18 @@ type Waiting struct {
 	Settled bool `json:"settled,omitempty"`
 }
 
-func (u *update) await(at filed, n int, w Waiting) {
+func (u *update) await(sid int64, n int, clock int64, w Waiting) {
+	if !w.Settled {
+		u.meta.waiting++
+	}
 	u.exec("INSERT INTO inbox VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		at.sid, n, w.Urgency(), at.clock, string(w.Kind), w.ID, w.Card, text.Clip(w.Text, 1000), w.Hint)
+		sid, n, w.Urgency(), clock, string(w.Kind), w.ID, w.Card, text.Clip(w.Text, 1000), w.Hint)
+}
+
+// dismiss takes a subject's items out of the inbox.
+func (u *update) dismiss(sid int64) {
+	u.meta.waiting -= u.count("inbox WHERE sid = ? AND urgency < ?", sid, settled)
+	u.exec("DELETE FROM inbox WHERE sid = ?", sid)
 }
 
 // Inbox returns a page of what waits on a person, most urgent and oldest first.
@@ -71,7 +80,7 @@ func (v *View) Inbox(page Page) []Waiting {
 }
 
 // CountWaiting is CountInbox without what is settled.
-func (v *View) CountWaiting() int { return v.count("inbox WHERE urgency < ?", settled) }
+func (v *View) CountWaiting() int { return v.meta.waiting }
 
 // CountInbox returns how many items the inbox has.
 func (v *View) CountInbox() int { return v.count("inbox") }

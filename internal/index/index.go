@@ -99,11 +99,7 @@ func (x *Index) read(ctx context.Context, read func(*View) error) error {
 func (x *Index) begin(ctx context.Context, statement string) *View {
 	v := &View{ctx: ctx, db: x.db, store: x.store}
 	v.exec(statement)
-	found := 0
-	v.row("SELECT version, head, clock, revision FROM meta")(&found, &v.meta.head, &v.meta.clock, &v.meta.revision)
-	if isMisfit(v.err) || v.err == nil && found != version {
-		v.err = errRebuild
-	}
+	v.readMeta()
 	return v
 }
 

@@ -35,7 +35,7 @@ func randomHistory(t *testing.T, r *rand.Rand) []event.Event {
 		e := event.Event{
 			ID: fmt.Sprintf("%04x%d", r.IntN(1<<16), i), Type: d.Payload.EventType(), Subject: d.Subject, Card: d.Card,
 			Actor: fmt.Sprint("writer", w), Work: fmt.Sprint("work", w), Time: time.Unix(r.Int64N(1e9), 0).UTC(), Clock: 1,
-			After: event.Replay(ofSubject(known[w], d.Subject), func(event.Event, event.Saw) {}),
+			After: event.Replay(about(known[w], d.Subject), func(event.Event, event.Saw) {}),
 		}
 		for _, earlier := range known[w] {
 			e.Clock = max(e.Clock, earlier.Clock+1)
@@ -52,7 +52,7 @@ func randomHistory(t *testing.T, r *rand.Rand) []event.Event {
 	return all
 }
 
-func ofSubject(events []event.Event, s event.Subject) []event.Event {
+func about(events []event.Event, s event.Subject) []event.Event {
 	return slices.DeleteFunc(slices.Clone(events), func(e event.Event) bool { return e.Subject != s })
 }
 
@@ -175,7 +175,7 @@ func compareWithPlainFold(v *View, events []event.Event) error {
 	folded := map[string]cards.Card{}
 	for _, e := range events {
 		var c cards.Card
-		event.Replay(ofSubject(events, event.About(cards.SubjectKind, e.Card)), func(e event.Event, saw event.Saw) { _ = c.Apply(e, saw) })
+		event.Replay(about(events, event.About(cards.SubjectKind, e.Card)), func(e event.Event, saw event.Saw) { _ = c.Apply(e, saw) })
 		if c.ID != "" {
 			folded[c.ID] = c
 		}

@@ -1,6 +1,10 @@
 package index
 
 import (
+	"encoding/json"
+
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/memory/event"
 )
@@ -38,7 +42,7 @@ type folder interface {
 	kindName() string
 	// fold lets run apply events to a stored state, which may be empty. It
 	// returns the new state, or nil if no event has ever applied.
-	fold(v *View, state []byte, run func(apply applier)) ([]byte, entry)
+	fold(state []byte, run func(apply applier)) ([]byte, entry, error)
 	entryOf(v *View, state []byte) entry
 	say(event.Event) string
 }
@@ -49,24 +53,34 @@ func (k Kind[S]) kindName() string { return k.name }
 
 func (k Kind[S]) say(e event.Event) string { return k.describe(e) }
 
-func (k Kind[S]) entryOf(v *View, state []byte) entry {
+func (k Kind[S]) entryOf(v *View, state []byte) entry { return k.entry(decode[S](v, state)) }
+
+// entryOf returns how a stored state is filed.
+func (v *View) entryOf(kind string, state []byte) entry {
 	if len(state) == 0 {
 		return entry{}
 	}
-	return k.entry(decode[S](v, state))
+	return folderOf(kind).entryOf(v, state)
 }
 
-func (k Kind[S]) fold(v *View, state []byte, run func(apply applier)) ([]byte, entry) {
-	s, exists := decode[S](v, state), len(state) > 0
+func (k Kind[S]) fold(state []byte, run func(apply applier)) ([]byte, entry, error) {
+	var s S
+	exists := len(state) > 0
+	if exists {
+		if err := fastjson.Unmarshal(state, &s); err != nil {
+			return nil, entry{}, err
+		}
+	}
 	run(func(e event.Event, saw event.Saw) error {
 		err := k.apply(&s, e, saw)
 		exists = exists || err == nil
 		return err
 	})
 	if !exists {
-		return nil, entry{}
+		return nil, entry{}, nil
 	}
-	return encode(v, s), k.entry(s)
+	state, err := json.Marshal(&s)
+	return state, k.entry(s), err
 }
 
 // unknownKind folds the subjects of a newer version: every event is a problem.
@@ -102,6 +116,9 @@ func (k Kind[S]) states(v *View, query string, args ...any) []S {
 
 // Get returns the subject with this id, or zero and false.
 func (k Kind[S]) Get(v *View, id string) (S, bool) {
+	if !v.mayHold(event.About(k.name, id)) {
+		return first[S](nil)
+	}
 	return first(k.states(v, "SELECT state FROM subjects WHERE kind = ? AND id = ? AND state IS NOT NULL", k.name, id))
 }
 

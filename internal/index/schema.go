@@ -3,17 +3,17 @@ package index
 // version names the schema and everything that is folded into it. Raise it
 // when either changes, a new event type included: an index of any other
 // version is thrown away and rebuilt.
-const version = 1
+const version = 2
 
 // SQLite parses this on every open, so a new kind of subject should need no
 // table: subjects, keys, inbox and search serve them all.
 const schema = `
-CREATE TABLE meta (version INTEGER, head TEXT, clock INTEGER, revision INTEGER);
+CREATE TABLE meta (version INTEGER, head TEXT, clock INTEGER, revision INTEGER, subjects INTEGER, waiting INTEGER, stages BLOB);
 
 CREATE TABLE events (
-	subject TEXT, id TEXT, clock INTEGER, card TEXT, work TEXT, actor TEXT,
+	sid INTEGER, id TEXT, clock INTEGER, card TEXT, work TEXT, actor TEXT,
 	arrived INTEGER, path TEXT, line INTEGER, raw BLOB,
-	UNIQUE (subject, id)
+	UNIQUE (sid, id)
 );
 CREATE INDEX events_of_card ON events (card, clock) WHERE card != '';
 CREATE INDEX events_of_file ON events (path);
@@ -34,9 +34,9 @@ CREATE TABLE cards (
 	tranche TEXT, family TEXT, stage INTEGER, place INTEGER, priority INTEGER, clock INTEGER
 ) WITHOUT ROWID;
 CREATE INDEX cards_in_order ON cards (stage, place, priority, clock);
-CREATE INDEX cards_of_parent ON cards (parent, clock);
+CREATE INDEX cards_of_parent ON cards (parent, clock) WHERE parent != '';
 CREATE INDEX cards_of_family ON cards (family);
-CREATE INDEX cards_of_tranche ON cards (tranche);
+CREATE INDEX cards_of_tranche ON cards (tranche) WHERE tranche != '';
 
 CREATE TABLE inbox (
 	sid INTEGER, n INTEGER, urgency INTEGER, clock INTEGER,

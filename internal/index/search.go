@@ -11,13 +11,24 @@ type found struct {
 	kind, title, body string
 }
 
-func (u *update) reindex(sid int64, before, after found) {
+// terms is a found as the search table takes it. It is zero if that is not searched.
+type terms struct {
+	title, body string
+}
+
+func (f found) terms() terms {
+	if f.kind == "" {
+		return terms{}
+	}
+	return terms{words.Terms(f.title), words.Terms(f.body) + words.Tag(f.kind)}
+}
+
+func (u *update) reindex(sid int64, before found, after terms) {
 	if before.kind != "" {
 		u.exec("DELETE FROM search WHERE rowid = ?", sid)
 	}
-	if after.kind != "" {
-		u.exec("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)",
-			sid, words.Terms(after.title), words.Terms(after.body)+words.Tag(after.kind))
+	if after != (terms{}) {
+		u.exec("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", sid, after.title, after.body)
 	}
 }
 
@@ -94,7 +105,7 @@ func (v *View) Text(kind, id string) (string, bool) {
 	if len(states) != 1 || id == "" {
 		return "", false
 	}
-	f := folderOf(kind).entryOf(v, states[0]).found
+	f := v.entryOf(kind, states[0]).found
 	return text.Join("\n", f.title, f.body), true
 }
 
@@ -104,7 +115,7 @@ func (v *View) hit(sid int64, q words.Query) Hit {
 	var state []byte
 	v.row("SELECT kind, id, state FROM subjects WHERE sid = ?", sid)(&kind, &h.ID, &state)
 	h.Subject = event.About(kind, h.ID)
-	e := folderOf(kind).entryOf(v, state)
+	e := v.entryOf(kind, state)
 	h.Kind, h.Card, h.Tag, h.Title = e.found.kind, e.card, e.tag, e.found.title
 	snippet, inBody := q.Snippet(e.found.body)
 	if h.Snippet = snippet; !inBody && h.Title != "" {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/sessions"
 	"github.com/dipper/dipper/internal/stars"
 	"github.com/dipper/dipper/internal/text"
@@ -60,8 +59,8 @@ func Verdicts() Kind[stars.Recorded] {
 // StarHistory returns a page of a star's events, with its evidence and its
 // verdicts, in order, and how many there are.
 func (v *View) StarHistory(name string, page Page) ([]Stored, int) {
-	const clause = `WHERE subject IN (SELECT ? UNION ALL
-		SELECT kind || ':' || id FROM subjects INDEXED BY subjects_of_tag WHERE kind IN (?, ?) AND tag = ? AND tag != '')`
-	args := []any{string(event.About(stars.SubjectKind, name)), stars.EvidenceKind, stars.VerdictKind, name}
+	const clause = `WHERE sid IN (SELECT sid FROM subjects WHERE kind = ? AND id = ? UNION ALL
+		SELECT sid FROM subjects INDEXED BY subjects_of_tag WHERE kind IN (?, ?) AND tag = ? AND tag != '')`
+	args := []any{stars.SubjectKind, name, stars.EvidenceKind, stars.VerdictKind, name}
 	return v.events(clause+inOrder+page.sql(), args...), v.count("events "+clause, args...)
 }

@@ -17,20 +17,13 @@ import (
 // Its methods return no errors. After a failure they answer with zero values,
 // and Index.Read reports the failure in place of whatever came of them.
 type View struct {
-	ctx   context.Context //nolint:containedctx // A View lives for one call of Read.
-	db    *database
-	store *memory.Store
-	meta  meta
-	graph *graph
-	err   error
-}
-
-type meta struct {
-	head  string
-	clock int64
-	// revision is the exclusive or of a hash of each subject's revision, so that
-	// one edit updates it without reading the rest.
-	revision int64
+	ctx    context.Context //nolint:containedctx // A View lives for one call of Read.
+	db     *database
+	store  *memory.Store
+	meta   meta
+	graph  *graph
+	roster roster
+	err    error
 }
 
 // Head returns the commit that the view shows.

@@ -54,19 +54,66 @@ const fileSize = 512 << 10
 // Append stores lines in one commit. When it returns nil they are on the disk;
 // otherwise the store holds all of them or none.
 func (w *Writer) Append(ctx context.Context, lines []Line, message string, now time.Time) error {
-	c := w.newCommit()
-	for len(lines) > 0 {
-		path, content := eventPath(lines[0].Clock), []byte(nil)
-		for len(lines) > 0 && (content == nil || len(content)+len(lines[0].JSON) < fileSize) {
-			content = append(append(content, lines[0].JSON...), '\n')
-			lines = lines[1:]
-		}
-		if len(content) > maxObject {
-			return fault.Usage("too-large", "one event is over the limit of 64 MiB").WithHint("send it in smaller parts")
-		}
-		c.addFile(path, content)
+	p, err := w.Prepare(ctx, lines, message, now)
+	if err != nil {
+		return err
 	}
-	return c.publish(ctx, message, now)
+	return p.Publish(ctx)
+}
+
+// A Pending is an Append whose commit is known, and not yet on the disk. Its
+// methods may be called side by side.
+type Pending struct {
+	commit     *commit
+	id, parent string
+	files      []File
+}
+
+// Prepare is the first half of Append. It changes nothing.
+func (w *Writer) Prepare(ctx context.Context, lines []Line, message string, now time.Time) (*Pending, error) {
+	p := &Pending{commit: w.newCommit(), parent: w.head}
+	for len(lines) > 0 {
+		n, size := 1, len(lines[0].JSON)+1
+		for ; n < len(lines) && size+len(lines[n].JSON) < fileSize; n++ {
+			size += len(lines[n].JSON) + 1
+		}
+		if size > maxObject {
+			return nil, fault.Usage("too-large", "one event is over the limit of 64 MiB").WithHint("send it in smaller parts")
+		}
+		f := File{Path: eventPath(lines[0].Clock), Content: make([]byte, 0, size)}
+		for _, line := range lines[:n] {
+			f.Content = append(append(f.Content, line.JSON...), '\n')
+		}
+		p.commit.addFile(f.Path, f.Content)
+		p.files, lines = append(p.files, f), lines[n:]
+	}
+	top, err := p.commit.graftOnHead(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.id = p.commit.addCommit(top, message, now)
+	return p, nil
+}
+
+// ID returns the commit's id.
+func (p *Pending) ID() string { return p.id }
+
+// Parent returns the id of the commit that it follows.
+func (p *Pending) Parent() string { return p.parent }
+
+// Read hands each file that the commit adds to visit.
+func (p *Pending) Read(visit func(File) error) error {
+	for _, f := range p.files {
+		if err := visit(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Publish is the second half of Append.
+func (p *Pending) Publish(ctx context.Context) error {
+	return p.commit.writer.advance(ctx, p.id, p.commit.objects)
 }
 
 // eventPath names a new file. Ordering folders by clock means that a write

@@ -70,18 +70,16 @@ func (c *commit) graft(ctx context.Context, t tree, files map[string]entry) (ent
 	return entry{filemode.Dir, c.add(plumbing.TreeObject, t.encode())}, nil
 }
 
-// publish makes the commit durable, and then the store's head.
-func (c *commit) publish(ctx context.Context, message string, now time.Time) error {
-	w := c.writer
-	root, err := w.store.rootOf(ctx, w.head)
-	if err != nil {
-		return fmt.Errorf("read the store's head: %w", err)
+// graftOnHead returns the head's top folder with the commit's files added.
+func (c *commit) graftOnHead(ctx context.Context) (top entry, err error) {
+	root, err := c.writer.store.rootOf(ctx, c.writer.head)
+	if err == nil {
+		top, err = c.graft(ctx, root, c.files)
 	}
-	top, err := c.graft(ctx, root, c.files)
 	if err != nil {
-		return fmt.Errorf("read the store's head: %w", err)
+		return entry{}, fmt.Errorf("read the store's head: %w", err)
 	}
-	return c.seal(ctx, top, message, now)
+	return top, nil
 }
 
 const committerEmail = "dipper@localhost"
@@ -113,14 +111,14 @@ func (w *Writer) advance(ctx context.Context, next string, objects []object) err
 	if err := errors.Join(s.writeLoose(objects), staging.Wait()); err != nil {
 		return fmt.Errorf("write to the store: %w", err)
 	}
-	if err := s.shelter(ctx, objects); err != nil {
+	if err := s.shelter(objects); err != nil {
 		return fmt.Errorf("write to the store: %w", err)
 	}
 	if err := s.swapHead(ctx, w.head); err != nil {
 		return fmt.Errorf("publish the write: %w", err)
 	}
 	w.head = next
-	if err := s.shelter(context.WithoutCancel(ctx), objects); err != nil {
+	if err := s.shelter(objects); err != nil {
 		return fmt.Errorf("write to the store: %w", err)
 	}
 	return nil

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"bytes"
-	"context"
 	"crypto/rand"
 	"crypto/sha1"
 	"encoding/binary"
@@ -24,7 +23,7 @@ import (
 // if one has just taken an object, the objects also go into a pack, where
 // pruning does not reach. Git cannot write that pack for us, since pruning
 // also deletes its temporary files.
-func (s *Store) shelter(_ context.Context, objects []object) error {
+func (s *Store) shelter(objects []object) error {
 	missing := func(o object) bool {
 		_, err := os.Stat(s.objects.path(o.hash))
 		return err != nil

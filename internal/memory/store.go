@@ -92,7 +92,11 @@ func Create(ctx context.Context, dir, projectID string, now time.Time) (*Store, 
 		if err := c.addHeader(projectID); err != nil {
 			return err
 		}
-		return c.publish(ctx, "create the store", now)
+		top, err := c.graftOnHead(ctx)
+		if err != nil {
+			return err
+		}
+		return c.seal(ctx, top, "create the store", now)
 	})
 	if err != nil {
 		return nil, err
