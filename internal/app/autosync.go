@@ -118,7 +118,7 @@ func (p *project) deliver(ctx context.Context) (unsent int, err error) {
 		if p.Sync.waits() || !isUnshared(err) {
 			p.warn("saved on this machine only: %v", err)
 		}
-		if p.wrote && p.wantsUpkeep() {
+		if p.behind || p.wrote && p.wantsUpkeep() {
 			p.detach()
 		}
 		return 0, nil

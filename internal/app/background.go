@@ -46,8 +46,9 @@ type BackgroundRequest struct {
 	ProjectID string `json:"projectId"`
 }
 
-// Background sends what is unsent and does the upkeep that is due. It returns
-// when nothing is left, at the first failure, or at once if another is at work.
+// Background brings the index up to date, sends what is unsent and does the
+// upkeep that is due. It returns when nothing is left, at the first failure, or
+// at once if another is at work.
 func (a *App) Background(ctx context.Context, req BackgroundRequest) (struct{}, error) {
 	if uuid.Validate(req.ProjectID) != nil {
 		return struct{}{}, fault.Usage("unknown-project", "that is no project id").WithHint("see `dipper project list`")
@@ -64,7 +65,7 @@ func (a *App) Background(ctx context.Context, req BackgroundRequest) (struct{}, 
 		if !taken {
 			return struct{}{}, nil
 		}
-		err := p.sendGathered(ctx)
+		err := errors.Join(p.catchUp(ctx), p.sendGathered(ctx))
 		if p.wantsUpkeep() {
 			err = errors.Join(err, p.upkeep(ctx))
 		}

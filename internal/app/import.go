@@ -111,6 +111,7 @@ func (p *project) bring(ctx context.Context, req ImportRequest, source *importer
 	if req.DryRun {
 		_, err = view(ctx, p, plan)
 	} else {
+		p.bulk = true
 		err = p.write(ctx, plan)
 	}
 	return report, err

@@ -27,6 +27,9 @@ type project struct {
 	actor string
 	// wrote is true once the call has added a commit.
 	wrote bool
+	// bulk is true if the call reads nothing after it has written, and so need not
+	// wait for the index. behind is true once it has left that to the background.
+	bulk, behind bool
 	// urgent is true if other machines should see the write before the call returns.
 	urgent bool
 	// stale is true if the call wanted to fetch and did not.

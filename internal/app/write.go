@@ -103,10 +103,18 @@ func (p *project) write(ctx context.Context, decide func(*index.View) ([]event.D
 	return err
 }
 
+// mostFollowed is the most events of a bulk write for whose index its caller waits.
+const mostFollowed = 5000
+
 // append stores lines in one commit, and has the index take them in meanwhile.
 func (p *project) append(ctx context.Context, w *memory.Writer, lines []memory.Line, message string) error {
 	pending, err := w.Prepare(ctx, lines, message, p.now())
 	if err != nil {
+		return err
+	}
+	if p.behind = p.bulk && len(lines) > mostFollowed && p.Sync.Detach != nil; p.behind {
+		err := pending.Publish(ctx)
+		p.wrote = p.wrote || err == nil
 		return err
 	}
 	var storing errgroup.Group

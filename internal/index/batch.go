@@ -29,12 +29,13 @@ type arrival struct {
 	alone *folding
 }
 
-const (
-	// batchSize is how many bytes of events are taken in at a time.
-	batchSize = 384 << 10
-	// mostProblems is how many damaged lines of one file are reported.
-	mostProblems = 20
-)
+// mostProblems is how many damaged lines of one file are reported.
+const mostProblems = 20
+
+// batchSize is how many bytes of events to take in next, after so many. Small
+// batches get SQLite to work early. Larger ones follow, since a subject that
+// keeps growing has its whole state written once in each.
+func batchSize(taken int) int { return min(max(taken/16, 384<<10), 16<<20) }
 
 func newBatch() *batch { return &batch{of: map[event.Subject]*arrival{}} }
 
@@ -91,15 +92,16 @@ var errUnwanted = errors.New("the update has ended")
 // readAhead hands the files of a source to take in batches. SQLite works on one
 // thread, so the next batches are made ready on another.
 func readAhead(files source, take func(*batch) error) error {
-	ready, ended := make(chan *batch, 4), make(chan struct{})
+	ready, ended := make(chan *batch, 2), make(chan struct{})
 	var readErr, takeErr error
 	go func() {
 		defer close(ready)
-		b := newBatch()
+		b, taken := newBatch(), 0
 		readErr = files(func(f memory.File) error {
-			if b.add(f); b.size < batchSize {
+			if b.add(f); b.size < batchSize(taken) {
 				return nil
 			}
+			taken += b.size
 			select {
 			case ready <- b.seal():
 				b = newBatch()
