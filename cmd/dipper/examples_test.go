@@ -11,9 +11,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 )
 
 // A manual is the examples of one Markdown file, by these rules:
@@ -35,20 +34,16 @@ func readManual(t *testing.T, path string) manual {
 	}
 	var m manual
 	var files []string
-	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(parser.New().Parse(source), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if span, ok := n.(*ast.CodeSpan); ok && entering {
-			code := ""
-			for part := span.FirstChild(); part != nil; part = part.NextSibling() {
-				code += string(part.(*ast.Text).Value(source))
-			}
-			m.mentions = append(m.mentions, code)
+			m.mentions = append(m.mentions, span.Value.Value(source))
 		}
-		block, ok := n.(*ast.FencedCodeBlock)
-		if !ok || !entering || block.Info == nil {
+		block, ok := n.(*ast.CodeBlock)
+		if !ok || !entering || block.Info.IsEmpty() {
 			return ast.WalkContinue, nil
 		}
-		code := string(block.Lines().Value(source))
-		switch language, mark, _ := strings.Cut(string(block.Info.Value(source)), " "); {
+		code := block.Value.Str(source)
+		switch language, mark, _ := strings.Cut(block.Info.Str(source), " "); {
 		case mark == "no-run":
 			m.mentions = append(m.mentions, strings.Split(code, "\n")...)
 		case language == "sh" || language == "bash":

@@ -34,18 +34,10 @@ func (s Sieve) from() (string, []any) {
 	return from + " AND sid IN (SELECT rowid FROM search WHERE search MATCH ?)", append(args, s.match)
 }
 
-// workOrder is the columns by which cards are in order of work.
-const workOrder = "stage, place, priority, clock, id"
-
 // Sift returns a page of the cards that s selects.
 func (v *View) Sift(s Sieve, page Page) []Listed {
 	from, args := s.from()
-	var list []Listed
-	for _, id := range column[string](v, "SELECT id FROM "+from+" ORDER BY "+workOrder+page.sql(), args...) {
-		c, _ := v.Card(id)
-		list = append(list, c)
-	}
-	return list
+	return v.listed(from+" ORDER BY "+workOrder+page.sql(), args...)
 }
 
 // Rank returns how many of the cards that s selects come before this one, or

@@ -182,14 +182,16 @@ type Listed struct {
 // what is ready, planned, done and retired; within each, by the queue, then
 // priority, then age.
 func (v *View) ListCards(f CardFilter, page Page) []Listed {
-	order := " ORDER BY c.stage, c.place, c.priority, c.clock, c.id"
+	order := workOrder
 	if f.ByAge {
-		order = " ORDER BY c.clock, c.id"
+		order = "clock, id"
 	}
 	from, args := f.from()
-	return v.listed("SELECT state, stage, family FROM (SELECT id, sid, stage, place, priority, clock, family FROM "+from+
-		strings.ReplaceAll(order, "c.", "")+page.sql()+") c CROSS JOIN subjects USING (sid)"+order, args...)
+	return v.listed(from+" ORDER BY "+order+page.sql(), args...)
 }
+
+// workOrder is the columns by which cards are in order of work.
+const workOrder = "stage, place, priority, clock, id"
 
 // CountCards returns how many cards f selects.
 func (v *View) CountCards(f CardFilter) (n int) {
@@ -205,18 +207,26 @@ func (v *View) CountCards(f CardFilter) (n int) {
 
 // Card returns the card with this id, or zero and false.
 func (v *View) Card(id string) (Listed, bool) {
-	return first(v.listed("SELECT state, stage, family FROM cards CROSS JOIN subjects USING (sid) WHERE cards.id = ?", id))
+	return first(v.listed("cards WHERE id = ?", id))
 }
 
-func (v *View) listed(query string, args ...any) []Listed {
-	var list []Listed
-	for scan := range v.rows(query, args...) {
-		var state []byte
-		var at stage
-		var family string
-		if scan(&state, &at, &family) {
-			list = append(list, Listed{decode[cards.Card](v, state), at == stageReady, family})
+func (v *View) listed(from string, args ...any) []Listed {
+	type place struct {
+		sid    int64
+		stage  stage
+		family string
+	}
+	var places []place
+	for scan := range v.rows("SELECT sid, stage, family FROM "+from, args...) {
+		var p place
+		if scan(&p.sid, &p.stage, &p.family) {
+			places = append(places, p)
 		}
+	}
+	list := make([]Listed, len(places))
+	for i, p := range places {
+		list[i].Ready, list[i].Family = p.stage == stageReady, p.family
+		v.row("SELECT state FROM subjects WHERE sid = ?", p.sid)(stateOf(&list[i].Card))
 	}
 	return list
 }

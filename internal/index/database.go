@@ -61,9 +61,10 @@ func openFile(ctx context.Context, path string) (*database, error) {
 		if err != nil {
 			return err
 		}
-		// The wait is long because another process may be rebuilding.
+		// The wait is long because another process may be rebuilding. The cache is
+		// small because reading a page again costs less than fresh memory for it.
 		_, err = db.conn.ExecContext(ctx,
-			"PRAGMA busy_timeout = 600000; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0; PRAGMA temp_store = MEMORY")
+			"PRAGMA busy_timeout = 600000; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0; PRAGMA temp_store = MEMORY; PRAGMA cache_size = 24")
 		return err
 	})
 }

@@ -106,10 +106,8 @@ func Describe(e event.Event) string { return folderOf(e.Subject.Kind()).say(e) }
 func (k Kind[S]) states(v *View, query string, args ...any) []S {
 	var states []S
 	for scan := range v.rows(query, args...) {
-		var state []byte
-		if scan(&state) {
-			states = append(states, decode[S](v, state))
-		}
+		states = append(states, *new(S))
+		scan(stateOf(&states[len(states)-1]))
 	}
 	return states
 }

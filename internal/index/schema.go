@@ -3,7 +3,7 @@ package index
 // version names the schema and everything that is folded into it. Raise it
 // when either changes, a new event type included: an index of any other
 // version is thrown away and rebuilt.
-const version = 2
+const version = 3
 
 // SQLite parses this on every open, so a new kind of subject should need no
 // table: subjects, keys, inbox and search serve them all.
@@ -33,7 +33,7 @@ CREATE TABLE cards (
 	id TEXT PRIMARY KEY, sid INTEGER, status TEXT, retired INTEGER, parent TEXT, depends_on TEXT,
 	tranche TEXT, family TEXT, stage INTEGER, place INTEGER, priority INTEGER, clock INTEGER
 ) WITHOUT ROWID;
-CREATE INDEX cards_in_order ON cards (stage, place, priority, clock);
+CREATE INDEX cards_in_order ON cards (stage, place, priority, clock, id, sid, family);
 CREATE INDEX cards_of_parent ON cards (parent, clock) WHERE parent != '';
 CREATE INDEX cards_of_family ON cards (family);
 CREATE INDEX cards_of_tranche ON cards (tranche) WHERE tranche != '';

@@ -147,6 +147,17 @@ func decode[T any](v *View, data []byte) (value T) {
 	return value
 }
 
+// A stateColumn scans a column that encode wrote, without copying it first.
+type stateColumn[T any] struct{ into *T }
+
+func stateOf[T any](into *T) stateColumn[T] { return stateColumn[T]{into} }
+
+// Scan implements sql.Scanner.
+func (s stateColumn[T]) Scan(column any) error {
+	data, _ := column.([]byte) // Anything else fails to decode.
+	return fastjson.Unmarshal(data, s.into)
+}
+
 func encode[T any](v *View, value T) []byte {
 	data, err := json.Marshal(value)
 	if v.err == nil {

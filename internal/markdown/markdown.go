@@ -1,17 +1,12 @@
 // Package markdown lays out Markdown for a terminal.
-//
-// It links goldmark's parser alone: the package of extensions would cost every
-// command a millisecond at start, so tables are recognised here.
 package markdown
 
 import (
 	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	gtext "github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"github.com/dipper/dipper/internal/paint"
 )
@@ -30,13 +25,8 @@ func Render(source string, width int) []paint.Line {
 type document []byte
 
 func parse(source string) (document, ast.Node) {
-	p := parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)
 	d := document(strings.ReplaceAll(source, "\r\n", "\n"))
-	return d, p.Parse(gtext.NewReader(d))
+	return d, parser.New().Parse(d)
 }
 
 func (d document) blocks(parent ast.Node, width int, spaced bool) []paint.Line {
@@ -72,20 +62,16 @@ func (d document) block(node ast.Node, width int) []paint.Line {
 		return paint.Prefix(paint.Muted.Text("▎ "), d.blocks(n, width-2, true))
 	case *ast.List:
 		return d.list(n, width)
-	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		lines := paint.Cyan.Wrap(d.raw(n), max(width-2, 2))
+	case *ast.CodeBlock:
+		lines := paint.Cyan.Wrap(n.Value.Str(d), max(width-2, 2))
 		for i, l := range lines {
 			lines[i] = paint.Join(paint.Space(min(width-2, 1)), l).Pad(width).On(paint.Surface)
 		}
 		return lines
 	case *ast.HTMLBlock:
-		html := d.raw(n)
-		if n.HasClosure() {
-			html += string(n.ClosureLine.Value(d))
-		}
-		return paint.Muted.Wrap(html, width)
-	case *ast.Paragraph, *ast.TextBlock:
-		if rows := tableRows(d.raw(n)); rows != nil {
+		return paint.Muted.Wrap(n.Value.Str(d), width)
+	case *ast.Paragraph:
+		if rows := d.tableRows(n); rows != nil {
 			return table(rows, width)
 		}
 		if n.HasChildren() {
@@ -96,8 +82,6 @@ func (d document) block(node ast.Node, width int) []paint.Line {
 }
 
 func rule(width int) paint.Line { return paint.Faint.Text(strings.Repeat("─", width)) }
-
-func (d document) raw(n ast.Node) string { return string(n.Lines().Value(d)) }
 
 func (d document) list(n *ast.List, width int) []paint.Line {
 	var lines []paint.Line
@@ -135,34 +119,33 @@ func (d document) inline(lines []paint.Line, parent ast.Node, style paint.Style)
 		inner := style
 		switch n := node.(type) {
 		case *ast.Text:
-			value := n.Value(d)
-			if !n.IsRaw() {
-				value = util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(value)))
-			}
-			if add(style.Text(string(value))); n.HardLineBreak() {
+			if add(style.Text(n.Value.Value(d))); n.HardLineBreak() {
 				lines = append(lines, nil)
 			} else if n.SoftLineBreak() {
 				add(style.Text(" "))
 			}
 		case *ast.AutoLink:
 			inner.Ink, inner.Underline = paint.Accent, true
-			add(inner.Text(string(n.Label(d))))
+			add(inner.Text(n.Label.Value(d)))
 		case *ast.RawHTML:
-			add(paint.Muted.Text(string(n.Segments.Value(d))))
+			add(paint.Muted.Text(n.Value.Str(d)))
 		case *ast.CodeSpan:
 			inner.Ink = paint.Cyan
-			lines = d.inline(lines, n, inner)
+			add(inner.Text(n.Value.Value(d)))
 		case *ast.Emphasis:
-			inner.Bold, inner.Italic = inner.Bold || n.Level > 1, inner.Italic || n.Level == 1
+			inner.Italic = true
+			lines = d.inline(lines, n, inner)
+		case *ast.Strong:
+			inner.Bold = true
 			lines = d.inline(lines, n, inner)
 		case *ast.Link:
 			inner.Underline = true
 			lines = d.inline(lines, n, inner)
-			add(paint.Muted.Textf(" (%s)", n.Destination))
+			add(paint.Muted.Textf(" (%s)", n.Destination.Value(d)))
 		case *ast.Image:
 			add(paint.Muted.Text("image: "))
 			lines = d.inline(lines, n, inner)
-			add(paint.Muted.Textf(" (%s)", n.Destination))
+			add(paint.Muted.Textf(" (%s)", n.Destination.Value(d)))
 		}
 	}
 	return lines

@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
 )
 
 // An Element is a part of a web page: text if it has no tag. No part of a source
@@ -50,8 +49,11 @@ func (d document) element(node ast.Node, depth int) Element {
 	case *ast.Heading:
 		return around("h" + strconv.Itoa(n.Level))
 	case *ast.Paragraph:
-		if rows := tableRows(string(n.Lines().Value(d))); rows != nil {
+		if rows := d.tableRows(n); rows != nil {
 			return tableElement(rows)
+		}
+		if inTightList(n) {
+			return around("")
 		}
 		return around("p")
 	case *ast.Blockquote:
@@ -65,44 +67,37 @@ func (d document) element(node ast.Node, depth int) Element {
 		return around("li")
 	case *ast.ThematicBreak:
 		return Element{Tag: "hr"}
-	case *ast.CodeBlock, *ast.FencedCodeBlock:
-		return Element{Tag: "pre", Text: string(n.Lines().Value(d))}
+	case *ast.CodeBlock:
+		return Element{Tag: "pre", Text: n.Value.Str(d)}
 	case *ast.HTMLBlock:
-		html := string(n.Lines().Value(d))
-		if n.HasClosure() {
-			html += string(n.ClosureLine.Value(d))
-		}
-		return Element{Tag: "pre", Text: html}
+		return Element{Tag: "pre", Text: n.Value.Str(d)}
 	case *ast.RawHTML:
-		return Element{Text: string(n.Segments.Value(d))}
+		return Element{Text: n.Value.Str(d)}
 	case *ast.CodeSpan:
-		return around("code")
+		return Element{Tag: "code", Text: n.Value.Value(d)}
 	case *ast.Emphasis:
-		if n.Level > 1 {
-			return around("strong")
-		}
 		return around("em")
+	case *ast.Strong:
+		return around("strong")
 	case *ast.Link:
-		return linkElement(unescaped(n.Destination), d.elements(n, depth))
+		return linkElement(n.Destination.Value(d), d.elements(n, depth))
 	case *ast.Image:
-		return linkElement(unescaped(n.Destination), slices.Concat([]Element{{Text: "[image: "}}, d.elements(n, depth), []Element{{Text: "]"}}))
+		return linkElement(n.Destination.Value(d), slices.Concat([]Element{{Text: "[image: "}}, d.elements(n, depth), []Element{{Text: "]"}}))
 	case *ast.AutoLink:
-		address := string(n.URL(d))
-		if n.AutoLinkType == ast.AutoLinkEmail {
-			address = "mailto:" + address
-		}
-		return linkElement(address, []Element{{Text: string(n.Label(d))}})
+		return linkElement(n.Destination.Value(d), []Element{{Text: n.Label.Value(d)}})
 	case *ast.Text:
 		return d.textElement(n)
 	}
 	return around("")
 }
 
+func inTightList(n *ast.Paragraph) bool {
+	list, ok := n.Parent().Parent().(*ast.List)
+	return ok && list.IsTight
+}
+
 func (d document) textElement(n *ast.Text) Element {
-	e := Element{Text: string(n.Value(d))}
-	if !n.IsRaw() {
-		e.Text = unescaped(n.Value(d))
-	}
+	e := Element{Text: n.Value.Value(d)}
 	if n.HardLineBreak() {
 		return Element{Children: []Element{e, {Tag: "br"}}}
 	}
@@ -110,10 +105,6 @@ func (d document) textElement(n *ast.Text) Element {
 		e.Text += "\n"
 	}
 	return e
-}
-
-func unescaped(source []byte) string {
-	return string(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(source))))
 }
 
 // linkElement returns a link, or its label alone if the address is not safe to follow.
