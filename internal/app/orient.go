@@ -64,6 +64,9 @@ func (p *project) orient(ctx context.Context, v *index.View, req OrientRequest) 
 	if err != nil {
 		return Orientation{}, err
 	}
+	// Git is the slowest part, so it is asked first.
+	interruptions := p.interruptions(ctx, p.marksOf(current))
+	defer interruptions()
 	unfinished := index.CardFilter{Unfinished: true, Retired: req.IncludeRetired}
 	o := Orientation{
 		ProjectID: p.id, Name: text.Clip(p.name(v), mostTitle), Revision: v.Revision(), Waiting: p.countInbox(v),
@@ -84,7 +87,6 @@ func (p *project) orient(ctx context.Context, v *index.View, req OrientRequest) 
 	case o.Current == nil:
 		brief = sessions.Compose(p.overview(ctx, v, o, opening, list), sessions.BriefSize)
 	default:
-		interruptions := p.interruptions(ctx, p.marksOf(current))
 		s := p.situation(ctx, v, current, few)
 		s.Standing, s.Interruptions = standing(o.Current.CardSummary), interruptions()
 		if claim := current.Claim.Value(); claim.Work != "" && claim.Place == p.here() {
