@@ -61,6 +61,11 @@ type call struct {
 	stdin io.Reader
 }
 
+func (c call) reading(stdin []byte) call {
+	c.stdin = bytes.NewReader(stdin)
+	return c
+}
+
 // run returns what a call printed, and how long its process took.
 func (l *lab) run(c call) (string, time.Duration) {
 	if l.err != nil {

@@ -85,7 +85,9 @@ type results struct {
 	packedFloor, gitStatus           *trial
 	peers                            []*peer
 	// taskwarrior is the peer that holds the large set, if it was run.
-	taskwarrior                *peer
+	taskwarrior *peer
+	// intakes ends with the large set, comments and all.
+	intakes                    []intake
 	rebuildSmall, rebuildLarge time.Duration
 	overhead                   int
 }
@@ -110,7 +112,8 @@ func measure(l *lab, o options) *results {
 	r.packedFloor, r.packed = floor(), large.suite(large.dipper("cache", "prune"))
 	l.race("Dipper, right after upkeep", l.rounds/4+1, append(suite{r.packedFloor}, r.packed...)...)
 
-	if o.peers && l.has("task") {
+	withTaskwarrior := o.peers && l.has("task")
+	if withTaskwarrior {
 		r.taskwarrior = taskwarrior(l, large.tasks)
 		r.peers = append(r.peers, taskwarrior(l, small.tasks), r.taskwarrior)
 	}
@@ -121,11 +124,14 @@ func measure(l *lab, o options) *results {
 		l.race(p.name, 3, p.trials[workShow], p.trials[workReady], p.trials[workSearch], p.trials[workCreate], p.trials[workNote])
 	}
 
+	r.intakes = []intake{
+		measureIntake(l, ", no comments", withoutComments(large.tasks), withTaskwarrior),
+		measureIntake(l, ", 4 comments each", small.tasks, withTaskwarrior),
+		measureIntake(l, ", 4 comments each", large.tasks, withTaskwarrior),
+	}
+
 	if o.files > 0 {
 		large.commitFiles(o.files)
-		// Until a second has passed and git has noted it, git reads every file again.
-		time.Sleep(1100 * time.Millisecond)
-		l.run(large.git("status"))
 		all := large.suite()
 		r.wide = suite{all.named(workStart), all.named(workCheckpoint), all.named(workHandoff)}
 		r.gitStatus = &trial{call: func(int) call { return large.git("status", "--porcelain") }}

@@ -7,10 +7,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 )
@@ -20,8 +20,6 @@ type peer struct {
 	name string
 	// trials are by the name of Dipper's trial that does the same.
 	trials map[string]*trial
-	// imported is how long it took to take the cards in, if it has a command for that.
-	imported time.Duration
 }
 
 func (l *lab) has(program string) bool {
@@ -41,7 +39,8 @@ func newPeer(l *lab, name string, cards int, run func(args ...string) call, comm
 	return p
 }
 
-func taskwarrior(l *lab, list []task) *peer {
+// taskwarriorRecords returns the tasks as `task import` reads them.
+func taskwarriorRecords(l *lab, list []task) []byte {
 	type annotation struct {
 		Entry       string `json:"entry"`
 		Description string `json:"description"`
@@ -70,21 +69,29 @@ func taskwarrior(l *lab, list []task) *peer {
 		}
 		l.check(json.NewEncoder(&records).Encode(r))
 	}
+	return records.Bytes()
+}
 
-	dir := filepath.Join(l.dir, fmt.Sprint("taskwarrior-", len(list)))
+// emptyTaskwarrior returns a way to call Taskwarrior on a new, empty folder.
+func emptyTaskwarrior(l *lab) func(args ...string) call {
+	dir, err := os.MkdirTemp(l.dir, "taskwarrior-")
+	l.check(err)
 	l.write(filepath.Join(dir, "rc"), "data.location="+dir+"\nconfirmation=no\nverbose=nothing\nhooks=0\n")
-	run := func(args ...string) call {
+	return func(args ...string) call {
 		return call{env: []string{"TASKRC=" + filepath.Join(dir, "rc")}, args: append([]string{"task"}, args...)}
 	}
+}
+
+func taskwarriorReady() []string { return []string{"ready", "limit:50"} }
+
+func taskwarrior(l *lab, list []task) *peer {
+	run := emptyTaskwarrior(l)
 	one := uuid.MustParse(list[len(list)-1].id).String()
 	p := newPeer(l, "Taskwarrior", len(list), run, map[string][]string{
-		workReady: {"ready", "limit:50"}, workShow: {one, "info"}, workSearch: {"/" + rareWord + "/", "all", "limit:20"},
+		workReady: taskwarriorReady(), workShow: {one, "info"}, workSearch: {"/" + rareWord + "/", "all", "limit:20"},
 		workCreate: {"add", "A new card"}, workNote: {one, "annotate", "A new note"},
 	})
-	log.Printf("importing into %s", p.name)
-	load := run("import")
-	load.stdin = &records
-	_, p.imported = l.run(load)
+	l.run(run("import").reading(taskwarriorRecords(l, list)))
 	return p
 }
 

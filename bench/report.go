@@ -104,11 +104,20 @@ func (r *results) print(w io.Writer) {
 		}
 	}
 
+	head("Importing, in ms", "`dipper import`", "`task import`", "ratio", "Dipper, with a first list", "Taskwarrior, with a first list")
+	for _, in := range r.intakes {
+		ours, theirs := in.dipper.median(), in.taskwarrior.median()
+		if listed := ms(ours + in.dipperList.median()); theirs == 0 {
+			row(in.name, ms(ours), "", "", listed, "")
+		} else {
+			row(in.name, ms(ours), ms(theirs), within(ours, theirs, 1), listed, ms(theirs+in.taskwarriorList.median()))
+		}
+	}
+
 	fmt.Fprintf(w, "\n- Rebuilding the index takes %.1f s at %d cards and %.1f s at %d.",
 		r.rebuildSmall.Seconds(), r.options.small, r.rebuildLarge.Seconds(), r.options.large)
-	if r.taskwarrior != nil {
-		fmt.Fprintf(w, " `task import` of those %d takes %.1f s: a ratio of %s.",
-			r.options.large, r.taskwarrior.imported.Seconds(), within(r.rebuildLarge, r.taskwarrior.imported, 1))
+	if imported := r.intakes[len(r.intakes)-1].taskwarrior.median(); imported > 0 {
+		fmt.Fprintf(w, " That is %s times `task import`.", within(r.rebuildLarge, imported, 1))
 	}
 	fmt.Fprintf(w, "\n- Packed by upkeep, the store takes %s KB an event beyond its text.\n", judged(float64(r.overhead)/1000, r.overhead <= mostOverhead))
 }

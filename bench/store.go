@@ -69,6 +69,9 @@ func (p *project) commitFiles(n int) {
 	p.lab.run(p.git("init", "--quiet"))
 	p.lab.run(p.git("add", "--all"))
 	p.lab.run(p.git("commit", "--quiet", "--message", "Add files"))
+	// Until a second has passed and git has noted it, git reads every file again.
+	time.Sleep(1100 * time.Millisecond)
+	p.lab.run(p.git("status"))
 }
 
 // A history is the input of fast-import.
@@ -152,7 +155,7 @@ func (p *project) loosen() {
 		p.lab.check(err)
 		p.lab.check(os.Remove(pack))
 		p.lab.check(os.Remove(strings.TrimSuffix(pack, "pack") + "idx"))
-		p.lab.run(call{dir: p.store, args: []string{"git", "-c", "core.fsync=none", "unpack-objects", "-q"}, stdin: bytes.NewReader(data)})
+		p.lab.run(call{dir: p.store, args: []string{"git", "-c", "core.fsync=none", "unpack-objects", "-q"}}.reading(data))
 	}
 }
 

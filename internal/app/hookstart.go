@@ -28,8 +28,9 @@ func (a *App) lastRun(n harness.Name, h harness.Hook) local.File[time.Time] {
 	return local.At[time.Time](a.agentsDir("ran", string(n)+"-"+string(h)+".json"))
 }
 
+// noteRun keeps the time to within a minute, which spares most runs a write.
 func (a *App) noteRun(n harness.Name, h harness.Hook) {
-	if n != "" {
-		_ = a.lastRun(n, h).Jot(a.Now().UTC()) // Only doctor reads it.
+	if last := a.lastRun(n, h); n != "" && a.Now().Sub(last.Recall()).Abs() >= time.Minute {
+		_ = last.Jot(a.Now().UTC()) // Only doctor reads it.
 	}
 }

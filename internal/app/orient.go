@@ -88,10 +88,10 @@ func (p *project) orient(ctx context.Context, v *index.View, req OrientRequest) 
 		brief = sessions.Compose(p.overview(ctx, v, o, opening, list), sessions.BriefSize)
 	default:
 		s := p.situation(ctx, v, current, few)
-		s.Standing, s.Interruptions = standing(o.Current.CardSummary), interruptions()
 		if claim := current.Claim.Value(); claim.Work != "" && claim.Place == p.here() {
 			s.Changes = p.news(v, current, claim, "").lines(current.ID)
 		}
+		s.Standing, s.Interruptions = standing(o.Current.CardSummary), interruptions()
 		if o.Unfinished.Total == 1 && o.Unfinished.Cards[0].ID == current.ID {
 			list = sessions.Section{}
 		}

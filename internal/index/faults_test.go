@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/memory"
-	"github.com/dipper/dipper/internal/memory/event"
 )
 
 // A fuse is a context that blows at one step of an update: the index asks its
@@ -49,13 +48,7 @@ func behind(t *testing.T, missing int) (x *Index, rewind func(), want string) {
 	saved, err := os.ReadFile(x.path())
 	must(t, err)
 
-	var lines []memory.Line
-	for _, e := range events[len(events)-missing:] {
-		data, err := event.Marshal(e)
-		must(t, err)
-		lines = append(lines, memory.Line{Clock: e.Clock, JSON: data})
-	}
-	must(t, x.store.Write(t.Context(), func(w *memory.Writer) error { return w.Append(t.Context(), lines, "test", time.Now()) }))
+	appendEvents(t, x, events[len(events)-missing:], false)
 	return x, func() {
 		x.Close()
 		must(t, errors.Join(removeDatabase(x.path()), os.WriteFile(x.path(), saved, 0o600)))
@@ -80,6 +73,24 @@ func TestAnErrorAtAnyStepOfAnUpdateLeavesAnIndexThatCatchesUp(t *testing.T) {
 		if err == nil {
 			return
 		}
+	}
+}
+
+func TestAWriteThatIsNotStoredIsNotIndexed(t *testing.T) {
+	t.Parallel()
+	r := rand.New(rand.NewPCG(7, 0))
+	events := randomHistory(t, r)
+	x := deliver(t, r, events[:30])
+	want := dump(t, x)
+	must(t, x.store.Write(t.Context(), func(w *memory.Writer) error {
+		pending, err := w.Prepare(t.Context(), linesOf(t, events[30:]), "test", time.Now())
+		if err == nil && x.Follow(t.Context(), pending, func() error { return errors.New("the disk is full") }) {
+			t.Error("the index followed")
+		}
+		return err
+	}))
+	if got := dump(t, x); got != want {
+		t.Fatalf("after the failure:\n%s\n\nbefore:\n%s", got, want)
 	}
 }
 

@@ -99,17 +99,40 @@ func deliver(t *testing.T, r *rand.Rand, events []event.Event) *Index {
 		store.Close()
 	})
 	for len(events) > 0 {
-		var lines []memory.Line
-		for range min(len(events), 1+r.IntN(2)*r.IntN(12)) {
-			data, err := event.Marshal(events[0])
-			must(t, err)
-			lines, events = append(lines, memory.Line{Clock: events[0].Clock, JSON: data}), events[1:]
-		}
-		must(t, store.Write(t.Context(), func(w *memory.Writer) error { return w.Append(t.Context(), lines, "test", time.Now()) }))
+		n := min(len(events), 1+r.IntN(2)*r.IntN(12))
+		appendEvents(t, x, events[:n], r.IntN(2) == 0)
+		events = events[n:]
 		// Read would hide a fault by rebuilding.
 		must(t, x.read(t.Context(), func(*View) error { return nil }))
 	}
 	return x
+}
+
+// appendEvents stores events in one commit. With follow, the index is told of it.
+func appendEvents(t *testing.T, x *Index, events []event.Event, follow bool) {
+	t.Helper()
+	must(t, x.store.Write(t.Context(), func(w *memory.Writer) error {
+		pending, err := w.Prepare(t.Context(), linesOf(t, events), "test", time.Now())
+		must(t, err)
+		if !follow || x.db == nil {
+			return pending.Publish(t.Context())
+		}
+		if !x.Follow(t.Context(), pending, func() error { return pending.Publish(t.Context()) }) {
+			t.Fatal("the index did not follow")
+		}
+		return nil
+	}))
+}
+
+func linesOf(t *testing.T, events []event.Event) []memory.Line {
+	t.Helper()
+	lines := make([]memory.Line, len(events))
+	for i, e := range events {
+		data, err := event.Marshal(e)
+		must(t, err)
+		lines[i] = memory.Line{Clock: e.Clock, JSON: data}
+	}
+	return lines
 }
 
 func must(t *testing.T, err error) {
@@ -128,6 +151,7 @@ func dump(t *testing.T, x *Index) string {
 		for _, c := range v.ListCards(CardFilter{Retired: true}, Page{}) {
 			lines = append(lines, string(encode(v, c)))
 		}
+		checkTotals(t, v)
 		for _, query := range []string{
 			"SELECT kind || id || card || tag || clock || heads || coalesce(state, '') FROM subjects ORDER BY 1",
 			"SELECT key || keys.clock || id FROM keys JOIN subjects USING (sid) ORDER BY 1",
@@ -143,6 +167,19 @@ func dump(t *testing.T, x *Index) string {
 		return nil
 	}))
 	return strings.Join(lines, "\n")
+}
+
+// checkTotals compares the totals that are kept with the rows that they count.
+func checkTotals(t *testing.T, v *View) {
+	t.Helper()
+	for _, f := range []CardFilter{{}, {Retired: true}, {Ready: true}, {Unfinished: true}, {Status: cards.Review}, {Status: cards.Done, Retired: true}} {
+		if total, listed := v.CountCards(f), len(v.ListCards(f, Page{})); total != listed {
+			t.Errorf("%+v counts %d cards and lists %d", f, total, listed)
+		}
+	}
+	if listed := slices.DeleteFunc(v.Inbox(Page{}), func(w Waiting) bool { return w.Settled }); v.CountWaiting() != len(listed) {
+		t.Errorf("the inbox counts %d and lists %d", v.CountWaiting(), len(listed))
+	}
 }
 
 func TestAnyOrderOfArrivalEqualsAFreshFold(t *testing.T) {
@@ -168,6 +205,38 @@ func TestAnyOrderOfArrivalEqualsAFreshFold(t *testing.T) {
 			must(t, inOrder.read(t.Context(), func(v *View) error { return compareWithPlainFold(v, events) }))
 		})
 	}
+}
+
+// Many projects' worth of events at once go by other ways than a few do: several
+// batches, many rows to a statement, and the whole graph in memory.
+func TestALargeUpdateEqualsManySmallOnes(t *testing.T) {
+	t.Parallel()
+	r := rand.New(rand.NewPCG(3, 0))
+	var events []event.Event
+	var histories [][]event.Event
+	for i := range 12 {
+		history := randomHistory(t, r)
+		apart := strings.NewReplacer(`"c0"`, fmt.Sprintf(`"c0-%d"`, i), `"c1"`, fmt.Sprintf(`"c1-%d"`, i), `"c2"`, fmt.Sprintf(`"c2-%d"`, i))
+		for j := range history {
+			e := &history[j]
+			if strings.Contains("c0 c1 c2", e.Subject.ID()) {
+				e.Card = fmt.Sprint(e.Card, "-", i)
+				e.Subject = event.About(cards.SubjectKind, e.Card)
+			}
+			e.Data, e.Actor = []byte(apart.Replace(string(e.Data))), e.Actor+strings.Repeat(" ", 1500)
+		}
+		histories, events = append(histories, history), append(events, history...)
+	}
+	few := deliver(t, r, histories[0])
+	for chunk := range slices.Chunk(events[len(histories[0]):], 4) {
+		appendEvents(t, few, chunk, true)
+	}
+	many := deliver(t, r, histories[0])
+	appendEvents(t, many, append(events, events[100:200]...), true)
+	if got, want := dump(t, many), dump(t, few); got != want {
+		t.Fatalf("at once:\n%s\n\na few at a time:\n%s", got, want)
+	}
+	must(t, many.read(t.Context(), func(v *View) error { return compareWithPlainFold(v, events) }))
 }
 
 // compareWithPlainFold works out each card and its readiness with no index.
