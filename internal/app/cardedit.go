@@ -67,8 +67,7 @@ func (a *App) CreateCard(ctx context.Context, req CreateCardRequest) (CardResult
 	return command(ctx, a, &req, func(p *project) (CardResult, error) {
 		var id string
 		err := p.write(ctx, func(v *index.View) ([]event.Draft, error) {
-			pl := newPlan(v)
-			pl.cleanPath = p.cleanPath
+			pl := newPlan(v, p.cleanPath)
 			item := pl.create("", "", req.Patch)
 			drafts, err := pl.events()
 			p.authored(newChecks(drafts)...)
@@ -112,8 +111,7 @@ type EditCardRequest struct {
 func (a *App) EditCard(ctx context.Context, req EditCardRequest) (CardResult, error) {
 	return command(ctx, a, &req, func(p *project) (CardResult, error) {
 		return p.changeCard(ctx, req.Target, func(v *index.View, c cards.Card) ([]event.Draft, error) {
-			pl := newPlan(v)
-			pl.cleanPath = p.cleanPath
+			pl := newPlan(v, p.cleanPath)
 			pl.edit("", "", c, req.merged(pl, c.Content())).reason = req.Reason
 			drafts, err := pl.events()
 			p.authored(newChecks(drafts)...)

@@ -99,7 +99,7 @@ func (p *project) applied(v *index.View, drafts []event.Draft) Applied {
 
 // manifestEvents returns the events that make the project say what m says.
 func (p *project) manifestEvents(v *index.View, m Manifest) ([]event.Draft, error) {
-	pl := newPlan(v)
+	pl := newPlan(v, p.filedPath)
 	var drafts []event.Draft
 	put := func(name, content string) {
 		d, _ := index.Documents().Get(v, name)
@@ -179,13 +179,18 @@ func manifestNotes(pl *plan, kind notes.Kind, entries []input.Loose) []event.Dra
 // manifestEvidence keeps each entry whole as reported evidence, unless an
 // earlier manifest has.
 func manifestEvidence(pl *plan, entries []input.Loose) []event.Draft {
+	if len(entries) == 0 {
+		return nil
+	}
+	have := map[[2]string]bool{}
+	for _, e := range index.Evidence().List(pl.view, index.Filter{}, index.Page{}) {
+		have[[2]string{e.Card, e.Summary}] = true
+	}
 	var drafts []event.Draft
 	for _, entry := range entries {
-		card := pl.cardOf(entry)
 		r := cards.Reported{Command: entry.Field("command"), ExitCode: entry.Int("exitCode"), Summary: entry.Text(), Source: "manifest"}
-		have := index.Evidence().List(pl.view, index.Filter{Card: card, ProjectWide: card == ""}, index.Page{})
-		if r.Summary != "" && !slices.ContainsFunc(have, func(e cards.Evidence) bool { return e.Summary == r.Summary }) {
-			drafts = append(drafts, r.Draft(newID(), card))
+		if key := [2]string{pl.cardOf(entry), r.Summary}; r.Summary != "" && !have[key] {
+			drafts, have[key] = append(drafts, r.Draft(newID(), key[0])), true
 		}
 	}
 	return drafts

@@ -27,6 +27,15 @@ func (p *project) cleanPath(path string) (string, error) {
 	return scope.Clean(path)
 }
 
+// filedPath is cleanPath for a path in a tranche or a manifest, which must mean
+// the same from every folder.
+func (p *project) filedPath(path string) (string, error) {
+	if filepath.IsAbs(path) {
+		return p.fromTop(path)
+	}
+	return scope.Clean(path)
+}
+
 func (p *project) fromTop(absolute string) (string, error) {
 	// The caller's folder may be reached through a link that Top has resolved.
 	dir, _ := filepath.EvalSymlinks(p.Dir)

@@ -10,7 +10,6 @@ import (
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/memory/library"
-	"github.com/dipper/dipper/internal/scope"
 	"github.com/dipper/dipper/internal/text"
 )
 
@@ -42,8 +41,8 @@ type planned struct {
 	reason  string
 }
 
-func newPlan(v *index.View) *plan {
-	return &plan{view: v, keys: map[string]*planned{}, callsigns: map[string]bool{}, cleanPath: scope.Clean}
+func newPlan(v *index.View, cleanPath func(string) (string, error)) *plan {
+	return &plan{view: v, keys: map[string]*planned{}, callsigns: map[string]bool{}, cleanPath: cleanPath}
 }
 
 func (pl *plan) fail(at, format string, args ...any) {

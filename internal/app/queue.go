@@ -7,6 +7,7 @@ import (
 	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/index"
 	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/text"
 )
 
 // A Queue is the unfinished cards in the owner's order.
@@ -63,8 +64,9 @@ func (a *App) RemoveFromQueue(ctx context.Context, req QueueRequest) (QueueResul
 
 func (a *App) changeQueue(ctx context.Context, req QueueRequest, change func(cards.Queue, []string) []event.Draft) (QueueResult, error) {
 	return command(ctx, a, &req, func(p *project) (QueueResult, error) {
+		var ids []string
 		err := p.write(ctx, func(v *index.View) ([]event.Draft, error) {
-			var ids []string
+			ids = nil
 			for _, name := range req.Cards {
 				c, err := findCard(v, name)
 				if err != nil {
@@ -78,6 +80,16 @@ func (a *App) changeQueue(ctx context.Context, req QueueRequest, change func(car
 		if err != nil {
 			return QueueResult{}, err
 		}
-		return view(ctx, p, func(v *index.View) (QueueResult, error) { return QueueResult{Queue: p.queue(v, Paging{})}, nil })
+		var hidden []string
+		result, err := view(ctx, p, func(v *index.View) (QueueResult, error) {
+			q, _ := index.Queues().Get(v, cards.QueueID)
+			removed := event.Without(ids, q.Cards())
+			hidden = slices.DeleteFunc(event.Without(ids, removed), func(id string) bool { return v.Graph().Node(id).Open() })
+			return QueueResult{Queue: p.queue(v, Paging{})}, nil
+		})
+		if len(hidden) > 0 {
+			p.warn("done or retired, and so not shown in the queue until reopened: %s", text.Clip(cards.Callsigns(hidden), 200))
+		}
+		return result, err
 	})
 }

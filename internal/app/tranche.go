@@ -100,7 +100,7 @@ func (a *App) CreateTranche(ctx context.Context, req TrancheRequest) (TrancheRes
 				id = first.ID
 				return nil, nil
 			}
-			pl := newPlan(v)
+			pl := newPlan(v, p.filedPath)
 			pl.tranche, pl.problems = id, req.missing()
 			for i, n := range req.Nodes {
 				pl.create(n.at(i), n.Key, n.Patch)

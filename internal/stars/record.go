@@ -56,6 +56,10 @@ func (r Record) Set(s Star, expected string) ([]event.Draft, error) {
 	if r.Revision() == s.Revision() && !r.Versions.Conflicted() {
 		return nil, nil
 	}
+	if expected != "" && !r.Live() {
+		return nil, fault.Conflict("stale-revision", "there is no star %s, so it is not at revision %s", r.Name, expected).
+			WithHint("check the name with `dipper star list`, or leave out --expect to make it")
+	}
 	if expected != "" && expected != r.Revision() {
 		return nil, fault.Conflict("stale-revision", "star %s is not at revision %s", r.Name, expected).
 			WithHint("run `dipper star show %s`, then send the edit again", r.Name)

@@ -59,6 +59,10 @@ func (d Document) Write(content, expected string) ([]event.Draft, error) {
 	if d.Revision() == Revision(content) && !d.Text.Conflicted() {
 		return nil, nil
 	}
+	if expected != "" && d.Versions == 0 {
+		return nil, fault.Conflict("stale-revision", "the Library has no document %s, so it is not at revision %s", d.Name, expected).
+			WithHint("check the name with `dipper library list`, or leave out --expect to make it")
+	}
 	if expected != "" && expected != d.Revision() {
 		return nil, fault.Conflict("stale-revision", "document %s is not at revision %s", d.Name, expected).
 			WithHint("run `dipper library show %s`, then send the edit again", d.Name)
