@@ -14,9 +14,17 @@ import (
 // nothing else is syntax.
 type SearchRequest struct {
 	Query string `json:"query"`
-	// Kind keeps only results of one kind, such as card, note, handoff or document.
-	Kind string `json:"kind,omitempty"`
+	// Kind keeps only results of one kind.
+	Kind HitKind `json:"kind,omitempty"`
 	Paging
+}
+
+// A HitKind is a kind of thing that a search finds.
+type HitKind string
+
+// Choices lists the kinds.
+func (HitKind) Choices() []string {
+	return []string{"card", "note", "checkpoint", "handoff", "document", "evidence", "commit", "star", "jury"}
 }
 
 func (r SearchRequest) search(v *index.View) ([]index.Hit, int, error) {
@@ -25,7 +33,7 @@ func (r SearchRequest) search(v *index.View) ([]index.Hit, int, error) {
 	}
 	const screenful = 20
 	r.Limit = cmp.Or(r.Limit, new(screenful))
-	hits, total := v.Search(r.Query, r.Kind, r.page())
+	hits, total := v.Search(r.Query, string(r.Kind), r.page())
 	return hits, total, nil
 }
 

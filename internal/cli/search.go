@@ -17,7 +17,7 @@ All the words must occur. Double quotes make a phrase; nothing else is syntax, s
 paths, identifiers and punctuation are found as they are. Case and accents do
 not matter. "dipper read REF" gives the whole of a result.`,
 		"dipper search retry-after", "dipper search store/redis.go --kind note").paging(&req.Paging)
-	c.text(&req.Kind, "kind", "only results of this `KIND`, such as card, note, handoff or document")
+	choose(c, &req.Kind, "kind", "only results of this `KIND`")
 	return run(c.query(&req.Query), &req, (*app.App).Search, func(p *printer, r app.SearchResults) {
 		for _, hit := range r.Results {
 			about := text.Line(hit.Title, 120)
