@@ -95,10 +95,7 @@ func (h *history) add(d event.Draft, work string, text ...string) {
 		e.After = []string{before}
 	}
 	h.last[d.Subject] = e.ID
-	data, err := event.Marshal(d.Payload)
-	h.lab.check(err)
-	e.Data = data
-	line, err := event.Marshal(e)
+	line, err := e.Line(d.Payload)
 	h.lab.check(err)
 
 	fmt.Fprintf(&h.stream, "commit refs/heads/main\ncommitter Dipper <dipper@localhost> %d +0000\ndata %d\n%s\n", e.Time.Unix(), len(e.Type), e.Type)

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -253,5 +254,34 @@ func TestReadsWorkOnAReadOnlyRoot(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestALargeImportIsIndexedInTheBackgroundOrByTheNextCommand(t *testing.T) {
+	t.Parallel()
+	const cards = 5200
+	var beads strings.Builder
+	for i := range cards {
+		fmt.Fprintf(&beads, `{"id":"bd-%d","title":"Task %d","status":"open","issue_type":"task"}`+"\n", i, i)
+	}
+	for _, waits := range []bool{true, false} {
+		m := newMachine(t)
+		load := m.command("dipper", "import", "-")
+		load.Stdin = strings.NewReader(beads.String())
+		if out, err := load.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		if waits && runtime.GOOS == "linux" {
+			m.leftovers()
+			if info, err := os.Stat(filepath.Join(m.store, "..", "cache", "index", "index.db")); err != nil || info.Size() < cards*500 {
+				t.Errorf("nothing has filled the index (%v)", err)
+			}
+		}
+		if total := m.value("total", "card", "list", "--ready"); total != fmt.Sprint(cards) {
+			t.Errorf("%s cards are ready", total)
+		}
+		if left := m.leftovers(); left != nil {
+			t.Errorf("still running: %q", left)
+		}
 	}
 }

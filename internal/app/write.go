@@ -13,6 +13,7 @@ import (
 	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/memory"
 	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/parallel"
 )
 
 // A Receipt is the part that the result of every write has.
@@ -138,31 +139,29 @@ func (p *project) catchUp(ctx context.Context) error {
 
 // seal gives each draft its place in the order, after all that v holds.
 func (p *project) seal(v *index.View, drafts []event.Draft) ([]memory.Line, error) {
-	lines := make([]memory.Line, len(drafts))
-	last := map[event.Subject][]string{}
+	events := make([]event.Event, len(drafts))
+	last := make(map[event.Subject][]string, len(drafts))
 	now, tick := p.now(), v.Ticker()
 	for i, d := range drafts {
 		after, known := last[d.Subject]
 		if !known {
 			after = v.Heads(d.Subject)
 		}
-		e := event.Event{
+		if d.ID == "" {
+			d.ID = newID()
+		}
+		events[i] = event.Event{
 			ID: d.ID, Type: d.Payload.EventType(), Subject: d.Subject, Card: d.Card, Work: d.Work,
 			Actor: cmp.Or(d.Actor, p.actor), Time: cmp.Or(d.Time, now), Clock: tick(d.Subject), After: after,
 		}
-		if e.ID == "" {
-			e.ID = newID()
-		}
-		var err error
-		if e.Data, err = event.Marshal(d.Payload); err != nil {
-			return nil, err
-		}
-		if lines[i].JSON, err = event.Marshal(e); err != nil {
-			return nil, err
-		}
-		lines[i].Clock, last[d.Subject] = e.Clock, []string{e.ID}
+		last[d.Subject] = []string{d.ID}
 	}
-	return lines, nil
+	lines, failures := make([]memory.Line, len(drafts)), make([]error, len(drafts))
+	parallel.Each(len(lines), func(i int) {
+		lines[i].Clock = events[i].Clock
+		lines[i].JSON, failures[i] = events[i].Line(drafts[i].Payload)
+	})
+	return lines, cmp.Or(failures...)
 }
 
 // retryWindow is how long after a write an identical one counts as its retry.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/memory/event"
+	"github.com/dipper/dipper/internal/parallel"
 	"github.com/dipper/dipper/internal/text"
 )
 
@@ -47,7 +48,7 @@ func (p *planner) drafted(kind, id string) bool {
 // comes after, so that two machines which write it write one event.
 func (p *planner) identify() {
 	says := make([]string, len(p.drafts))
-	inParallel(len(says), func(i int) {
+	parallel.Each(len(says), func(i int) {
 		d := p.drafts[i]
 		data, _ := fastjson.Marshal(d.Payload) // A payload that has no JSON form fails the write.
 		says[i] = derive(string(d.Subject), d.Payload.EventType(), string(data))

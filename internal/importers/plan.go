@@ -12,6 +12,7 @@ import (
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/memory/library"
 	"github.com/dipper/dipper/internal/memory/notes"
+	"github.com/dipper/dipper/internal/parallel"
 	"github.com/dipper/dipper/internal/text"
 )
 
@@ -90,7 +91,7 @@ func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.
 
 	items := p.items()
 	p.link(items)
-	inParallel(len(items), func(i int) {
+	parallel.Each(len(items), func(i int) {
 		if it := items[i]; it.shape == asCard {
 			it.facts = it.cardFacts()
 		}
@@ -131,7 +132,7 @@ func (p *planner) note(kind, format string, args ...any) {
 
 func (p *planner) items() []*item {
 	items := make([]*item, len(p.records))
-	inParallel(len(items), func(i int) {
+	parallel.Each(len(items), func(i int) {
 		r := p.records[i]
 		items[i] = &item{record: *r, subject: p.idOf(r.name), was: p.ledger.Marks[r.name]}
 		items[i].content.Extra = maps.Clone(r.content.Extra)

@@ -129,10 +129,10 @@ func (w *Writer) advance(ctx context.Context, next string, objects []object) err
 func (s *Store) writeLoose(objects []object) error {
 	var group errgroup.Group
 	group.SetLimit(16)
-	var z deflater
 	for _, o := range objects {
-		data := z.deflate(objectHeader(o.kind, len(o.data)), o.data)
-		group.Go(func() error { return s.writeObjectFile(s.objects.path(o.hash), data) })
+		group.Go(func() error {
+			return s.writeObjectFile(s.objects.path(o.hash), deflate(objectHeader(o.kind, len(o.data)), o.data))
+		})
 	}
 	return group.Wait()
 }

@@ -13,12 +13,8 @@ import (
 // tables. Upkeep compresses it later.
 const smallObject = 16 << 10
 
-// A deflater writes zlib streams, reusing one compressor.
-type deflater struct {
-	z *zlib.Writer
-}
-
-func (d *deflater) deflate(parts ...[]byte) []byte {
+// deflate returns a zlib stream of parts.
+func deflate(parts ...[]byte) []byte {
 	data := slices.Concat(parts...)
 	if len(data) <= smallObject {
 		// The header, one final block that is not compressed, and the checksum.
@@ -26,12 +22,9 @@ func (d *deflater) deflate(parts ...[]byte) []byte {
 		out = append(binary.LittleEndian.AppendUint16(out, ^uint16(len(data))), data...)
 		return binary.BigEndian.AppendUint32(out, adler32.Checksum(data))
 	}
-	var out bytes.Buffer
-	if d.z == nil {
-		d.z, _ = zlib.NewWriterLevel(&out, zlib.BestSpeed) // The level is valid.
-	}
-	d.z.Reset(&out)
-	_, _ = d.z.Write(data) // A buffer takes everything.
-	_ = d.z.Close()
+	out := bytes.NewBuffer(make([]byte, 0, len(data)/3))
+	z, _ := zlib.NewWriterLevel(out, zlib.BestSpeed) // The level is valid.
+	_, _ = z.Write(data)                             // A buffer takes everything.
+	_ = z.Close()
 	return out.Bytes()
 }

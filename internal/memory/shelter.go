@@ -57,7 +57,6 @@ func (s *Store) collecting() bool {
 func encodePack(objects []object) (pack, index []byte, err error) {
 	pack = binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(objects)))
 	var entries idxfile.Writer
-	var z deflater
 	for _, o := range objects {
 		// The kind and the size's low four bits, then the rest as a varint.
 		at, size := len(pack), uint64(len(o.data))
@@ -67,7 +66,7 @@ func encodePack(objects []object) (pack, index []byte, err error) {
 		} else {
 			pack = binary.AppendUvarint(append(pack, first|0x80), size)
 		}
-		pack = append(pack, z.deflate(o.data)...)
+		pack = append(pack, deflate(o.data)...)
 		entries.Add(o.hash, uint64(at), crc32.ChecksumIEEE(pack[at:]))
 	}
 	sum := sha1.Sum(pack)

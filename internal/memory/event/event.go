@@ -119,6 +119,14 @@ func Marshal[T any](v T) ([]byte, error) {
 	return bytes.TrimSuffix(b.Bytes(), []byte("\n")), nil
 }
 
+// Line is Marshal of e with p as its Data, in one pass.
+func (e Event) Line(p Payload) ([]byte, error) {
+	return Marshal(struct {
+		Event
+		Data Payload `json:"data"`
+	}{e, p})
+}
+
 // With decodes the payload of e and hands it to use. If the payload is damaged
 // it says so, and use is not called.
 func With[P Payload](e Event, use func(P)) error {
