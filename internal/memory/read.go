@@ -126,10 +126,20 @@ func (s *Store) Read(ctx context.Context, files []File, visit func(File) error) 
 		return visit(f)
 	}
 
+	// Of many files, most are packed, and one listing costs less than a look for each.
+	var loose map[plumbing.Hash]bool
+	if len(files) > 1000 {
+		loose = map[plumbing.Hash]bool{}
+		for _, h := range s.looseObjects() {
+			loose[h] = true
+		}
+	}
 	var packed []File
 	for _, f := range files {
 		var err error
-		if f.Problem == nil {
+		if f.Problem == nil && loose != nil && !loose[f.hash] {
+			err = fs.ErrNotExist
+		} else if f.Problem == nil {
 			f.Content, err = s.objects.readLoose(f.hash, plumbing.BlobObject)
 		}
 		if errors.Is(err, fs.ErrNotExist) {
