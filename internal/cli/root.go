@@ -51,6 +51,9 @@ func newRoot(e *env, called string) *cobra.Command {
 	group("Agents", agentCommands(e))
 
 	root.AddCommand(version(e))
+	if called == "help" {
+		refuseUnknownTopics(root)
+	}
 
 	// Little Dipper's spellings.
 	for _, build := range []func(*env) *cobra.Command{cardCreate, cardAppend, cardShow, cardHistory, cardSearch} {
@@ -58,6 +61,19 @@ func newRoot(e *env, called string) *cobra.Command {
 	}
 	root.AddCommand(spelled("tranche-", trancheCreate(e)))
 	return root
+}
+
+// refuseUnknownTopics keeps `dipper help WORD` from answering with the help of
+// something else.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"}) // It has just been added.
+	help.Args = func(_ *cobra.Command, args []string) error {
+		if topic, rest, _ := root.Find(args); len(rest) > 0 && topic.HasAvailableSubCommands() {
+			return needVerb(topic, rest)
+		}
+		return nil
+	}
 }
 
 func hotCommands(name string) func(*env) []*cobra.Command {
