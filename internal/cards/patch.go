@@ -25,7 +25,7 @@ type Patch struct {
 	Checks      *[]string `json:"checks,omitempty" null:"[]" jsonschema:"commands that prove it"`
 	Tier        *string   `json:"tier,omitempty" null:"\"\"" jsonschema:"how capable an executor it needs"`
 	Integration *string   `json:"integration,omitempty" null:"\"\"" jsonschema:"what it must bring together from its children"`
-	Priority    *int      `json:"priority,omitempty" null:"2" jsonschema:"0, the highest, to 4"`
+	Priority    *int      `json:"priority,omitempty" null:"2" jsonschema:"0, the highest, to 4" prefix:"P"`
 	Labels      *[]string `json:"labels,omitempty" null:"[]"`
 	Sources     *[]string `json:"sources,omitempty" null:"[]" jsonschema:"Library documents"`
 	// SourceRoles is merged by document. A nil role clears it, and one under "*" clears all.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/cards"
+	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/input"
 	"github.com/dipper/dipper/internal/memory/event"
 	"github.com/dipper/dipper/internal/memory/notes"
@@ -24,27 +25,33 @@ type backlog struct {
 }
 
 // configure reads config.yml. The project's name is the namespace of its ids.
-func (b *backlog) configure(place string, data []byte) {
+// Without that, cards would get ids that no later import finds, so a
+// configuration that cannot be read is never skipped.
+func (b *backlog) configure(place string, data []byte) error {
 	source, err := input.Text(data)
 	var config value
 	if err == nil {
 		config, err = parseYAML(source, 0)
 	}
 	if err != nil {
-		// Without the namespace, every card would get an id that no later import finds.
-		b.refuseFile(place, err)
+		return fault.Usage("invalid-input", "%s: %s", at(place, lineOf(err)), said(fault.From(err).Message)).
+			WithHint("nothing was written; mend the file, which names the project and its statuses")
 	}
 	b.Namespace, b.statuses = cmp.Or(b.Namespace, config.get("project_name").String()), config.get("statuses").texts()
+	return nil
 }
 
-func (s *Source) refuseFile(place string, err error) {
+func (s *Source) refuseFile(place string, err error) { s.refuse(at(place, lineOf(err)), err) }
+
+// lineOf returns the line of a file that an error is about.
+func lineOf(err error) int {
 	line := 1
 	if known, ok := errors.AsType[lineError](err); ok {
 		line = known.line
 	} else {
 		_, _ = fmt.Sscanf(err.Error(), "line %d", &line) // The decoder's errors start with it.
 	}
-	s.refuse(at(place, line), err)
+	return line
 }
 
 // add reads one Markdown file. name is its path in the folder, and place its
@@ -88,38 +95,6 @@ func conflictIn(file string) error {
 		}
 	}
 	return nil
-}
-
-// idInName returns the id in a name such as "task-7 - Title.md", or "".
-func idInName(name string) string {
-	id, _, _ := strings.Cut(strings.TrimSuffix(path.Base(name), ".md"), " ")
-	if _, number := splitID(id); number == "" {
-		return ""
-	}
-	return id
-}
-
-// splitID returns the prefix of an id, and its number without leading zeros.
-func splitID(id string) (prefix, number string) {
-	cut := strings.LastIndexByte(id, '-') + 1
-	parts := strings.Split(id[cut:], ".")
-	for i, part := range parts {
-		if !isNumber(part) {
-			return id, ""
-		}
-		parts[i] = cmp.Or(strings.TrimLeft(part, "0"), "0")
-	}
-	return id[:cut], strings.Join(parts, ".")
-}
-
-// taskKey is the same for every spelling of a task's id. A project can change
-// its prefix, and links keep the old one; drafts are numbered on their own.
-func taskKey(id string) string {
-	prefix, number := splitID(strings.ToLower(id))
-	if number == "" || slices.Contains([]string{"draft-", "doc-", "decision-", "m-"}, prefix) {
-		return prefix + number
-	}
-	return "task-" + number
 }
 
 func (b *backlog) addTask(name, place string, front value, body, folder string, archived bool) {

@@ -19,7 +19,9 @@ func (r Request) readBacklog(ctx context.Context, s *Source, path string, data [
 	top, found := backlogAbove(r.abs(path), isFolder)
 	for _, file := range configsOf(top) {
 		if config, err := input.ReadFile(file, nil, "a configuration", input.MaxDocument); err == nil && found {
-			b.configure(filepath.Base(file), config)
+			if err := b.configure(filepath.Base(file), config); err != nil {
+				return err
+			}
 			break
 		}
 	}

@@ -1,7 +1,10 @@
 package importers
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -33,7 +36,7 @@ func readBackup(file string, data []byte) *Backup {
 			err = fmt.Errorf("damaged event: clock %d leaves no room for later events", e.Clock)
 		}
 		if err != nil {
-			b.Bad = append(b.Bad, Skipped{Place: at(file, n), Reason: said(err.Error())})
+			b.Bad = append(b.Bad, Skipped{Place: at(file, n), Reason: said(plainly(err))})
 			continue
 		}
 		b.Lines = append(b.Lines, memory.Line{Clock: e.Clock, JSON: line})
@@ -46,4 +49,15 @@ func readBackup(file string, data []byte) *Backup {
 		}
 	}
 	return b
+}
+
+// plainly says why a line is no event, without the names of Go's types.
+func plainly(err error) string {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return fmt.Sprintf("damaged event: its %s is of the wrong type (%s)", wrong.Field, wrong.Value)
+	}
+	if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Sprintf("damaged event: its time %q is not of the form 2026-01-31T14:05:00Z", wrong.Value)
+	}
+	return err.Error()
 }

@@ -79,7 +79,7 @@ func (r Request) beadsExport(usual string) string {
 		return usual
 	}
 	set := filepath.Join(dir, filepath.Base(settings.Export))
-	if info, err := os.Lstat(r.abs(set)); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Lstat(r.abs(set)); err != nil || !info.Mode().IsRegular() || recognise(headOf(r.abs(set))) != Beads {
 		return usual
 	}
 	return set

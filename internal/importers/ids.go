@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	fastjson "github.com/segmentio/encoding/json"
 	"github.com/zeebo/blake3"
 
 	"github.com/dipper/dipper/internal/input"
@@ -50,7 +49,7 @@ func (p *planner) identify() {
 	says := make([]string, len(p.drafts))
 	parallel.Each(len(says), func(i int) {
 		d := p.drafts[i]
-		data, _ := fastjson.Marshal(d.Payload) // A payload that has no JSON form fails the write.
+		data, _ := event.Marshal(d.Payload) // A payload that has no JSON form fails the write.
 		says[i] = derive(string(d.Subject), d.Payload.EventType(), string(data))
 	})
 	for i := range p.drafts {

@@ -160,17 +160,17 @@ func (f *folded) liveNotes() (texts []string) {
 	return texts
 }
 
-func parse(t testing.TB, format Format, data string) (*Source, error) {
-	t.Helper()
-	c, err := Read(t.Context(), Request{Path: "-", Dir: "/no/such/folder", Stdin: strings.NewReader(data), Format: format})
+func parse(tb testing.TB, format Format, data string) (*Source, error) {
+	tb.Helper()
+	c, err := Read(tb.Context(), Request{Path: "-", Dir: "/no/such/folder", Stdin: strings.NewReader(data), Format: format})
 	return c.Source, err
 }
 
-func mustParse(t testing.TB, format Format, data string) *Source {
-	t.Helper()
-	s, err := parse(t, format, data)
+func mustParse(tb testing.TB, format Format, data string) *Source {
+	tb.Helper()
+	s, err := parse(tb, format, data)
 	if err != nil || len(s.Bad) > 0 {
-		t.Fatalf("%.200s: %v, %+v", data, err, s)
+		tb.Fatalf("%.200s: %v, %+v", data, err, s)
 	}
 	return s
 }
@@ -254,6 +254,7 @@ func TestResavedFilesReadAsTheCleanOnes(t *testing.T) {
 		"a list":             {beads, "[" + strings.ReplaceAll(beads, "\n", ",") + "]"},
 		"fence and comment":  {beads, "```jsonl\n# exported today\n" + beads + "```\n"},
 		"numbers with point": with(tasks, `:1,`, `:1.0,`, `:2,`, `:2.0,`),
+		"JSON with comments": with(tasks, `"A",`, `"A", /* why */`, `"B"}`, `"B",}`),
 		"fence":              {tasks, "```json\n" + tasks + "\n```"},
 		"no-break spaces":    with(task, "## ", "##\u00a0", "- [ ] #1 ", "-\u00a0[ ]\u00a0#1\u00a0"),
 		"CRLF and a mark":    {task, "\ufeff" + strings.ReplaceAll(task, "\n", "\r\n")},
@@ -265,6 +266,19 @@ func TestResavedFilesReadAsTheCleanOnes(t *testing.T) {
 		if len(events[0]) < 2 || !reflect.DeepEqual(events[0], events[1]) {
 			t.Errorf("%s: got %+v, want %+v", name, events[1], events[0])
 		}
+	}
+}
+
+// Ids and versions are part of the stored format. The ledger's event holds the version, so its id pins that too.
+func TestDerivedIDsNeverChange(t *testing.T) {
+	drafts, _ := mustParse(t, Beads, `{"id":"a","title":"A","status":"closed","labels":["x"],"owner":"o","notes":"N","created_at":"2026-01-02T03:04:05Z"}`).
+		Plan(newFolded(), func(int, int) {})
+	var got []string
+	for _, d := range drafts {
+		got = append(got, d.Subject.ID()[:8]+"/"+d.ID[:8])
+	}
+	if want := "28561700/2adc8980 59c6a76f/3560b5a7 28561700/34662479 beads-12/1a653f2e"; strings.Join(got, " ") != want {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -470,6 +484,39 @@ func FuzzBacklog(f *testing.F) {
 	fuzzReader(f, Backlog,
 		"---\nid: TASK-1.10\ntitle: A: b\nassignee: [@a, b]\ndependencies:\n  - task-1.10\ncreated_date: 2026-01-02\n---\n## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [x] #1 a\n<!-- AC:END -->\n",
 		"---\nid: &a 7\nx: {y: [*a]}\n---\n```\n## Comments\n```\n## Comments\nauthor: a\n---\nb\n---\n")
+}
+
+// Whatever is strict JSON reads as the standard library reads it.
+func FuzzJSON(f *testing.F) {
+	f.Add(`{"a":[{},[],"\u00e9\n",null,{"b":-1.5e3},"x"],"":{"c":true},"d":"é"}`)
+	f.Fuzz(func(t *testing.T, data string) {
+		v, err := parseJSON([]byte(data), 1)
+		if !json.Valid([]byte(data)) || !utf8.ValidString(data) || strings.Count(data, "[")+strings.Count(data, "{") > input.MaxNesting {
+			return
+		}
+		d := json.NewDecoder(strings.NewReader(data))
+		d.UseNumber()
+		var same func(value) bool
+		same = func(v value) bool {
+			switch token, _ := d.Token(); token := token.(type) {
+			case json.Delim:
+				for _, part := range v.parts {
+					if v.form == object && !same(value{scalar: part.key}) || !same(part) {
+						return false
+					}
+				}
+				end, _ := d.Token()
+				return v.form == list && end == json.Delim(']') || v.form == object && end == json.Delim('}')
+			case json.Number:
+				return v.scalar == strings.TrimSuffix(string(token), ".0")
+			default:
+				return token == nil && v.scalar == "" || v.scalar == fmt.Sprint(token)
+			}
+		}
+		if err != nil || !same(v) {
+			t.Fatalf("got %+v, %v", v, err)
+		}
+	})
 }
 
 func FuzzBackup(f *testing.F) {

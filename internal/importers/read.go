@@ -73,6 +73,10 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 	s, label := &Source{Format: c.Format, Namespace: r.Namespace}, input.Label(c.Path)
 	switch c.Format {
 	case Dipper:
+		if bytes.HasPrefix(data, []byte("[")) || bytes.HasPrefix(data, []byte("{\n")) {
+			return c, fault.Usage("invalid-input", "%s is a backup that was reformatted: each event must be a line of its own", label).
+				WithHint("import the file as `dipper export` wrote it, or make lines of it again with `jq -c`")
+		}
 		c.Backup = readBackup(label, data)
 		return c, nil
 	case Beads:
@@ -149,7 +153,7 @@ func (r Request) load(l Location) (Format, []byte, error) {
 	if err == nil && format != Backlog && bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")) {
 		data, err = input.Unfence(data)
 	}
-	return format, data, inFile(input.Label(l.Path), err)
+	return format, unwrapAnswer(data), inFile(input.Label(l.Path), err)
 }
 
 func inFile(file string, err error) error {

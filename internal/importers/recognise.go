@@ -25,6 +25,9 @@ func recognise(head []byte) Format {
 	if bytes.HasPrefix(decoded, []byte("---")) {
 		return Backlog
 	}
+	if format := answerFormat(decoded); format != "" {
+		return format
+	}
 	// The first lines may be the damaged ones.
 	for range 20 {
 		keys := keysOf(decoded)

@@ -24,6 +24,7 @@ import (
 //
 // What req holds already, from flags, wins over the input; lists are joined. A
 // null leaves a field alone, unless its `null` tag gives the JSON to use instead.
+// A value may start with its field's `prefix` tag, as "P1" does for a priority.
 func Decode[T any](data []byte, req *T) error {
 	source, value, err := parse(data)
 	if err != nil {
@@ -206,6 +207,11 @@ func (d *decoder) object(in *hujson.Object, out reflect.Value, path string) {
 func (d *decoder) member(in hujson.Value, out reflect.Value, f field, path string) {
 	if cleared, ok := f.Tag.Lookup("null"); ok && in.Value.Kind() == 'n' {
 		in, _ = hujson.Parse([]byte(cleared)) // A tag of ours.
+	}
+	if literal, ok := in.Value.(hujson.Literal); ok && literal.Kind() == '"' {
+		if prefix, s := f.Tag.Get("prefix"), literal.String(); prefix != "" && len(s) > len(prefix) && strings.EqualFold(s[:len(prefix)], prefix) {
+			in.Value = hujson.String(s[len(prefix):])
+		}
 	}
 	if kind := reflect.Indirect(out).Kind(); !out.IsZero() && kind != reflect.Slice && kind != reflect.Map && kind != reflect.Struct {
 		out = reflect.New(out.Type()).Elem() // A flag has set it; the input is only checked.
