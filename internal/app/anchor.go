@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dipper/dipper/internal/fault"
 	"github.com/dipper/dipper/internal/freshness"
@@ -42,6 +43,8 @@ func (p *project) anchor(ctx context.Context, paths []string) (freshness.Fingerp
 	for _, path := range paths {
 		if _, err := os.Lstat(filepath.Join(p.checkout.Top, scope.Base(path))); os.IsNotExist(err) {
 			p.warn("%s does not exist here; the note goes stale when it appears", path)
+		} else if scope.Base(path) != strings.TrimSuffix(path, "/") && now.Lacks(path) {
+			p.warn("%s matches no file, counting from the top of the checkout; the note goes stale when one appears", path)
 		}
 	}
 	return now.Fingerprint(paths), ages{now: now, reach: everything}

@@ -59,9 +59,10 @@ func (a *App) Doctor(ctx context.Context, req DoctorRequest) (Diagnosis, error) 
 	req.Fix = req.Fix || req.Salvage
 	d := Diagnosis{}.With(checkGit(ctx))
 	p, err := a.open(ctx)
+	attached := false
 	if req.Fix && fault.Is(err, "store-missing") && !a.Sync.Offline {
 		if _, attachErr := a.Attach(ctx, AttachRequest{Transfer: req.Transfer}); attachErr == nil {
-			d = d.With(mended("attach", "fetched the linked project from the remote"))
+			attached = true
 			p, err = a.open(ctx)
 		}
 	}
@@ -79,7 +80,11 @@ func (a *App) Doctor(ctx context.Context, req DoctorRequest) (Diagnosis, error) 
 	locks, store := p.checkLocks(ctx, req), p.checkStore(ctx, req)
 	whole := store.Status == Healthy
 	index := p.checkIndex(ctx, req.Fix && whole, store.Fixed)
-	d = d.With(healthy("link", "project %s", p.id), store, index, locks)
+	link := healthy("link", "project %s", p.id)
+	if attached {
+		link = mended("link", "fetched project %s from the remote", p.id)
+	}
+	d = d.With(link, store, index, locks)
 	if whole && index.Status == Healthy {
 		d = d.With(p.checkEvents(ctx))
 	}

@@ -88,7 +88,7 @@ func (p *project) checkUnsynced(ctx context.Context, req DoctorRequest) []Findin
 		found.Fixed = fixing
 	}
 	return append([]Finding{found}, each(l.notices(p.Now()), func(n SyncNotice) Finding {
-		return Finding{Name: "remote history", Status: Warning, Detail: text.Ago(n.Time, p.Now()) + ": " + n.Message,
+		return Finding{Name: "remote-history", Status: Warning, Detail: text.Ago(n.Time, p.Now()) + ": " + n.Message,
 			Mend: "nothing is lost; find out who else pushes to the remote"}
 	})...)
 }

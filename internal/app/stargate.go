@@ -99,7 +99,7 @@ type GateResult struct {
 	// Masked counts the credentials that were hidden in output and in the state.
 	Masked int `json:"masked"`
 	// Changed is true if the stored star is no longer the snapshot that was judged.
-	Changed     bool                  `json:"changed"`
+	Changed     bool                  `json:"-"`
 	Fingerprint freshness.Fingerprint `json:"fingerprint"`
 	Receipt
 }

@@ -34,7 +34,7 @@ func (Outcome) Choices() []string {
 type Checkpoint struct {
 	Summary string `json:"summary"`
 	Next    string `json:"next,omitempty"`
-	// Digest names the request and its caller, so that a retry can be recognised.
+	// Digest names the request, so that a retry can be recognised.
 	Digest string `json:"digest,omitempty"`
 }
 
