@@ -196,6 +196,8 @@ func (c Card) Settle(field string) string {
 		return "dipper card restore " + card + ", or retire it again"
 	case "claim":
 		return "dipper start " + card + " --take-over"
+	case "manifestRevision":
+		return "dipper card edit " + card
 	case "whyNow":
 		return "dipper card edit " + card + " --why-now VALUE"
 	case "title", "purpose", "parent", "tier", "integration", "priority":

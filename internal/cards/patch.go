@@ -97,10 +97,8 @@ func (c Card) Edit(p Patch, want Content) Updated {
 	settle(&u.Tier, c.Tier, p.Tier, want.Tier)
 	settle(&u.Integration, c.Integration, p.Integration, want.Integration)
 	settle(&u.Priority, c.Priority, p.Priority, want.Priority)
-	if !u.Empty() {
-		// The author's label has no key of its own in a patch; any edit settles it.
-		settle(&u.ManifestRevision, c.ManifestRevision, &want.ManifestRevision, want.ManifestRevision)
-	}
+	// The author's label has no key of its own in a patch, so any edit settles it, even an empty one.
+	settle(&u.ManifestRevision, c.ManifestRevision, &want.ManifestRevision, want.ManifestRevision)
 	for name := range p.SourceRoles {
 		if name = strings.ToLower(name); c.SourceRoles[name].Conflicted() {
 			if u.SourceRoles == nil {

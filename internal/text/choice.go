@@ -23,7 +23,8 @@ func Choose[T ~string](what, s string, choices ...T) (T, error) {
 // Suggest names the right spelling nearest to s, or all of them if none is near.
 func Suggest(s string, right []string) string {
 	s = Squash(Clip(s, 60))
-	best, least := "", len(s)/3+2
+	// Two edits can turn a word of three letters into almost any other.
+	best, least := "", min(len(s)/3+2, max(2, len(s)-1))
 	for _, r := range right {
 		if d := levenshtein.ComputeDistance(s, Squash(r)); d < least {
 			best, least = r, d
