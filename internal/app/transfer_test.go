@@ -209,21 +209,3 @@ func TestOnlyABackupHasNoLimit(t *testing.T) {
 		t.Error("a long line in another's spelling did not come back as it was")
 	}
 }
-
-// BenchmarkImport times a whole import into a new project: reading, the durable
-// write, and the index.
-func BenchmarkImport(b *testing.B) {
-	for _, n := range []int{1000, 10000} {
-		b.Run(fmt.Sprint(n, "-cards"), func(b *testing.B) {
-			file := issues(n)
-			for b.Loop() {
-				b.StopTimer()
-				m := newMover(b).linked()
-				b.StartTimer()
-				if r := m.take(file); r.Created != n || len(r.Warnings) > 0 {
-					b.Fatalf("created %d, with %d warnings", r.Created, len(r.Warnings))
-				}
-			}
-		})
-	}
-}

@@ -83,12 +83,17 @@ const LockTimeout = time.Minute
 
 // Lock takes the operating system's lock on path, and returns how to release it.
 func Lock(ctx context.Context, path string) (release func(), err error) {
-	wait, cancel := context.WithTimeout(ctx, LockTimeout)
+	return LockWithin(ctx, path, LockTimeout)
+}
+
+// LockWithin is Lock with a timeout of its own.
+func LockWithin(ctx context.Context, path string, timeout time.Duration) (release func(), err error) {
+	wait, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	lock := flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(FileMode))
 	if _, err := lock.TryLockContext(wait, 3*time.Millisecond); err != nil {
 		if ctx.Err() == nil && wait.Err() != nil {
-			return nil, fault.Environment("locked", "another process has held %s for over a minute", path).
+			return nil, fault.Environment("locked", "another process has held %s for over %.0f seconds", path, timeout.Seconds()).
 				WithHint("let that dipper command finish, or end it, then run this one again")
 		}
 		return nil, fmt.Errorf("take the lock: %w", err)

@@ -43,8 +43,6 @@ func (x *Index) Follow(ctx context.Context, w *memory.Pending, stored func() err
 // advance takes in the files that lie between the view's head and the next, and
 // commits once stored has returned nil.
 func (v *View) advance(head string, files source, arrived time.Time, stored func() error) error {
-	// Only a large update fills this many kilobytes of cache.
-	v.exec("PRAGMA cache_size = -32768")
 	u := newUpdate(v, arrived.Unix())
 	err := readAhead(files, u.take)
 	if err == nil {

@@ -61,30 +61,37 @@ func openFile(ctx context.Context, path string) (*database, error) {
 		if err != nil {
 			return err
 		}
-		// The wait is long because another process may be rebuilding. The cache is
-		// small because reading a page again costs less than fresh memory for it.
-		_, err = db.conn.ExecContext(ctx,
-			"PRAGMA busy_timeout = 600000; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0; PRAGMA temp_store = MEMORY; PRAGMA cache_size = 24")
+		// The cache is small because reading a page again costs less than fresh memory for it.
+		_, err = db.conn.ExecContext(ctx, fmt.Sprint("PRAGMA busy_timeout = ", patience.Milliseconds(),
+			"; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0; PRAGMA temp_store = MEMORY; PRAGMA cache_size = 24"))
 		return err
 	})
 }
 
-func createFile(ctx context.Context, path string) error {
+// createFile makes an index, and has fill fill it. It keeps no journal
+// meanwhile, so after a failure the file must be thrown away.
+func createFile(ctx context.Context, path string, fill func(*database) error) error {
 	// SQLite gives its other files the permissions of this one.
 	if err := os.WriteFile(path, nil, disk.FileMode); err != nil {
 		return fmt.Errorf("create the index: %w", err)
 	}
 	db, err := connect(ctx, fileURI(path), func(db *database) error {
-		if err := db.define(ctx); err != nil {
+		if _, err := db.conn.ExecContext(ctx, "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY"); err != nil {
 			return err
 		}
-		_, err := db.conn.ExecContext(ctx, "PRAGMA journal_mode = WAL")
-		return err
+		return db.define(ctx)
 	})
-	if err == nil {
-		db.close()
+	if err != nil {
+		return err
 	}
-	return err
+	defer db.close()
+	if err := fill(db); err != nil {
+		return err
+	}
+	if _, err := db.conn.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
+		return fmt.Errorf("create the index: %w", err)
+	}
+	return nil
 }
 
 func openEmpty(ctx context.Context) (*database, error) {

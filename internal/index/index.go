@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/dipper/dipper/internal/disk"
 	"github.com/dipper/dipper/internal/memory"
@@ -113,7 +114,7 @@ func (x *Index) open(ctx context.Context) (err error) {
 	return err
 }
 
-// create puts an empty index in place, whole, unless another process just has.
+// create builds the index and puts it in place, whole, unless another process just has.
 func (x *Index) create(ctx context.Context) error {
 	return x.locked(ctx, func() error {
 		if _, err := os.Stat(x.path()); err == nil {
@@ -123,8 +124,11 @@ func (x *Index) create(ctx context.Context) error {
 		if err := errors.Join(removeDatabase(staged), removeDatabase(x.path())); err != nil {
 			return err
 		}
-		if err := createFile(ctx, staged); err != nil {
-			return err
+		err := createFile(ctx, staged, func(db *database) error {
+			return (&Index{store: x.store, db: db}).catchUp(ctx)
+		})
+		if err != nil {
+			return errors.Join(err, removeDatabase(staged))
 		}
 		return os.Rename(staged, x.path())
 	})
@@ -137,11 +141,15 @@ func (x *Index) Discard(ctx context.Context) error {
 	return x.locked(ctx, func() error { return removeDatabase(x.path()) })
 }
 
+// patience is how long to wait for another process, which may be building the
+// index of a very large store.
+const patience = 10 * time.Minute
+
 func (x *Index) locked(ctx context.Context, do func() error) error {
 	if err := os.MkdirAll(x.dir, disk.DirMode); err != nil {
 		return fmt.Errorf("create the index: %w", err)
 	}
-	release, err := disk.Lock(ctx, filepath.Join(x.dir, "lock"))
+	release, err := disk.LockWithin(ctx, filepath.Join(x.dir, "lock"), patience)
 	if err != nil {
 		return err
 	}

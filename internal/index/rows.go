@@ -34,8 +34,9 @@ func (r *rows) flush(v *View) {
 	r.values = r.values[:0]
 }
 
-// statement says OR FAIL, so that SQLite keeps no journal by which to undo it
-// alone: any failure ends the whole transaction.
+// statement says OR FAIL, and rows must not give a rowid. Otherwise SQLite keeps
+// a journal by which to undo the statement alone, and to open one it writes out
+// the search terms that it was gathering.
 func (r *rows) statement(n int) string {
 	return "INSERT OR FAIL INTO " + r.into + " VALUES " + placeholders(n, r.width)
 }

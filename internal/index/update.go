@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"database/sql"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ type update struct {
 	relinks
 	// arrived is a time by which the events had reached this machine.
 	arrived int64
+	// taken counts the bytes of events so far, and cache those of SQLite's cache.
+	taken, cache int
 	// The rows that the batch in hand adds. None is read before its end.
 	newEvents, newSubjects rows
 	newKeys                []key
@@ -29,7 +32,9 @@ type key struct {
 func newUpdate(v *View, arrived int64) *update {
 	return &update{
 		View: v, arrived: arrived, relinks: relinks{changed: map[string]listed{}},
-		newEvents: rows{into: "events"}, newSubjects: rows{into: "subjects"},
+		newEvents: rows{into: "events"},
+		// SQLite numbers them as create does, since none is ever deleted.
+		newSubjects: rows{into: "subjects (" + subjectColumns + ")"},
 	}
 }
 
@@ -56,6 +61,7 @@ func (v *View) filed(s event.Subject) (f filed) {
 
 // take stores a batch.
 func (u *update) take(b *batch) error {
+	u.widenCache(b.size)
 	for _, p := range b.problems {
 		u.report("", p)
 	}
@@ -85,6 +91,18 @@ func (u *update) take(b *batch) error {
 	return u.err
 }
 
+// widenCache keeps room for the table indexes that an update adds to at random,
+// which come to about half the size of its events. With less, it would read and
+// write a page for each row.
+func (u *update) widenCache(size int) {
+	const least, most = 16 << 20, 1 << 30
+	u.taken += size
+	if want := min(max(u.taken*2/3, least), most); want > u.cache {
+		u.cache = want
+		u.exec(fmt.Sprint("PRAGMA cache_size = ", -(want >> 10)))
+	}
+}
+
 // create files a subject that the index has not seen.
 func (u *update) create(a *arrival) {
 	u.meta.subjects++
@@ -96,7 +114,7 @@ func (u *update) create(a *arrival) {
 	for _, s := range a.events {
 		u.newEvents.add(u.View, u.eventRow(sid, s)...)
 	}
-	u.newSubjects.add(u.View, subjectRow(sid, a.subject, f)...)
+	u.newSubjects.add(u.View, subjectRow(a.subject, f)...)
 	u.refile(a.subject, filed{sid: sid}, f)
 }
 
@@ -125,8 +143,8 @@ func (u *update) extend(was filed, a *arrival) {
 	} else {
 		return // The index has failed, and u.err says so.
 	}
-	u.exec(`UPDATE subjects SET card = ?4, tag = ?5, live = ?6, clock = ?7, last_clock = ?8, last_id = ?9, heads = ?10, state = ?11
-		WHERE sid = ?1`, subjectRow(was.sid, a.subject, f)...)
+	u.exec(`UPDATE subjects SET card = ?3, tag = ?4, live = ?5, clock = ?6, last_clock = ?7, last_id = ?8, heads = ?9, state = ?10
+		WHERE sid = ?11`, append(subjectRow(a.subject, f), was.sid)...)
 	u.refile(a.subject, was, f)
 }
 
@@ -162,9 +180,11 @@ func (u *update) eventRow(sid int64, s Stored) []any {
 	return []any{sid, s.ID, s.Clock, s.Card, s.Work, s.Actor, u.arrived, s.Path, int64(s.Line), s.Raw}
 }
 
-func subjectRow(sid int64, s event.Subject, f *folding) []any {
+const subjectColumns = "kind, id, card, tag, live, clock, last_clock, last_id, heads, state"
+
+func subjectRow(s event.Subject, f *folding) []any {
 	return []any{
-		sid, s.Kind(), s.ID(), f.entry.card, f.entry.tag, sql.NullBool{Bool: f.entry.live, Valid: f.state != nil},
+		s.Kind(), s.ID(), f.entry.card, f.entry.tag, sql.NullBool{Bool: f.entry.live, Valid: f.state != nil},
 		f.clock, f.last.Clock, f.last.ID, strings.Join(f.heads, " "), f.state,
 	}
 }
