@@ -1,9 +1,6 @@
 package index
 
-import (
-	"github.com/dipper/dipper/internal/cards"
-	"github.com/dipper/dipper/internal/words"
-)
+import "github.com/dipper/dipper/internal/cards"
 
 // A Sieve selects the cards that pass a filter and hold the words of a query.
 // Unlike a search, it keeps them in order of work.
@@ -15,15 +12,11 @@ type Sieve struct {
 // Sieve narrows f to the cards that a search for query finds. A query with no
 // words narrows nothing.
 func (v *View) Sieve(f CardFilter, query string) Sieve {
-	q := words.Parse(query)
-	if q.Match() == "" {
+	q, m, _ := v.match(query, "card")
+	if q.Empty() {
 		return Sieve{CardFilter: f}
 	}
-	match := func(q words.Query) string { return "(" + q.Match() + `) AND "` + words.Tag("card") + `"` }
-	if loose, ok := q.Loose(); ok && v.count("search WHERE search MATCH ?", match(q)) == 0 {
-		q = loose
-	}
-	return Sieve{f, match(q)}
+	return Sieve{f, m.in("")}
 }
 
 func (s Sieve) from() (string, []any) {

@@ -40,7 +40,7 @@ func cardEntry(c cards.Card) entry {
 	e := entry{
 		card: c.ID, live: !c.IsRetired(), revision: fmt.Sprint(revision, c.IsRetired()),
 		keys:    []string{NameKey(c.Callsign()), CreatedKey(c.Created.Actor, revision)},
-		found:   found{kind: "card", title: content.Title, body: cardText(c, content)},
+		found:   cardFound(c, content),
 		waiting: cardWaiting(c),
 		listing: &listing{c.Node(), c.Tranche, content.Priority},
 	}
@@ -64,7 +64,7 @@ func cardEntry(c cards.Card) entry {
 	return e
 }
 
-func cardText(c cards.Card, content cards.Content) string {
+func cardFound(c cards.Card, content cards.Content) found {
 	parts := slices.Concat(
 		[]string{content.Purpose, content.WhyNow}, content.Acceptance, content.Constraints,
 		[]string{content.Integration, content.Tier, c.Retired.Reason},
@@ -73,7 +73,7 @@ func cardText(c cards.Card, content cards.Content) string {
 	for _, key := range slices.Sorted(maps.Keys(content.Extra)) {
 		parts = append(parts, key+": "+content.Extra[key])
 	}
-	return text.Join("\n", append(parts, c.Callsign())...)
+	return found{kind: "card", title: content.Title, body: text.Join("\n", append(parts, c.Callsign())...)}
 }
 
 func cardWaiting(c cards.Card) []Waiting {

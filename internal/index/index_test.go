@@ -298,6 +298,32 @@ func TestCommonWordsPageThroughEveryMatchTitlesFirst(t *testing.T) {
 	}))
 }
 
+func TestAWordFindsItsFormsAndTheWordsThatItBegins(t *testing.T) {
+	var events []event.Event
+	for i, title := range []string{"caching", "limit", "limitless", "größenwahn"} {
+		data, err := event.Marshal(cards.Created{Content: cards.Content{Title: title}})
+		must(t, err)
+		id := fmt.Sprint("c", i)
+		events = append(events, event.Event{ID: id, Type: "card-created", Subject: event.About("card", id), Clock: int64(i + 1), Data: data})
+	}
+	must(t, deliver(t, rand.New(rand.NewPCG(1, 1)), events).Read(t.Context(), func(v *View) error {
+		for query, want := range map[string]string{
+			"cached": "caching", "cach": "caching", "cac": "caching", "ca": "",
+			"limit": "limit limitless", "limitl": "limitless", "limited": "limit", "größe": "größenwahn", "limitx": "",
+		} {
+			hits, total := v.Search(query, "", Page{})
+			var titles []string
+			for _, h := range hits {
+				titles = append(titles, h.Title)
+			}
+			if slices.Sort(titles); strings.Join(titles, " ") != want || total != len(titles) {
+				t.Errorf("%s finds %q (%d), want %q", query, titles, total, want)
+			}
+		}
+		return nil
+	}))
+}
+
 func TestTwinCallsignsAreReportedAndNeverGuessed(t *testing.T) {
 	owners := map[string]string{}
 	var twins []string

@@ -50,4 +50,5 @@ CREATE TABLE problems (
 ) WITHOUT ROWID;
 
 CREATE VIRTUAL TABLE search USING fts5 (title, body, content='', contentless_delete=1, tokenize='porter ascii');
+CREATE VIRTUAL TABLE terms USING fts5vocab (search, instance);
 `

@@ -50,24 +50,47 @@ type Hit struct {
 // them apart: then titles that match come first, and newer before older.
 const mostRanked = 400
 
+// A match is a query in FTS5's syntax.
+type match struct {
+	words, kind string
+}
+
+// in looks for the words in one column, named with a colon, or with "" in all.
+func (m match) in(column string) string {
+	if m.kind == "" {
+		return column + "(" + m.words + ")"
+	}
+	return column + "(" + m.words + `) AND "` + words.Tag(m.kind) + `"`
+}
+
+const matching = "search WHERE search MATCH ?"
+
+// match reads a query, loosely if nothing matches it as it stands, and counts
+// what it finds.
+func (v *View) match(query, kind string) (q words.Query, m match, total int) {
+	if q = words.Parse(query); q.Empty() {
+		return q, m, 0
+	}
+	m = match{q.Match(v.begins), kind}
+	total = v.count(matching, m.in(""))
+	if loose, ok := q.Loose(); total == 0 && ok {
+		q, m.words = loose, loose.Match(v.begins)
+		total = v.count(matching, m.in(""))
+	}
+	return q, m, total
+}
+
+// begins reports whether a word is the start of a longer term.
+func (v *View) begins(word string) bool {
+	var one int
+	return v.row("SELECT 1 FROM terms WHERE term >= ? AND term <= ? LIMIT 1", word+"0", word+lastRune)(&one)
+}
+
 // Search returns a page of what matches query, best first, and how many match.
 // A kind that is not empty keeps only hits of that kind.
 func (v *View) Search(query, kind string, page Page) ([]Hit, int) {
-	q := words.Parse(query)
-	if q.Match() == "" {
-		return nil, 0
-	}
-	within := ""
-	if kind != "" {
-		within = ` AND "` + words.Tag(kind) + `"`
-	}
-	const matching = "search WHERE search MATCH ?"
-	total := v.count(matching, "("+q.Match()+")"+within)
-	if loose, ok := q.Loose(); total == 0 && ok {
-		q = loose
-		total = v.count(matching, "("+q.Match()+")"+within)
-	}
-	anywhere, inTitle := "("+q.Match()+")"+within, "title:("+q.Match()+")"+within
+	q, match, total := v.match(query, kind)
+	anywhere, inTitle := match.in(""), match.in("title:")
 
 	var sids []int64
 	switch {
@@ -83,7 +106,7 @@ func (v *View) Search(query, kind string, page Page) ([]Hit, int) {
 		sids = column[int64](v, newest+upTo.sql(), inTitle)
 		if upTo.Limit == 0 || len(sids) < upTo.Limit {
 			upTo.Limit -= len(sids)
-			sids = append(sids, column[int64](v, newest+upTo.sql(), "("+anywhere+") NOT title:("+q.Match()+")")...)
+			sids = append(sids, column[int64](v, newest+upTo.sql(), "("+anywhere+") NOT title:("+match.words+")")...)
 		}
 		sids = sids[min(len(sids), page.Offset):]
 	}
@@ -113,11 +136,10 @@ func (v *View) hit(sid int64, q words.Query) Hit {
 	var h Hit
 	var kind string
 	var state []byte
-	v.row("SELECT kind, id, state FROM subjects WHERE sid = ?", sid)(&kind, &h.ID, &state)
-	h.Subject = event.About(kind, h.ID)
-	e := v.entryOf(kind, state)
-	h.Kind, h.Card, h.Tag, h.Title = e.found.kind, e.card, e.tag, e.found.title
-	snippet, inBody := q.Snippet(e.found.body)
+	v.row("SELECT kind, id, card, tag, state FROM subjects WHERE sid = ?", sid)(&kind, &h.ID, &h.Card, &h.Tag, &state)
+	f := folderOf(kind).foundOf(v, state)
+	h.Subject, h.Kind, h.Title = event.About(kind, h.ID), f.kind, f.title
+	snippet, inBody := q.Snippet(f.body)
 	if h.Snippet = snippet; !inBody && h.Title != "" {
 		h.Snippet, _ = q.Snippet(h.Title)
 	}

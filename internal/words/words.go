@@ -176,9 +176,13 @@ func (q Query) Loose() (Query, bool) {
 // minPrefix is the length from which a word also finds those that start with it.
 const minPrefix = 3
 
-// Match returns the query in FTS5's syntax, or "" if it has no terms. Terms
-// hold no ASCII but letters and digits, so none can leave its quotes.
-func (q Query) Match() string {
+// Empty reports whether the query has no terms.
+func (q Query) Empty() bool { return len(q.phrases) == 0 }
+
+// Match returns the query in FTS5's syntax. Terms hold no ASCII but letters and
+// digits, so none can leave its quotes. begins says whether a word is the start of
+// any longer term: asking for those costs time for every match of the word itself.
+func (q Query) Match(begins func(word string) bool) string {
 	var match []string
 	for _, phrase := range q.phrases {
 		terms := make([]string, len(phrase))
@@ -187,7 +191,7 @@ func (q Query) Match() string {
 		}
 		quoted := `"` + strings.Join(terms, " ") + `"`
 		last := phrase[len(phrase)-1]
-		if r, _ := utf8.DecodeLastRuneInString(last.term); !last.sign && len(last.term) >= minPrefix && unicode.IsLetter(r) && inWord(r) {
+		if r, _ := utf8.DecodeLastRuneInString(last.term); !last.sign && len(last.term) >= minPrefix && unicode.IsLetter(r) && inWord(r) && begins(last.term) {
 			quoted += "*"
 		}
 		match = append(match, quoted)
@@ -200,11 +204,16 @@ func (q Query) Match() string {
 func (q Query) Snippet(s string) (string, bool) {
 	const size, lead = 160, 40
 	at, best := 0, 0
-	var recent []token
+	longest := 1
+	for _, phrase := range q.phrases {
+		longest = max(longest, len(phrase))
+	}
+	recent := make([]token, 0, 2*longest)
 	for t := range tokens(s) {
-		if recent = append(recent, t); len(recent) > 2*maxTerms {
-			recent = recent[maxTerms:]
+		if len(recent) == cap(recent) {
+			recent = append(recent[:0], recent[longest:]...)
 		}
+		recent = append(recent, t)
 		for _, phrase := range q.phrases {
 			if score := likeness(phrase, recent); score > best {
 				at, best = recent[len(recent)-len(phrase)].start, score
@@ -240,9 +249,9 @@ func likeness(phrase, recent []token) int {
 	score := exact
 	for i, t := range recent[len(recent)-len(phrase):] {
 		want := phrase[i].term
-		switch {
+		switch first, _ := utf8.DecodeRuneInString(want); {
 		case t.term == want:
-		case t.sign || len(want) < minPrefix || !inWord([]rune(want)[0]):
+		case t.sign || len(want) < minPrefix || !inWord(first):
 			return 0
 		// The index also matches stems, and the parts of identifiers.
 		case strings.Contains(t.term, want[:max(minPrefix, len(want)-3)]):
