@@ -19,8 +19,8 @@ import (
 // Main runs the command that this process was started with, and returns its exit code.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second signal ends the process at once, as if none were caught. With no
-	// signal the handlers stay, since taking them down costs over a millisecond.
+	defer stop()
+	// A second signal ends the process at once, as if none were caught.
 	context.AfterFunc(ctx, stop)
 
 	deferCollection()

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/dipper/dipper/internal/cards"
 	"github.com/dipper/dipper/internal/digest"
 	"github.com/dipper/dipper/internal/sessions"
@@ -16,6 +18,14 @@ import (
 // Cards is the cards. View.ListCards lists them in order of work.
 func Cards() Kind[cards.Card] {
 	return Kind[cards.Card]{cards.SubjectKind, (*cards.Card).Apply, cardEntry, cards.Describe}
+}
+
+// prepareCards has the JSON libraries work out how a card is read and digested,
+// which takes as long as opening the database and can be done meanwhile.
+func prepareCards() {
+	var c cards.Card
+	_ = fastjson.Unmarshal([]byte("{}"), &c) // Only the side effect matters.
+	c.Revision()
 }
 
 // NameKey files a card under its callsign and each of its aliases.
