@@ -24,7 +24,6 @@ func Main() int {
 	context.AfterFunc(ctx, stop)
 
 	deferCollection()
-	growStack(0)
 	args := os.Args[1:]
 	if len(args) > 0 && args[0] == "--version" {
 		args[0] = "version"
@@ -54,18 +53,6 @@ func Main() int {
 func deferCollection() {
 	usual := debug.SetGCPercent(400)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-}
-
-// growStack has the stack grow once, while it is shallow. Left alone, it would
-// double several times deep inside SQLite, and have every frame adjusted each time.
-//
-//go:noinline
-func growStack(at int) byte {
-	if at == 0 {
-		return 0 // The frame is reserved, and its pages are never touched.
-	}
-	var frame [48 << 10]byte
-	return frame[at]
 }
 
 // An exitCode ends a command that has said all it has to say.
