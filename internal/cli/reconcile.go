@@ -55,7 +55,7 @@ func (p *printer) reconciliation(r app.Reconciliation) {
 		return []span{p.yellow(journey.Short(u.Commit)), p.when(u.Time), plain(u.Subject)}
 	})
 	difference(p, r, "stalePackets", "Packets that are not fresh", "dipper prepare CARD", r.StalePackets, func(c app.PacketCheck) []span {
-		return []span{p.cyan(c.Callsign), plain(c.Result.String())}
+		return []span{p.cyan(c.Callsign), plain(c.String())}
 	})
 	difference(p, r, "staleEvidence", "Stale evidence", "dipper verify CARD", r.StaleEvidence, func(e app.StaleEvidence) []span {
 		state := ""

@@ -219,7 +219,7 @@ func TestALargeUpdateEqualsManySmallOnes(t *testing.T) {
 		apart := strings.NewReplacer(`"c0"`, fmt.Sprintf(`"c0-%d"`, i), `"c1"`, fmt.Sprintf(`"c1-%d"`, i), `"c2"`, fmt.Sprintf(`"c2-%d"`, i))
 		for j := range history {
 			e := &history[j]
-			if strings.Contains("c0 c1 c2", e.Subject.ID()) {
+			if slices.Contains([]string{"c0", "c1", "c2"}, e.Subject.ID()) {
 				e.Card = fmt.Sprint(e.Card, "-", i)
 				e.Subject = event.About(cards.SubjectKind, e.Card)
 			}

@@ -112,7 +112,7 @@ func (p *page) notes(c app.CardDetail) {
 		p.item(inks[n.Kind].Text(string(n.Kind)).Pad(names), n.Text)
 		switch n.State {
 		case freshness.Stale:
-			p.verbatim(paint.Space(names), paint.Yellow, n.Result.String())
+			p.verbatim(paint.Space(names), paint.Yellow, n.String())
 		case freshness.Unknown:
 			p.verbatim(paint.Space(names), paint.Yellow, text.Join(": ", "freshness unknown", n.Reason))
 		}
