@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dipper/dipper/internal/cards"
-	"github.com/dipper/dipper/internal/digest"
-	"github.com/dipper/dipper/internal/memory/event"
-	"github.com/dipper/dipper/internal/memory/notes"
-	"github.com/dipper/dipper/internal/sessions"
+	"github.com/dipper/dipper/internal/base/digest"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/internal/rules/session"
 )
 
 // A project is a checkout and its store, filled with tasks.
@@ -106,40 +106,40 @@ func (h *history) add(d event.Draft, work string, text ...string) {
 }
 
 func (h *history) task(t task, i int) {
-	c, work := cards.Card{ID: t.id}, randomID("work", t.id)
-	content := cards.Content{Title: t.title, Purpose: t.purpose, Acceptance: t.acceptance, Priority: t.priority}
+	c, work := card.Card{ID: t.id}, randomID("work", t.id)
+	content := card.Content{Title: t.title, Purpose: t.purpose, Acceptance: t.acceptance, Priority: t.priority}
 	if t.after >= 0 {
 		content.DependsOn = []string{h.tasks[t.after].id}
 	}
-	h.add(c.Draft(cards.Created{Content: content}), "", append([]string{t.title, t.purpose}, t.acceptance...)...)
-	h.add(c.Draft(cards.Updated{Labels: &event.ListChange{Add: []string{fmt.Sprint("area-", i%20)}}}), "")
-	h.add(c.Draft(cards.WorkStarted{Place: "elsewhere"}), work)
-	for j, kind := range []notes.Kind{notes.Observation, notes.Decision, notes.DeadEnd} {
-		h.add(notes.Note{ID: randomID(t.id, string(kind)), Kind: kind, Text: t.comments[j], Card: t.id}.Add(), work, t.comments[j])
+	h.add(c.Draft(card.Created{Content: content}), "", append([]string{t.title, t.purpose}, t.acceptance...)...)
+	h.add(c.Draft(card.Updated{Labels: &event.ListChange{Add: []string{fmt.Sprint("area-", i%20)}}}), "")
+	h.add(c.Draft(card.WorkStarted{Place: "elsewhere"}), work)
+	for j, kind := range []note.Kind{note.Observation, note.Decision, note.DeadEnd} {
+		h.add(note.Note{ID: randomID(t.id, string(kind)), Kind: kind, Text: t.comments[j], Card: t.id}.Add(), work, t.comments[j])
 	}
-	said := sessions.Checkpoint{Summary: t.comments[3], Next: "Go on", Digest: digest.Of(t.id)}
-	h.add(event.Draft{Subject: event.About(sessions.ProgressKind, randomID(t.id, "checkpoint")), Card: t.id, Payload: said}, work, said.Summary)
+	said := session.Checkpoint{Summary: t.comments[3], Next: "Go on", Digest: digest.Of(t.id)}
+	h.add(event.Draft{Subject: event.About(session.ProgressKind, randomID(t.id, "checkpoint")), Card: t.id, Payload: said}, work, said.Summary)
 	said.Summary = "Left off here"
 	h.add(event.Draft{
-		Subject: event.About(sessions.ProgressKind, randomID(t.id, "handoff")), Card: t.id,
-		Payload: sessions.Handoff{Checkpoint: said, Status: sessions.Partial, Code: sessions.Code{Branch: "main"}},
+		Subject: event.About(session.ProgressKind, randomID(t.id, "handoff")), Card: t.id,
+		Payload: session.Handoff{Checkpoint: said, Status: session.Partial, Code: session.Code{Branch: "main"}},
 	}, work, said.Summary)
-	status := cards.Planned
+	status := card.Planned
 	if t.done {
-		status = cards.Done
+		status = card.Done
 	}
-	h.add(c.Draft(cards.StatusChanged{Status: status}), work)
-	h.add(c.Draft(cards.WorkEnded{}), work)
+	h.add(c.Draft(card.StatusChanged{Status: status}), work)
+	h.add(c.Draft(card.WorkEnded{}), work)
 }
 
 // remark adds one of a long run of edits, notes and checkpoints.
 func (h *history) remark(t task, i int) {
 	said, id := fmt.Sprint(t.comments[i%4], " ", i), randomID(t.id, fmt.Sprint(i))
 	h.add([]event.Draft{
-		cards.Card{ID: t.id}.Draft(cards.Updated{WhyNow: &said}),
-		notes.Note{ID: id, Kind: notes.Observation, Text: said, Card: t.id}.Add(),
-		notes.Note{ID: id, Kind: notes.Decision, Text: said, Card: t.id}.Add(),
-		{Subject: event.About(sessions.ProgressKind, id), Card: t.id, Payload: sessions.Checkpoint{Summary: said, Next: "Go on"}},
+		card.Card{ID: t.id}.Draft(card.Updated{WhyNow: &said}),
+		note.Note{ID: id, Kind: note.Observation, Text: said, Card: t.id}.Add(),
+		note.Note{ID: id, Kind: note.Decision, Text: said, Card: t.id}.Add(),
+		{Subject: event.About(session.ProgressKind, id), Card: t.id, Payload: session.Checkpoint{Summary: said, Next: "Go on"}},
 	}[i%4], "", said)
 }
 

@@ -14,7 +14,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/dipper/dipper/internal/app.release=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/dipper/dipper/memory.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

@@ -10,9 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dipper/dipper/internal/agenttest"
-	"github.com/dipper/dipper/internal/harness"
-	"github.com/dipper/dipper/internal/skillset"
+	"github.com/dipper/dipper/internal/outside/agenttest"
+	"github.com/dipper/dipper/internal/outside/harness"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/skills"
 )
 
 // hookedMachine returns a machine whose project has one card, and
@@ -98,10 +99,14 @@ func TestRealAgentsGetTheBriefAndTheSkills(t *testing.T) {
 		requests := m.Ask(client, "Hello.")
 		mustAsk(t, requests, 1)
 		mustHold(t, "the first request", requests[0].Text(), strings.TrimSpace(m.Shell("dipper orient")))
-		for _, s := range skillset.All() {
-			listed := s.Description()[:30]
+		all, err := skills.List(t.Context(), (&project.Memory{}), project.Paging{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range all.Skills {
+			listed := s.Description[:30]
 			if client == harness.Codex {
-				listed = string(s) + "/SKILL.md" // It lists paths, and no descriptions.
+				listed = s.Name + "/SKILL.md" // It lists paths, and no descriptions.
 			}
 			mustHold(t, "the first request", requests[0].Text(), listed)
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dipper/dipper/internal/agenttest"
-	"github.com/dipper/dipper/internal/harness"
+	"github.com/dipper/dipper/internal/outside/agenttest"
+	"github.com/dipper/dipper/internal/outside/harness"
 )
 
 // realRoster has one juror for each real client. Codex is told of the stand-in

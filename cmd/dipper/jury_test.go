@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/dipper/dipper/internal/panel"
+	"github.com/dipper/dipper/internal/outside/panel"
 )
 
 // standInJuror is a juror or a reader called $1. It notes each call and all that

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/dipper/dipper/internal/cli"
+	"github.com/dipper/dipper/internal/ui/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

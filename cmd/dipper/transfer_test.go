@@ -11,7 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/dipper/dipper/internal/app"
+	"github.com/dipper/dipper/internal/ui/schema"
 )
 
 // TestTransfer adds these commands:
@@ -46,7 +46,7 @@ func TestEveryInputTakesItsExample(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.must("dipper", "unlink")
-	for _, in := range app.Inputs() {
+	for _, in := range schema.Inputs() {
 		var printed struct {
 			Schema  jsonschema.Schema
 			Example map[string]any

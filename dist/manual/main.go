@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 
-	"github.com/dipper/dipper/internal/cli"
+	"github.com/dipper/dipper/internal/ui/cli"
 )
 
 const page = "docs/commands.md"

@@ -1,0 +1,155 @@
+package cards
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/plan"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// A Result is a card as a write has left it.
+type Result struct {
+	project.CardDetail
+	// NowReady lists the cards that the write made ready.
+	NowReady []project.CardSummary `json:"nowReady"`
+	project.Receipt
+}
+
+func cardResult(ctx context.Context, p *project.Project, id string) (Result, error) {
+	return project.View(ctx, p, func(v *index.View) (Result, error) {
+		return Result{CardDetail: p.Detail(ctx, v, id), NowReady: []project.CardSummary{}}, nil
+	})
+}
+
+// changeCard writes the events that decide returns for the named card, if it
+// is at the expected revision, and returns the card.
+func changeCard(ctx context.Context, p *project.Project, t Target, decide func(*index.View, card.Card) ([]event.Draft, error)) (Result, error) {
+	var id string
+	err := p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
+		c, err := project.FindCard(v, t.Card)
+		if err == nil {
+			err = c.Expect(t.ExpectedRevision)
+		}
+		if err != nil {
+			return nil, err
+		}
+		id = c.ID
+		return decide(v, c)
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return cardResult(ctx, p, id)
+}
+
+// A Target is the card that a request changes.
+type Target struct {
+	Card string `json:"card" need:""`
+	// ExpectedRevision, if given, must be the card's present revision.
+	ExpectedRevision string `json:"expectedRevision,omitempty"`
+}
+
+// CreateRequest is a new card's keys. Only the title is needed.
+type CreateRequest struct {
+	card.Patch
+	project.Authored
+}
+
+// Foresee lists the problems that can be told without the store.
+func (r CreateRequest) Foresee() []string { return r.Onto(card.Blank()).Problems() }
+
+// Create makes a card. A retry returns the first.
+func Create(ctx context.Context, m *project.Memory, req CreateRequest) (Result, error) {
+	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
+		var id string
+		err := p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
+			pl := plan.New(v, p.CleanPath)
+			item := pl.Create("", "", req.Patch)
+			drafts, err := pl.Events()
+			p.ApproveOwn(plan.NewChecks(drafts)...)
+			id = item.Card.ID
+			first, ok := index.Cards().Newest(v, index.CreatedKey(p.Actor, item.Content.Revision()))
+			if err == nil && ok && !first.IsRetired() && first.Status() != card.Done && p.IsRecent(first.Created.Time) {
+				id, drafts = first.ID, nil
+			}
+			return drafts, err
+		})
+		if err != nil {
+			return Result{}, err
+		}
+		return cardResult(ctx, p, id)
+	})
+}
+
+// Members are values for each of a card's lists.
+type Members struct {
+	Constraints []string `json:"constraints,omitempty"`
+	Acceptance  []string `json:"acceptance,omitempty"`
+	DependsOn   []string `json:"dependsOn,omitempty"`
+	Paths       []string `json:"paths,omitempty"`
+	Checks      []string `json:"checks,omitempty"`
+	Labels      []string `json:"labels,omitempty"`
+	Sources     []string `json:"sources,omitempty"`
+}
+
+// EditRequest is a merge patch of a card's keys, with members to add to
+// its lists and to take from them.
+type EditRequest struct {
+	Target
+	card.Patch
+	Add    Members `json:"add,omitzero"`
+	Remove Members `json:"remove,omitzero"`
+	Reason string  `json:"reason,omitempty"`
+	project.Authored
+}
+
+// Edit changes a card's content.
+func Edit(ctx context.Context, m *project.Memory, req EditRequest) (Result, error) {
+	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
+		return changeCard(ctx, p, req.Target, func(v *index.View, c card.Card) ([]event.Draft, error) {
+			pl := plan.New(v, p.CleanPath)
+			pl.Edit("", "", c, req.merged(pl, c.Content())).Reason = req.Reason
+			drafts, err := pl.Events()
+			p.ApproveOwn(plan.NewChecks(drafts)...)
+			return drafts, err
+		})
+	})
+}
+
+// merged folds Add and Remove into the request's patch.
+func (req EditRequest) merged(pl *plan.Plan, had card.Content) card.Patch {
+	patch := req.Patch
+	base := patch.Onto(had)
+	verbatim := func(s string) (string, error) { return s, nil }
+	merge := func(field string, list **[]string, have, add, remove []string, stored func(string) (string, error)) {
+		if len(add)+len(remove) == 0 {
+			return
+		}
+		for _, value := range remove {
+			if !slices.Contains(have, value) {
+				if other, _ := stored(value); slices.Contains(have, other) {
+					value = other
+				} else {
+					pl.Fail("", "%s has no %q to remove", field, text.Clip(value, 80))
+				}
+			}
+			have = event.Without(have, []string{value})
+		}
+		*list = new(append(have, add...))
+	}
+	merge("constraints", &patch.Constraints, base.Constraints, req.Add.Constraints, req.Remove.Constraints, verbatim)
+	merge("acceptance", &patch.Acceptance, base.Acceptance, req.Add.Acceptance, req.Remove.Acceptance, verbatim)
+	merge("dependsOn", &patch.DependsOn, base.DependsOn, req.Add.DependsOn, req.Remove.DependsOn, pl.CardID)
+	merge("paths", &patch.Paths, base.Paths, req.Add.Paths, req.Remove.Paths, pl.CleanPath)
+	merge("checks", &patch.Checks, base.Checks, req.Add.Checks, req.Remove.Checks, verbatim)
+	merge("labels", &patch.Labels, base.Labels, req.Add.Labels, req.Remove.Labels, verbatim)
+	merge("sources", &patch.Sources, base.Sources, req.Add.Sources, req.Remove.Sources,
+		func(s string) (string, error) { return strings.ToLower(s), nil })
+	return patch
+}

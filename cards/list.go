@@ -1,0 +1,116 @@
+package cards
+
+import (
+	"context"
+
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// ListRequest selects cards. With nothing set, it selects all that are not retired.
+type ListRequest struct {
+	Status card.Status `json:"status,omitempty"`
+	Ready  bool        `json:"ready,omitempty"`
+	// Labels must all be on a card.
+	Labels []string `json:"labels,omitempty"`
+	// Family names any card of the family.
+	Family         string `json:"family,omitempty"`
+	Tranche        string `json:"tranche,omitempty"`
+	IncludeRetired bool   `json:"includeRetired,omitempty"`
+	project.Paging
+}
+
+// A CardList is a part of a list of cards.
+type CardList struct {
+	Cards []project.Card `json:"cards"`
+	project.Paged
+}
+
+// List lists cards in order of work.
+func List(ctx context.Context, m *project.Memory, req ListRequest) (CardList, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (CardList, error) {
+		f, err := req.filter(v)
+		if err != nil {
+			return CardList{}, err
+		}
+		return CardList{Cards: p.Cards(v, v.ListCards(f, project.PageFor(req.Paging))), Paged: project.PagedAt(req.Paging, v.CountCards(f))}, nil
+	})
+}
+
+func (req ListRequest) filter(v *index.View) (index.CardFilter, error) {
+	f := index.CardFilter{Status: req.Status, Ready: req.Ready, Labels: req.Labels, Retired: req.IncludeRetired}
+	return project.NarrowCards(v, f, req.Family, req.Tranche)
+}
+
+// TreeRequest asks for the cards under one, or for all.
+type TreeRequest struct {
+	Card           string `json:"card,omitempty"`
+	IncludeRetired bool   `json:"includeRetired,omitempty"`
+	project.Paging
+}
+
+// A Branch is a card at its place in a tree.
+type Branch struct {
+	project.CardSummary
+	Depth     int      `json:"depth"`
+	Parent    *string  `json:"parent"`
+	DependsOn []string `json:"dependsOn"`
+	// Last is true if no sibling follows.
+	Last bool `json:"last"`
+}
+
+// A Tree lists cards depth first, each after its parent.
+type Tree struct {
+	Cards []Branch `json:"cards"`
+	project.Paged
+}
+
+// ShowTree returns cards by their parents, with their dependencies.
+func ShowTree(ctx context.Context, m *project.Memory, req TreeRequest) (Tree, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Tree, error) {
+		top, err := project.FindCardID(v, req.Card)
+		if err != nil {
+			return Tree{}, err
+		}
+		roots := []string{top}
+		if top == "" {
+			roots = v.Families()
+		}
+		all := outline(v.Graph(), roots, req.IncludeRetired)
+		return Tree{Cards: lists.Map(project.Cut(all, req.Paging), func(b Branch) Branch {
+			c, _ := v.Card(b.ID)
+			b.CardSummary, b.Parent, b.DependsOn = p.Summary(v, c), project.OrNull(c.Parent.Value()), c.DependsOn.Values()
+			return b
+		}), Paged: project.PagedAt(req.Paging, len(all))}, nil
+	})
+}
+
+// outline places the cards under roots, giving each only its id. A retired card
+// stays wherever one that is not retired hangs from it.
+func outline(g card.Graph, roots []string, retired bool) []Branch {
+	var all []Branch
+	seen := map[string]bool{}
+	var add func(ids []string, depth int)
+	add = func(ids []string, depth int) {
+		last := -1
+		for _, id := range ids {
+			if seen[id] {
+				continue
+			}
+			at := len(all)
+			all, seen[id] = append(all, Branch{CardSummary: project.CardSummary{ID: id}, Depth: depth}), true
+			if add(g.Children(id), depth+1); len(all) == at+1 && g.Node(id).Retired && !retired {
+				all = all[:at]
+			} else {
+				last = at
+			}
+		}
+		if last >= 0 {
+			all[last].Last = true
+		}
+	}
+	add(roots, 0)
+	return all
+}

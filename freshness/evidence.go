@@ -1,0 +1,41 @@
+package freshness
+
+import (
+	"context"
+
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// ListEvidenceRequest selects evidence: that of a card, that of no card, or all.
+type ListEvidenceRequest struct {
+	Card        string `json:"card,omitempty"`
+	ProjectWide bool   `json:"projectWide,omitempty"`
+	project.Paging
+}
+
+// Problems lists what is wrong with r.
+func (r ListEvidenceRequest) Problems() []string {
+	if r.Card != "" && r.ProjectWide {
+		return []string{"name a card or ask for the evidence of none (--project-wide), but not both"}
+	}
+	return r.Paging.Problems()
+}
+
+// An EvidenceList is a part of a list of results, newest first.
+type EvidenceList struct {
+	Evidence []project.Evidence `json:"evidence"`
+	project.Paged
+}
+
+// ListEvidence lists results with their freshness.
+func ListEvidence(ctx context.Context, m *project.Memory, req ListEvidenceRequest) (EvidenceList, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (EvidenceList, error) {
+		card, err := project.FindCardID(v, req.Card)
+		if err != nil {
+			return EvidenceList{}, err
+		}
+		f := index.Filter{Card: card, ProjectWide: req.ProjectWide}
+		return EvidenceList{Evidence: p.Evidence(ctx, v, index.Evidence().List(v, f, project.PageFor(req.Paging))), Paged: project.PagedAt(req.Paging, index.Evidence().Count(v, f))}, nil
+	})
+}

@@ -1,0 +1,67 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+// A Caller is what a front end knows of who is calling.
+type Caller struct {
+	// Flag is the value of --actor, and Env that of DIPPER_ACTOR.
+	Flag, Env string
+	// Agent is the coding agent in whose shell Dipper runs, if any.
+	Agent string
+	// Conversation is that agent's id for the conversation, if it tells one.
+	Conversation string
+	Login        string
+	// Trusted is true on this machine's command line and in its terminal
+	// workspace: commands stored from there need no approval.
+	Trusted bool
+}
+
+// Authored is the part that every write request has.
+type Authored struct {
+	Actor string `json:"actor,omitempty" limit:"title"`
+	// AllowSecret stores text even if it looks like a credential.
+	AllowSecret bool `json:"-"`
+}
+
+func (r Authored) authored() Authored { return r }
+
+// NamedActor returns the actor that the caller stated, if it stated one.
+func NamedActor(c Caller, r Authored) string {
+	return cmp.Or(strings.TrimSpace(c.Flag), strings.TrimSpace(r.Actor), strings.TrimSpace(c.Env))
+}
+
+// person returns the name of whoever owns the checkout.
+func (p *Project) person(ctx context.Context) string {
+	return cmp.Or(p.Checkout.UserName(ctx), p.Caller.Login, "unknown")
+}
+
+// ActorOf returns the actor of a request.
+func (p *Project) ActorOf(ctx context.Context, r Authored) string {
+	if actor := cmp.Or(NamedActor(p.Caller, r), p.Caller.Agent); actor != "" {
+		return actor
+	}
+	return p.person(ctx)
+}
+
+// isAgent reports whether an actor's name is plainly that of a coding agent.
+func (c Caller) isAgent(actor string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(actor), "-")
+	return actor == c.Agent || slices.Contains([]string{"claude", "codex", "gemini", "cursor", "opencode", "agent"}, name)
+}
+
+// PersonBehind returns the person whose word a request gives: the one that it
+// names, or else the actor, or for an agent the owner of the checkout.
+func (p *Project) PersonBehind(ctx context.Context, by string) string {
+	if by = strings.TrimSpace(by); by != "" {
+		return by
+	}
+	if p.Caller.isAgent(p.Actor) {
+		return p.person(ctx)
+	}
+	return p.Actor
+}

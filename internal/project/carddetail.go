@@ -1,0 +1,115 @@
+package project
+
+import (
+	"context"
+
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/session"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// Relatives splits Related into the parent, if it is there, and the dependencies.
+func (c CardDetail) Relatives() (parent, dependencies []CardSummary) {
+	if c.Parent != nil && len(c.Related) > 0 && c.Related[0].ID == *c.Parent {
+		return c.Related[:1], c.Related[1:]
+	}
+	return nil, c.Related
+}
+
+// CheckpointSinceHandoff returns the last checkpoint, unless a handoff has overtaken it.
+func (c CardDetail) CheckpointSinceHandoff() *session.Progress {
+	if c.LastCheckpoint != nil && c.LastHandoff != nil && c.LastCheckpoint.Clock <= c.LastHandoff.Clock {
+		return nil
+	}
+	return c.LastCheckpoint
+}
+
+// CardRequest names a card.
+type CardRequest struct {
+	Card string `json:"card" need:""`
+}
+
+// A CardDetail is a card with what has gathered around it. Each list holds the
+// first or latest few; the totals count all.
+type CardDetail struct {
+	Card
+	// Next is the latest next step that a checkpoint or a handoff named.
+	Next           string            `json:"next"`
+	LastCheckpoint *session.Progress `json:"lastCheckpoint"`
+	LastHandoff    *session.Progress `json:"lastHandoff"`
+	// Related holds the parent and the dependencies.
+	Related       []CardSummary `json:"related"`
+	Children      []CardSummary `json:"children"`
+	ChildrenTotal int           `json:"childrenTotal"`
+	Notes         []Note        `json:"notes"`
+	NotesTotal    int           `json:"notesTotal"`
+	Evidence      []Evidence    `json:"evidence"`
+	EvidenceTotal int           `json:"evidenceTotal"`
+	// Waivers and DroppedChecks are all the ways in which it has got round its checks.
+	Waivers       []card.Waiver       `json:"waivers"`
+	DroppedChecks []card.DroppedCheck `json:"droppedChecks"`
+	Problems      []string            `json:"problems"`
+}
+
+func (p *Project) Detail(ctx context.Context, v *index.View, id string) CardDetail {
+	c, _ := v.Card(id)
+	d := CardDetail{Card: p.Card(v, c), Problems: lists.NonNil(CardProblems(v, id))}
+	next, _ := index.Progress().Newest(v, index.NextKey(id))
+	d.Next = next.Next
+	if last, ok := LastProgress(v, id, session.TypeCheckpoint); ok {
+		d.LastCheckpoint = &last
+	}
+	if last, ok := LastProgress(v, id, session.TypeHandoff); ok {
+		d.LastHandoff, last.Commits = &last, lists.NonNil(last.Commits)
+	}
+
+	related := append([]string{c.Parent.Value()}, d.DependsOn...)
+	d.Related = p.SummariesOf(v, related[:min(len(related), Few)])
+	children := v.Graph().Children(id)
+	d.Children, d.ChildrenTotal = p.SummariesOf(v, children[:min(len(children), Few)]), len(children)
+
+	own := index.Filter{Card: id}
+	latest, notesTotal := FirstOf(v, index.Notes(), own, Few)
+	results, evidenceTotal := FirstOf(v, index.Evidence(), own, Few)
+	a := p.ReadCode(ctx, scopesOnly, latest, results)
+	d.Notes, d.NotesTotal = a.Notes(latest), notesTotal
+	d.Evidence, d.EvidenceTotal = a.Evidence(v, results), evidenceTotal
+	d.Waivers, d.DroppedChecks = lists.NonNil(c.Waivers), lists.NonNil(c.DroppedChecks)
+	return d
+}
+
+// FirstOf returns up to limit of what f selects, and how many there are. A
+// limit of 0 returns all.
+func FirstOf[S any](v *index.View, kind index.Kind[S], f index.Filter, limit int) ([]S, int) {
+	list := kind.List(v, f, index.Page{Limit: limit})
+	if limit == 0 || len(list) < limit {
+		return list, len(list)
+	}
+	return list, kind.Count(v, f)
+}
+
+func LastProgress(v *index.View, card, eventType string) (session.Progress, bool) {
+	return index.Progress().Latest(v, index.Filter{Card: card, Tag: eventType})
+}
+
+// CardProblems lists what a merge, damage or a newer version has left wrong with a card.
+func CardProblems(v *index.View, id string) []string {
+	var lines []string
+	if v.OnCycle(id) {
+		lines = append(lines, "Cycle: "+card.Path(card.Cycle(v.Graph(), id), card.Callsign)+
+			". Break it with `dipper card edit CARD --remove-depends-on CARD` or `--remove-parent`.")
+	}
+	problems, _ := v.ProblemsOf(id, index.Page{Limit: Few})
+	return append(lines, lists.Map(problems, index.Problem.String)...)
+}
+
+// Withheld reports whether a handoff did not get what it asked for.
+func Withheld(v *index.View, h session.Progress) bool {
+	var granting event.Payload = card.StatusChanged{}
+	if h.Status == session.Partial {
+		granting = card.WorkEnded{}
+	}
+	return !v.WroteAfter(h.Card, h.Work, h.Clock, granting.EventType())
+}

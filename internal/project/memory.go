@@ -1,0 +1,84 @@
+// Package project has one method for each use case: a request in, a result out.
+// Every front end stands on it, and its request and result types are the JSON
+// that users send and see.
+//
+// It never prints, exits or reads the environment, and it holds no lock or open
+// file between calls, so one App may serve many calls at once.
+package project
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/dipper/dipper/internal/base/disk"
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/store/gitstore"
+	"github.com/dipper/dipper/internal/store/local"
+)
+
+// A Memory is Dipper, as one caller sees it from one folder.
+type Memory struct {
+	// Root is the absolute path of the folder that holds every project.
+	Root string
+	// Dir is the caller's working folder.
+	Dir    string
+	Caller Caller
+	// Now tells the time.
+	Now func() time.Time
+	// Warn is told of what went wrong without failing the call. It may be nil.
+	Warn func(message string)
+	// Sync says how a call may use the network unasked.
+	Sync Syncing
+}
+
+func Warnf(m *Memory, format string, args ...any) {
+	if m.Warn != nil {
+		m.Warn(fmt.Sprintf(format, args...))
+	}
+}
+
+func ProjectsDir(m *Memory) string { return filepath.Join(m.Root, "projects") }
+
+func HomeOf(m *Memory, projectID string) local.Home {
+	return local.Home(filepath.Join(ProjectsDir(m), projectID))
+}
+
+// Explain puts the failures of the machine that have a known mend into words.
+func Explain(m *Memory, err error) error {
+	switch {
+	case err == nil || !fault.Is(fault.From(err), "failed"):
+		return err
+	case disk.Refused(err):
+		return fault.Environment("read-only", "Dipper's root is read-only here: %w", err).WithHint("%s", WritableHint(m))
+	case errors.Is(err, gitstore.ErrDamaged):
+		return fault.Environment("damaged", "the store is damaged: %w", err).WithHint("run `dipper doctor --fix`, which deletes nothing")
+	case disk.Full(err):
+		return fault.Environment("disk-full", "the disk is full: %w", err).
+			WithHint("free some space under %s, then run the command again", m.Root)
+	}
+	return err
+}
+
+func WritableHint(m *Memory) string {
+	return fmt.Sprintf("make %s writable; in an agent's sandbox, add it to sandbox.filesystem.allowWrite (Claude Code) "+
+		"or to writable_roots under [sandbox_workspace_write] (Codex)", m.Root)
+}
+
+// NewID returns 128 random bits, in hex.
+func NewID() string {
+	var id [16]byte
+	_, _ = rand.Read(id[:]) // It never fails.
+	return hex.EncodeToString(id[:])
+}
+
+// OrNull returns nil for "", so that JSON shows null.
+func OrNull(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

@@ -1,0 +1,124 @@
+package project
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/library"
+	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/internal/rules/session"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// MostCandidates is how many matches of an ambiguous name are listed.
+const MostCandidates = 10
+
+// FindCard returns the one card that answers to name.
+func FindCard(v *index.View, name string) (card.Card, error) {
+	var found []card.Card
+	if name = strings.TrimSpace(name); name != "" {
+		found = v.Named(name, MostCandidates+1)
+	}
+	return TheOne(found, name, "card", "list them with `dipper card list`, or look for one with `dipper card search WORDS`",
+		func(c card.Card) string {
+			return fmt.Sprintf("%s  %s  %s", c.Callsign(), c.ID, text.Line(c.Title.Value(), 80))
+		})
+}
+
+// FindCardID is findCard for a name that may be left out.
+func FindCardID(v *index.View, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	c, err := FindCard(v, name)
+	return c.ID, err
+}
+
+// FindByID returns the one subject whose id starts with prefix. noun is what
+// the user calls it, and also the command that lists them.
+func FindByID[S any](v *index.View, kind index.Kind[S], prefix, noun string, show func(S) string) (S, error) {
+	var found []S
+	if prefix = strings.TrimSpace(prefix); prefix != "" {
+		found = kind.Starting(v, strings.ToLower(prefix), MostCandidates+1)
+	}
+	return TheOne(found, prefix, noun, "list them with `dipper "+noun+" list`", show)
+}
+
+func TheOne[S any](found []S, name, noun, hint string, show func(S) string) (one S, err error) {
+	switch len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		return one, fault.Usage("unknown-"+noun, "there is no %s %q", noun, text.Clip(name, 80)).WithHint("%s", hint)
+	}
+	return one, Ambiguous(name, noun, lists.Map(found, show))
+}
+
+func Ambiguous(name, noun string, candidates []string) error {
+	if len(candidates) > MostCandidates {
+		candidates = append(candidates[:MostCandidates], "and more")
+	}
+	return fault.Usage("ambiguous", "%q names more than one %s", text.Clip(name, 80), noun).Because(candidates...).
+		WithHint("name the one you mean in full")
+}
+
+// NarrowCards limits f to the family of the named card and to the named tranche. Either name may be empty.
+func NarrowCards(v *index.View, f index.CardFilter, family, tranche string) (index.CardFilter, error) {
+	if family != "" {
+		member, err := FindCard(v, family)
+		if err != nil {
+			return f, err
+		}
+		listing, _ := v.Card(member.ID)
+		f.Family = listing.Family
+	}
+	if tranche != "" {
+		t, err := FindTranche(v, tranche)
+		if err != nil {
+			return f, err
+		}
+		f.Tranche = t.ID
+	}
+	return f, nil
+}
+
+func FindDocument(v *index.View, name string) (library.Document, error) {
+	d, ok := index.Documents().Get(v, strings.ToLower(strings.TrimSpace(name)))
+	if !ok {
+		return d, fault.Usage("unknown-document", "the Library has no document %q", text.Clip(name, 120)).
+			WithHint("see what it has with `dipper library list`, or add one with `dipper library put NAME --file FILE`")
+	}
+	return d, nil
+}
+
+func FindNote(v *index.View, name string) (note.Note, error) {
+	return FindByID(v, index.Notes(), name, "note", func(n note.Note) string { return n.ID + "  " + text.Line(n.Text, 80) })
+}
+
+// RefOf returns the ref that reads a subject.
+func RefOf(s event.Subject) string {
+	switch s.Kind() {
+	case card.SubjectKind:
+		return "card:" + card.Callsign(s.ID())
+	case library.SubjectKind:
+		return "library:" + s.ID()
+	case note.SubjectKind, session.ProgressKind, card.EvidenceKind:
+		return s.Kind() + ":" + s.ID()[:min(len(s.ID()), 12)]
+	}
+	return string(s)
+}
+
+// FindTranche returns the tranche with this title, or whose id starts so.
+func FindTranche(v *index.View, name string) (card.Tranche, error) {
+	show := func(t card.Tranche) string { return t.ID + "  " + text.Line(t.Title, 80) }
+	titled := index.Tranches().Keyed(v, index.TrancheKey(name), index.Page{Limit: MostCandidates + 1})
+	if len(titled) > 0 {
+		return TheOne(titled, name, "tranche", "", show)
+	}
+	return FindByID(v, index.Tranches(), name, "tranche", show)
+}

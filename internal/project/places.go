@@ -1,0 +1,92 @@
+package project
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/dipper/dipper/internal/base/disk"
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/store/local"
+)
+
+// A place is a worktree of this machine that has state of its own: claims,
+// gates, packets or the outputs of checks. They all name it by its random id,
+// so that no path ever syncs and they stay with it when it is moved.
+type place struct {
+	ID     string `json:"id"`
+	Top    string `json:"top"`
+	GitDir string `json:"gitDir"`
+	// Inode and Born are those of GitDir, by which the worktree is known after a move.
+	Inode uint64 `json:"inode"`
+	Born  int64  `json:"born,omitempty"`
+}
+
+func PlacesFile(h local.Home) local.File[[]place] { return local.At[[]place](h.Local("places.json")) }
+
+func (p *Project) places() []place {
+	if p.knownPlaces == nil {
+		p.knownPlaces = lists.NonNil(PlacesFile(p.Home).Recall())
+	}
+	return p.knownPlaces
+}
+
+// FindPlace returns a worktree as it is now, and where in places it stands. If
+// it is not there, its id is empty and its index -1.
+func FindPlace(c checkout.Checkout, places []place) (place, int) {
+	here := place{Top: c.Top, GitDir: c.GitDir, Born: disk.Birth(c.GitDir)}
+	if info, err := os.Stat(here.GitDir); err == nil {
+		here.Inode = disk.Inode(info)
+	}
+	i := slices.IndexFunc(places, func(known place) bool { return known.GitDir == here.GitDir })
+	if i < 0 && here.Inode != 0 {
+		i = slices.IndexFunc(places, func(known place) bool {
+			if known.Inode != here.Inode || known.Born != here.Born {
+				return false
+			}
+			_, err := os.Stat(known.GitDir)
+			return err != nil
+		})
+	}
+	if i >= 0 {
+		here.ID = places[i].ID
+	}
+	return here, i
+}
+
+// PlaceID returns the id of the caller's worktree, or "" if it has no state yet.
+func (p *Project) PlaceID() string {
+	here, _ := FindPlace(p.Checkout, p.places())
+	return here.ID
+}
+
+// EnsurePlace returns the id of the caller's worktree, giving it one if need be.
+// Whatever writes a worktree's state calls it first.
+func (p *Project) EnsurePlace(ctx context.Context) (string, error) {
+	if here, i := FindPlace(p.Checkout, p.places()); i >= 0 && p.places()[i] == here {
+		return here.ID, nil
+	}
+	var id string
+	err := PlacesFile(p.Home).Update(ctx, func(places *[]place) error {
+		here, i := FindPlace(p.Checkout, *places)
+		if i < 0 {
+			here.ID = NewID()[:16]
+			*places = append(*places, here)
+		} else {
+			(*places)[i] = here
+		}
+		id, p.knownPlaces = here.ID, *places
+		return nil
+	})
+	return id, err
+}
+
+// PlaceOf returns the worktree with this id, if it is on this machine.
+func (p *Project) PlaceOf(id string) (place, bool) {
+	i := slices.IndexFunc(p.places(), func(known place) bool { return known.ID == id })
+	if i < 0 {
+		return place{}, false
+	}
+	return p.places()[i], true
+}

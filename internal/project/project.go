@@ -1,0 +1,146 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/input"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/store/gitstore"
+	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/internal/store/local"
+)
+
+// A Project is one project, open for the length of one call.
+type Project struct {
+	*Memory
+	ID       string
+	Home     local.Home
+	Checkout checkout.Checkout
+	Store    *gitstore.Store
+	Index    *index.Index
+	// Actor is who the call writes as. It is empty in a call that only reads.
+	Actor string
+	// Wrote is true once the call has added a commit.
+	Wrote bool
+	// Bulk is true if the call reads nothing after it has written, and so need not
+	// wait for the index. behind is true once it has left that to the background.
+	Bulk, behind bool
+	// Urgent is true if other machines should see the write before the call returns.
+	Urgent bool
+	// stale is true if the call wanted to fetch and did not.
+	stale bool
+	// hurried is true once the call has tried to push, and pushFailure is how that failed.
+	hurried     bool
+	pushFailure error
+	// delivered is true once the call has seen to its writes' way to the remote.
+	delivered bool
+	// knownPlaces is read on first use.
+	knownPlaces []place
+}
+
+// FindCheckout returns the worktree that the caller is in.
+func FindCheckout(ctx context.Context, m *Memory) (checkout.Checkout, error) {
+	c, err := checkout.Find(ctx, m.Dir)
+	if errors.Is(err, checkout.ErrNone) {
+		return c, fault.Usage("not-a-checkout", "%s is not in a git checkout", m.Dir).
+			WithHint("change to your project's folder; for a new one, run `git init` and then `dipper init`")
+	}
+	return c, err
+}
+
+// Open opens the project that the caller's checkout is linked to.
+func Open(ctx context.Context, m *Memory) (*Project, error) {
+	c, err := FindCheckout(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	if c.Project == "" {
+		return nil, fault.Usage("unlinked", "this checkout is not linked to a Dipper project").
+			WithHint("run `dipper init` for a new project, `dipper link PROJECT_ID` for one in `dipper project list`, " +
+				"or `dipper attach` for a shared one")
+	}
+	// The link names a folder, so it must be an id and nothing else.
+	id, err := uuid.Parse(c.Project)
+	if err != nil {
+		return nil, fault.Usage("bad-link", "this checkout's dipper.project, %q, is no project id", text.Clip(c.Project, 80)).
+			WithHint("run `dipper unlink`, then `dipper link PROJECT_ID`")
+	}
+	p, err := OpenAt(m, HomeOf(m, id.String()), id.String(), c)
+	if errors.Is(err, gitstore.ErrNoStore) {
+		return nil, fault.Environment("store-missing", "this checkout is linked to project %s, which is not under %s", id, m.Root).
+			WithHint("point --root or DIPPER_ROOT at the folder that holds it, fetch it with `dipper attach %s`, "+
+				"or start again with `dipper unlink` and `dipper init`", id)
+	}
+	return p, err
+}
+
+func OpenAt(m *Memory, dir local.Home, id string, c checkout.Checkout) (*Project, error) {
+	store, err := gitstore.Open(dir.Store())
+	if err != nil {
+		return nil, err
+	}
+	return &Project{Memory: m, ID: id, Home: dir, Checkout: c, Store: store, Index: index.New(dir.Cache("index"), store)}, nil
+}
+
+func (p *Project) Close() {
+	p.Index.Close()
+	p.Store.Close()
+}
+
+// EventTime returns the time as events record it.
+func (p *Project) EventTime() time.Time { return p.Now().UTC().Truncate(time.Millisecond) }
+
+// View returns what answer makes of the project as it is now. answer may be
+// called twice, and must not write.
+func View[R any](ctx context.Context, p *Project, answer func(*index.View) (R, error)) (result R, err error) {
+	err = p.Index.Read(ctx, func(v *index.View) (err error) {
+		result, err = answer(v)
+		return err
+	})
+	return result, err
+}
+
+// Use checks a request that stores no text, and runs do on the caller's project.
+func Use[Q, R any](ctx context.Context, m *Memory, req *Q, do func(*Project) (R, error)) (result R, err error) {
+	if err := input.Check(req, true); err != nil {
+		return result, err
+	}
+	return UseUnchecked(ctx, m, do)
+}
+
+func UseUnchecked[R any](ctx context.Context, m *Memory, do func(*Project) (R, error)) (result R, err error) {
+	p, err := Open(ctx, m)
+	if err != nil {
+		return result, err
+	}
+	defer p.Close()
+	result, err = do(p)
+	if p.Wrote && !p.delivered {
+		_, unsent := p.deliver(ctx)
+		err = bothFailures(unsent, err)
+	}
+	return result, Explain(m, err)
+}
+
+// Query runs a use case that reads the project once.
+func Query[Q, R any](ctx context.Context, m *Memory, req *Q, answer func(*Project, *index.View) (R, error)) (R, error) {
+	return Use(ctx, m, req, func(p *Project) (R, error) {
+		return View(ctx, p, func(v *index.View) (R, error) { return answer(p, v) })
+	})
+}
+
+// WarnUnsaved reports a failure to keep state that a write can do without.
+func (p *Project) WarnUnsaved(err error) {
+	if err != nil {
+		p.Warnf("the write is saved, but this machine's note of it is not: %v", err)
+	}
+}
+
+// Warnf tells the caller of something that went wrong without failing the call.
+func (p *Project) Warnf(format string, args ...any) { Warnf(p.Memory, format, args...) }

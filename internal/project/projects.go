@@ -1,0 +1,103 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/google/uuid"
+
+	"github.com/dipper/dipper/internal/base/disk"
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/internal/store/local"
+)
+
+// An About is a project on this machine.
+type About struct {
+	ProjectID string `json:"projectId"`
+	Name      string `json:"name"`
+	// Store is the path of its bare repository.
+	Store    string `json:"store"`
+	Revision string `json:"revision"`
+	Cards    int    `json:"cards"`
+	// Linked is true if the caller's checkout belongs to it.
+	Linked bool `json:"linked"`
+	// Problem says why it could not be read.
+	Problem string `json:"problem,omitempty"`
+}
+
+func (p *Project) Name(v *index.View) string {
+	about, _ := index.Projects().Get(v, p.ID)
+	return about.Name
+}
+
+// Describe tells of the project with this id, readable or not.
+func Describe(ctx context.Context, m *Memory, id string, linked bool) About {
+	about := About{ProjectID: id, Store: HomeOf(m, id).Store(), Linked: linked}
+	p, err := OpenAt(m, HomeOf(m, id), id, checkout.Checkout{})
+	if err == nil {
+		defer p.Close()
+		err = p.Index.Read(ctx, func(v *index.View) error {
+			about.Name, about.Revision, about.Cards = p.Name(v), v.Revision(), v.CountCards(index.CardFilter{})
+			return nil
+		})
+	}
+	if err != nil {
+		about.Problem = err.Error()
+	}
+	return about
+}
+
+// stagedPrefix starts the name of a folder that is to become a project.
+const stagedPrefix = ".new-"
+
+// CreateHome lets fill build a project's folder aside, and then puts it in
+// place, so that a project is there whole or not at all.
+func CreateHome(m *Memory, id string, fill func(local.Home) error) error {
+	if err := os.MkdirAll(ProjectsDir(m), disk.DirMode); err != nil {
+		return fmt.Errorf("create the project: %w", err)
+	}
+	staged, err := os.MkdirTemp(ProjectsDir(m), stagedPrefix)
+	if err != nil {
+		return fmt.Errorf("create the project: %w", err)
+	}
+	defer os.RemoveAll(staged)
+	if err := fill(local.Home(staged)); err != nil {
+		return err
+	}
+	err = os.Rename(staged, string(HomeOf(m, id)))
+	if _, statErr := os.Lstat(HomeOf(m, id).Store()); errors.Is(err, fs.ErrExist) && errors.Is(statErr, fs.ErrNotExist) {
+		// Only the store was gone, so this machine's state stays.
+		if err = os.Rename(local.Home(staged).Store(), HomeOf(m, id).Store()); err == nil {
+			err = disk.SyncDir(string(HomeOf(m, id)))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("create the project: %w", err)
+	}
+	return errors.Join(disk.SyncDir(ProjectsDir(m)), disk.SyncDir(m.Root))
+}
+
+func LinkedElsewhere(c checkout.Checkout) error {
+	return fault.Conflict("already-linked", "this checkout already belongs to project %s", text.Line(c.Project, 80)).
+		WithHint("run `dipper orient` to see it, or `dipper unlink` first to leave it")
+}
+
+func ProjectIDs(m *Memory) ([]string, error) {
+	entries, err := os.ReadDir(ProjectsDir(m))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("list projects: %w", err)
+	}
+	var ids []string
+	for _, e := range entries {
+		if uuid.Validate(e.Name()) == nil {
+			ids = append(ids, e.Name())
+		}
+	}
+	return ids, nil
+}

@@ -1,0 +1,59 @@
+package project
+
+import (
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/internal/store/remote"
+)
+
+// RemoteFile holds this machine's remote.
+func RemoteFile(m *Memory) local.File[remote.Remote] {
+	return local.At[remote.Remote](m.Root, "remote.json")
+}
+
+// A Consent names the remote that a project was shared with, or attached from.
+// It syncs with no other, so connecting elsewhere uploads nothing by itself.
+type Consent struct {
+	URL string `json:"url"`
+}
+
+func ConsentFile(h local.Home) local.File[Consent] { return local.At[Consent](h.Local("shared.json")) }
+
+// ConnectedRemote returns this machine's remote, or an error if it has none.
+func ConnectedRemote(m *Memory) (remote.Remote, error) {
+	r, err := RemoteFile(m).Read()
+	switch {
+	case err != nil:
+		return r, fault.Environment("bad-settings", "%w", err).WithHint("run `dipper connect` again")
+	case r.URL == "":
+		return r, fault.Usage(CodeNoRemote, "this machine has no memory remote").
+			WithHint("run `dipper connect OWNER/REPO --create` for a new one on GitHub, or `dipper connect URL`")
+	}
+	return r, nil
+}
+
+const (
+	CodeNoRemote  = "no-remote"
+	codeNotShared = "not-shared"
+)
+
+// Remote returns the remote that the project syncs with. If it has none, the
+// error is one that isUnshared.
+func (p *Project) Remote() (remote.Remote, error) {
+	given, err := ConsentFile(p.Home).Read()
+	if err != nil {
+		return remote.Remote{}, fault.Environment("bad-settings", "%w", err).WithHint("run `dipper share` again")
+	}
+	if given.URL == "" {
+		return remote.Remote{}, fault.Usage(codeNotShared, "this project is not shared").
+			WithHint("set a remote with `dipper connect`, if you have not, then run `dipper share`")
+	}
+	r, err := ConnectedRemote(p.Memory)
+	if err == nil && r.URL != given.URL {
+		err = fault.Usage(codeNotShared, "this project was shared with %s, and this machine's remote is now %s", given.URL, r.URL).
+			WithHint("run `dipper share` to send it there, or connect to the first again")
+	}
+	return r, err
+}
+
+func IsUnshared(err error) bool { return fault.Is(err, CodeNoRemote) || fault.Is(err, codeNotShared) }

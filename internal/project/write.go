@@ -1,0 +1,171 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/input"
+	"github.com/dipper/dipper/internal/base/parallel"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/store/gitstore"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// A Receipt is the part that the result of every write has.
+type Receipt struct {
+	// Unchanged is true if there was nothing to write: the request was a retry,
+	// or asked for what is so already.
+	Unchanged bool `json:"unchanged"`
+	// Unsynced counts the events of a shared project that its remote lacks.
+	Unsynced int `json:"unsynced"`
+}
+
+// Unsent returns Unsynced, for a front end that handles every write's result alike.
+func (r Receipt) Unsent() int { return r.Unsynced }
+
+func (r *Receipt) receipt() *Receipt { return r }
+
+type (
+	// A writeRequest embeds Authored.
+	writeRequest interface{ authored() Authored }
+	// A writeResult points to an R that embeds Receipt.
+	writeResult[R any] interface {
+		*R
+		receipt() *Receipt
+	}
+)
+
+// Command runs a use case that writes. It checks the request's limits and
+// secrets, opens the project, names the actor, and fills in the receipt.
+func Command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, m *Memory, req *Q, do func(*Project) (R, error)) (R, error) {
+	author := (*req).authored()
+	named := Authored{Actor: NamedActor(m.Caller, author)} // A flag or a variable is stored like the request's own.
+	if err := cmp.Or(input.Check(req, author.AllowSecret), input.Check(&named, author.AllowSecret), m.Sync.check()); err != nil {
+		var none R
+		return none, err
+	}
+	return UseUnchecked(ctx, m, func(p *Project) (R, error) {
+		p.Actor = p.ActorOf(ctx, author)
+		result, err := do(p)
+		if err != nil {
+			return result, err
+		}
+		receipt := P(&result).receipt()
+		receipt.Unchanged = !p.Wrote
+		receipt.Unsynced, err = p.deliver(ctx)
+		return result, err
+	})
+}
+
+// bothFailures reports a write that did not reach the remote, without hiding
+// that a part of its request was refused.
+func bothFailures(unsent, refusal error) error {
+	if unsent == nil || refusal == nil {
+		return cmp.Or(unsent, refusal)
+	}
+	return fault.From(unsent).Because(refusal.Error())
+}
+
+// Write stores, in one commit, the events that decide returns. The store is
+// locked from before decide sees it until they are on the disk, so what decide
+// checked still holds. decide may be called twice; if it fails or returns no
+// events, nothing is written.
+func (p *Project) Write(ctx context.Context, decide func(*index.View) ([]event.Draft, error)) error {
+	// A long catch-up should not keep other writers waiting.
+	if err := p.CatchUp(ctx); err != nil {
+		return err
+	}
+	err := p.Store.Write(ctx, func(w *gitstore.Writer) error {
+		message := ""
+		lines, err := View(ctx, p, func(v *index.View) ([]event.Encoded, error) {
+			drafts, err := decide(v)
+			if err != nil || len(drafts) == 0 {
+				return nil, err
+			}
+			if message = drafts[0].Payload.EventType(); len(drafts) > 1 {
+				message += fmt.Sprintf(" and %d more", len(drafts)-1)
+			}
+			return p.encodeDrafts(v, drafts)
+		})
+		if err != nil || len(lines) == 0 {
+			return err
+		}
+		return p.append(ctx, w, lines, message)
+	})
+	// Pushing here lets the caller's answer show whatever the push ran into.
+	if err == nil && p.Urgent {
+		p.pushNow(ctx)
+	}
+	return err
+}
+
+// mostFollowed is the most events of a bulk write for whose index its caller waits.
+const mostFollowed = 5000
+
+// append stores lines in one commit, and has the index take them in meanwhile.
+func (p *Project) append(ctx context.Context, w *gitstore.Writer, lines []event.Encoded, message string) error {
+	pending, err := w.Prepare(ctx, lines, message, p.EventTime())
+	if err != nil {
+		return err
+	}
+	if p.behind = p.Bulk && len(lines) > mostFollowed && p.Sync.Detach != nil; p.behind {
+		err := pending.Publish(ctx)
+		p.Wrote = p.Wrote || err == nil
+		return err
+	}
+	var storing errgroup.Group
+	storing.Go(func() error { return pending.Publish(ctx) })
+	indexed := p.Index.Follow(ctx, pending, storing.Wait)
+	if err := storing.Wait(); err != nil {
+		return err
+	}
+	if p.Wrote = true; indexed {
+		return nil
+	}
+	if err := p.CatchUp(ctx); err != nil {
+		p.Warnf("the write is saved, but the index is behind: %v", err)
+	}
+	return nil
+}
+
+func (p *Project) CatchUp(ctx context.Context) error {
+	return p.Index.Read(ctx, func(*index.View) error { return nil })
+}
+
+// encodeDrafts gives each draft its place in the order, after all that v holds.
+func (p *Project) encodeDrafts(v *index.View, drafts []event.Draft) ([]event.Encoded, error) {
+	events := make([]event.Event, len(drafts))
+	last := make(map[event.Subject][]string, len(drafts))
+	now, tick := p.EventTime(), v.Ticker()
+	for i, d := range drafts {
+		after, known := last[d.Subject]
+		if !known {
+			after = v.Heads(d.Subject)
+		}
+		if d.ID == "" {
+			d.ID = NewID()
+		}
+		events[i] = event.Event{
+			ID: d.ID, Type: d.Payload.EventType(), Subject: d.Subject, Card: d.Card, Work: d.Work,
+			Actor: cmp.Or(d.Actor, p.Actor), Time: cmp.Or(d.Time, now), Clock: tick(d.Subject), After: after,
+		}
+		last[d.Subject] = []string{d.ID}
+	}
+	lines, failures := make([]event.Encoded, len(drafts)), make([]error, len(drafts))
+	parallel.Each(len(lines), func(i int) {
+		lines[i].Clock = events[i].Clock
+		lines[i].JSON, failures[i] = events[i].Line(drafts[i].Payload)
+	})
+	return lines, cmp.Or(failures...)
+}
+
+// RetryWindow is how long after a write an identical one counts as its retry.
+const RetryWindow = 5 * time.Minute
+
+// IsRecent reports whether something made at t may be what a retry is repeating.
+func (p *Project) IsRecent(t time.Time) bool { return p.Now().Sub(t).Abs() < RetryWindow }

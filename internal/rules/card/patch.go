@@ -1,0 +1,153 @@
+package card
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dipper/dipper/internal/rules/event"
+)
+
+// A Patch is a card's keys as a caller writes them: a JSON merge patch. A key
+// that is left out stays as it is, and an empty value, as null is read, clears it.
+type Patch struct {
+	Title       *string   `json:"title,omitempty" null:"\"\"" limit:"title" jsonschema:"the outcome, in a line"`
+	Purpose     *string   `json:"purpose,omitempty" null:"\"\""`
+	WhyNow      *string   `json:"whyNow,omitempty" null:"\"\""`
+	Constraints *[]string `json:"constraints,omitempty" null:"[]" jsonschema:"what must not break; children inherit these"`
+	Acceptance  *[]string `json:"acceptance,omitempty" null:"[]" jsonschema:"how to tell that it is done"`
+	Parent      *string   `json:"parent,omitempty" null:"\"\""`
+	DependsOn   *[]string `json:"dependsOn,omitempty" null:"[]"`
+	Paths       *[]string `json:"paths,omitempty" null:"[]" jsonschema:"files, folders and globs, from the top of the checkout"`
+	Checks      *[]string `json:"checks,omitempty" null:"[]" jsonschema:"commands that prove it"`
+	Tier        *string   `json:"tier,omitempty" null:"\"\"" jsonschema:"how capable an executor it needs"`
+	Integration *string   `json:"integration,omitempty" null:"\"\"" jsonschema:"what it must bring together from its children"`
+	Priority    *int      `json:"priority,omitempty" null:"2" jsonschema:"0, the highest, to 4" prefix:"P"`
+	Labels      *[]string `json:"labels,omitempty" null:"[]"`
+	Sources     *[]string `json:"sources,omitempty" null:"[]" jsonschema:"Library documents"`
+	// SourceRoles is merged by document. A nil role clears it, and one under "*" clears all.
+	SourceRoles map[string]*SourceRole `json:"sourceRoles,omitempty" null:"{\"*\":null}"`
+}
+
+// Blank is the content that a new card's patch starts from.
+func Blank() Content { return Content{Priority: DefaultPriority} }
+
+// Onto returns c as the patch leaves it.
+func (p Patch) Onto(c Content) Content {
+	overwrite(&c.Title, p.Title)
+	overwrite(&c.Purpose, p.Purpose)
+	overwrite(&c.WhyNow, p.WhyNow)
+	overwrite(&c.Parent, p.Parent)
+	overwrite(&c.Tier, p.Tier)
+	overwrite(&c.Integration, p.Integration)
+	overwrite(&c.Priority, p.Priority)
+	for field, values := range map[*[]string]*[]string{
+		&c.Constraints: p.Constraints, &c.Acceptance: p.Acceptance, &c.DependsOn: p.DependsOn,
+		&c.Paths: p.Paths, &c.Checks: p.Checks, &c.Labels: p.Labels, &c.Sources: p.Sources,
+	} {
+		if values != nil {
+			*field = event.Distinct(*values)
+		}
+	}
+
+	if p.Sources != nil {
+		for i, name := range c.Sources {
+			c.Sources[i] = strings.ToLower(name)
+		}
+		c.Sources = event.Distinct(c.Sources)
+	}
+
+	roles := map[string]SourceRole{}
+	if _, clearAll := p.SourceRoles["*"]; !clearAll {
+		for _, name := range c.Sources {
+			if role, ok := c.SourceRoles[name]; ok {
+				roles[name] = role
+			}
+		}
+	}
+	for name, r := range p.SourceRoles {
+		if name = strings.ToLower(name); r == nil {
+			delete(roles, name)
+		} else {
+			roles[name] = SourceRole{cmp.Or(r.Role, roles[name].Role, Required), cmp.Or(r.Why, roles[name].Why)}
+		}
+	}
+	c.SourceRoles = roles
+	return c
+}
+
+func overwrite[T any](field, v *T) {
+	if v != nil {
+		*field = *v
+	}
+}
+
+// Edit returns the change that gives c the content want, which came of p. A
+// field in conflict that p mentions is written even if it keeps the value
+// shown, since that is how a conflict is settled.
+func (c Card) Edit(p Patch, want Content) Updated {
+	u := c.ChangeTo(want)
+	settle(&u.Title, c.Title, p.Title, want.Title)
+	settle(&u.Purpose, c.Purpose, p.Purpose, want.Purpose)
+	settle(&u.WhyNow, c.WhyNow, p.WhyNow, want.WhyNow)
+	settle(&u.Parent, c.Parent, p.Parent, want.Parent)
+	settle(&u.Tier, c.Tier, p.Tier, want.Tier)
+	settle(&u.Integration, c.Integration, p.Integration, want.Integration)
+	settle(&u.Priority, c.Priority, p.Priority, want.Priority)
+	// The author's label has no key of its own in a patch, so any edit settles it, even an empty one.
+	settle(&u.ManifestRevision, c.ManifestRevision, &want.ManifestRevision, want.ManifestRevision)
+	for name := range p.SourceRoles {
+		if name = strings.ToLower(name); c.SourceRoles[name].Conflicted() {
+			if u.SourceRoles == nil {
+				u.SourceRoles = map[string]SourceRole{}
+			}
+			u.SourceRoles[name] = want.SourceRoles[name]
+		}
+	}
+	return u
+}
+
+func settle[T any](change **T, r event.Register[T], mentioned *T, want T) {
+	if mentioned != nil && r.Conflicted() {
+		*change = &want
+	}
+}
+
+// Problems lists what keeps c from being stored, apart from its links to other cards.
+func (c Content) Problems() []string {
+	var problems []string
+	if strings.TrimSpace(c.Title) == "" {
+		problems = append(problems, "title is missing")
+	}
+	if c.Priority < 0 || c.Priority > LowestPriority {
+		problems = append(problems, fmt.Sprintf("priority is %d; it runs from 0, the highest, to %d", c.Priority, LowestPriority))
+	}
+	lists := map[string][]string{"constraints": c.Constraints, "acceptance": c.Acceptance, "checks": c.Checks, "labels": c.Labels}
+	for _, field := range slices.Sorted(maps.Keys(lists)) {
+		if slices.ContainsFunc(lists[field], func(s string) bool { return strings.TrimSpace(s) == "" }) {
+			problems = append(problems, field+" has an empty entry")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.SourceRoles)) {
+		if !slices.Contains(c.Sources, name) {
+			problems = append(problems, fmt.Sprintf("sourceRoles names %q, which is not among the card's sources", name))
+		}
+		if r := c.SourceRoles[name]; r.Role == Required && strings.TrimSpace(r.Why) == "" {
+			problems = append(problems, fmt.Sprintf("sourceRoles marks %q required without saying why", name))
+		}
+	}
+	return problems
+}
+
+// ParsePriority reads a priority as it is typed or as lists show it: 1 or P1.
+// Its range is checked with the rest of the card.
+func ParsePriority(s string) (int, error) {
+	n, err := strconv.Atoi(strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(s)), "P"))
+	if err != nil {
+		return 0, fmt.Errorf("a priority is a number from 0, the highest, to %d", LowestPriority)
+	}
+	return n, nil
+}

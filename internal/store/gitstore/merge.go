@@ -1,0 +1,121 @@
+package gitstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/gitcmd"
+)
+
+// An Arrival is a commit that has been fetched into the store's objects.
+type Arrival struct {
+	Commit string
+	// ProjectID is the project that it must belong to.
+	ProjectID string
+	// Previous is the commit that last came from the same place, if any did.
+	Previous string
+}
+
+// Merged tells what a merge made of an Arrival. Each list holds paths.
+type Merged struct {
+	// Added is the files of events that are new here.
+	Added []string
+	// Ignored is what is no file of events. It stays in the history only.
+	Ignored []string
+	// Kept is what the arrival had altered or removed. Ours stand.
+	Kept []string
+	// Rewound is true if the arrival does not descend from Previous.
+	Rewound bool
+}
+
+// Merge makes the head a descendant of both itself and the arrival, with the
+// files of both. It makes a commit only where neither will do as it is.
+func (s *Store) Merge(ctx context.Context, a Arrival, now time.Time) (Merged, error) {
+	head, err := s.Head()
+	if err != nil {
+		return Merged{}, err
+	}
+	base, err := s.mergeBase(ctx, head, a.Commit)
+	if err != nil {
+		return Merged{}, err
+	}
+	rewound := a.Previous != "" && a.Previous != base && !s.Descends(ctx, a.Commit, a.Previous)
+	if base == a.Commit {
+		return Merged{Rewound: rewound}, nil
+	}
+	if err := s.admit(ctx, a, head); err != nil {
+		return Merged{}, err
+	}
+	if rewound {
+		a.Previous = ""
+	}
+
+	var u *union
+	var origins origins
+	merge := func(w *Writer) error {
+		u = &union{commit: w.newCommit(), origins: origins}
+		top, theirs, err := u.roots(ctx, a)
+		switch {
+		case err != nil:
+			return fmt.Errorf("merge %s: %w", a.Commit, err)
+		case len(u.disputed) > 0 && origins == nil:
+			return errDisputed
+		case w.head == base && top == theirs:
+			return w.advance(ctx, a.Commit, nil)
+		}
+		u.merged = a.Commit
+		return u.seal(ctx, top, "merge", now)
+	}
+	// Tracing reads the whole history, so writers do not wait for it.
+	if err = s.Write(ctx, merge); errors.Is(err, errDisputed) {
+		if origins, err = s.trace(ctx, u.disputed, head, a.Commit); err == nil {
+			err = s.Write(ctx, merge)
+		}
+	}
+	if err != nil {
+		return Merged{}, err
+	}
+	u.Rewound = rewound
+	return u.Merged, nil
+}
+
+var errDisputed = errors.New("a file has two contents")
+
+// admit refuses the commit of another project or format. A header that is only
+// missing or garbled is restored like any other file, if there is one here.
+func (s *Store) admit(ctx context.Context, a Arrival, head string) error {
+	h, err := s.Header(ctx, a.Commit)
+	switch {
+	case h.Format > Format:
+		return err
+	case h.ProjectID != "" && h.ProjectID != a.ProjectID:
+		return fault.Environment("foreign-branch", "the remote's branch for project %s holds another project", a.ProjectID).
+			WithHint("delete that branch on the remote, then run `dipper sync` on a machine that has the project")
+	case head == "" && (err != nil || h.ProjectID == ""):
+		return fault.Environment("foreign-branch", "the remote's branch for project %s has no sound %s", a.ProjectID, headerFile).
+			WithHint("run `dipper sync` on a machine that has the project, which restores it")
+	}
+	return nil
+}
+
+// mergeBase returns a latest common ancestor of two commits, or "" if they have none.
+func (s *Store) mergeBase(ctx context.Context, a, b string) (string, error) {
+	if a == "" || a == b {
+		return a, nil
+	}
+	base, err := gitcmd.Store(s.dir).Line(ctx, "merge-base", a, b)
+	if gitcmd.Exited(err, 1) {
+		return "", nil
+	}
+	return base, err
+}
+
+// Descends reports whether commit is known to be ancestor or to come after it.
+func (s *Store) Descends(ctx context.Context, commit, ancestor string) bool {
+	// A deadline that is meant for the network must not turn into a no.
+	base, err := s.mergeBase(context.WithoutCancel(ctx), commit, ancestor)
+	return err == nil && base == ancestor
+}

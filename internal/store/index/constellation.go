@@ -1,0 +1,24 @@
+package index
+
+import "github.com/dipper/dipper/internal/rules/card"
+
+// A Point is a card's place among the others, without its text.
+type Point struct {
+	ID, Parent, Family, Tranche string
+	Status                      card.Status
+	Ready, Retired              bool
+}
+
+// Points returns every card in order of work. It decodes none of them.
+func (v *View) Points() []Point {
+	var points []Point
+	for scan := range v.rows("SELECT id, parent, family, tranche, stage FROM cards ORDER BY " + workOrder) {
+		var p Point
+		var at stage
+		if scan(&p.ID, &p.Parent, &p.Family, &p.Tranche, &at) {
+			p.Status, p.Ready, p.Retired = at.status(), at == stageReady, at >= stageRetired
+			points = append(points, p)
+		}
+	}
+	return points
+}

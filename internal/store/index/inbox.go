@@ -1,0 +1,86 @@
+package index
+
+import "github.com/dipper/dipper/internal/base/text"
+
+// A Wait is a reason for which something waits on a person.
+type Wait string
+
+// The reasons to wait.
+const (
+	WaitConflict Wait = "conflict"
+	WaitCycle    Wait = "cycle"
+	WaitQuestion Wait = "question"
+	WaitChanged  Wait = "changed"
+	WaitTrust    Wait = "trust"
+	WaitWaived   Wait = "waived"
+	WaitChecks   Wait = "checks-changed"
+	WaitReview   Wait = "review"
+	WaitDone     Wait = "done"
+)
+
+// settled is the urgency of what waits no longer.
+const settled = 9
+
+// Urgency puts what holds work up, the lowest, before what only wants a look.
+func (w Waiting) Urgency() int {
+	if w.Settled {
+		return settled
+	}
+	switch w.Kind {
+	case WaitConflict, WaitCycle:
+		return 0
+	case WaitQuestion, WaitTrust:
+		return 1
+	case WaitReview:
+		return 3
+	case WaitDone:
+		return 4
+	default:
+		return 2
+	}
+}
+
+// Waiting is one thing that waits on a person.
+type Waiting struct {
+	Kind Wait `json:"kind"`
+	// ID is that of the card, note or other subject.
+	ID   string `json:"id"`
+	Card string `json:"card,omitempty"`
+	Text string `json:"text"`
+	// Hint is the command that deals with it.
+	Hint string `json:"hint"`
+	// Settled marks what stays on record but needs nobody any more.
+	Settled bool `json:"settled,omitempty"`
+}
+
+func (u *update) await(sid int64, n int, clock int64, w Waiting) {
+	if !w.Settled {
+		u.meta.waiting++
+	}
+	u.exec("INSERT INTO inbox VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		sid, n, w.Urgency(), clock, string(w.Kind), w.ID, w.Card, text.Clip(w.Text, 1000), w.Hint)
+}
+
+// dismiss takes a subject's items out of the inbox.
+func (u *update) dismiss(sid int64) {
+	u.meta.waiting -= u.count("inbox WHERE sid = ? AND urgency < ?", sid, settled)
+	u.exec("DELETE FROM inbox WHERE sid = ?", sid)
+}
+
+// Inbox returns a page of what waits on a person, most urgent and oldest first.
+func (v *View) Inbox(page Page) []Waiting {
+	var list []Waiting
+	for scan := range v.rows("SELECT kind, id, card, text, hint, urgency = ? FROM inbox ORDER BY urgency, clock, id, n"+page.sql(), settled) {
+		var w Waiting
+		if scan(&w.Kind, &w.ID, &w.Card, &w.Text, &w.Hint, &w.Settled) {
+			list = append(list, w)
+		}
+	}
+	return list
+}
+
+// CountWaiting is CountInbox without what is settled.
+func (v *View) CountWaiting() int { return v.meta.waiting }
+
+// CountInbox returns how many items the inbox has.
+func (v *View) CountInbox() int { return v.count("inbox") }

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dipper/dipper/cards"
+)
+
+func cardStatus(e *env) *cobra.Command {
+	var req cards.StatusRequest
+	c := e.command("status CARD STATUS", `Move a card to planned, in-progress, blocked, review or done
+
+Review and done are refused, with exit 1, by the same rules as in a handoff,
+so the card's checks are run unless they have passed on the present code.`,
+		`dipper card status vega-3k7q blocked --reason "Waiting for a staging Redis"`)
+	c.text(&req.Reason, "reason", "why")
+	c.text(&req.Integration, "integration", "how the card's stated integration was met")
+	c.proving(&req.Proving).target(&req.Target).args(&req.Card, (*string)(&req.Status)).writes(&req.Authored)
+	from(c, &req)
+	return run(c, &req, cards.SetStatus, (*printer).cardChanged)
+}
+
+func cardAccept(e *env) *cobra.Command {
+	var req cards.AcceptRequest
+	c := e.command("accept CARD", `Record that a person accepts finished work
+
+When an agent relays the person's word, the record names both. A card in review
+becomes done, so its checks must pass on the code that is here, unless they were waived.`, "dipper card accept vega-3k7q")
+	c.text(&req.By, "by", "the `PERSON` who accepts (default: you, or for an agent, git's user.name)")
+	c.text(&req.Reason, "reason", "what they said")
+	from(c.proving(&req.Proving).target(&req.Target).writes(&req.Authored), &req)
+	return run(c, &req, cards.Accept, (*printer).cardChanged)
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/skills"
+)
+
+// An env is the process around a command, and the flags that every command takes.
+type env struct {
+	stdin, stdout, stderr *os.File
+
+	json  bool
+	root  string
+	actor string
+}
+
+func newEnv() *env { return &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr} }
+
+// memory returns the application for the caller's folder. It opens no project.
+func (e *env) memory() (*project.Memory, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, fault.Environment("no-folder", "the working folder is gone: %w", err).WithHint("change to your checkout")
+	}
+	root, err := e.rootDir()
+	if err != nil {
+		return nil, err
+	}
+	m := &project.Memory{
+		Root: root, Dir: dir, Now: time.Now, Warn: e.warn, Sync: syncing(),
+		Caller: project.Caller{
+			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent(), Conversation: conversation(), Trusted: true,
+			Login: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME")),
+		},
+	}
+	skills.FollowUpgrade(m)
+	return m, nil
+}
+
+func (e *env) rootDir() (string, error) {
+	root := cmp.Or(e.root, os.Getenv("DIPPER_ROOT"))
+	if data := os.Getenv("XDG_DATA_HOME"); root == "" && filepath.IsAbs(data) {
+		root = filepath.Join(data, "dipper")
+	}
+	if root == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fault.Environment("no-root", "there is no home folder to keep memory in: %w", err).
+				WithHint("set DIPPER_ROOT, or pass --root")
+		}
+		root = filepath.Join(home, ".local", "share", "dipper")
+	}
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return "", fmt.Errorf("find the root: %w", err)
+	}
+	return root, nil
+}
+
+// agent names the coding agent in whose shell this process runs, if any. A
+// nested agent inherits the outer one's variables; Claude Code comes last
+// because it is the one that most often starts the others.
+func agent() string {
+	switch {
+	case os.Getenv("CODEX_THREAD_ID") != "" || os.Getenv("CODEX_SESSION_ID") != "":
+		return "codex"
+	case os.Getenv("GEMINI_CLI") != "":
+		return "gemini-cli"
+	case os.Getenv("CLAUDECODE") != "":
+		return "claude-code"
+	}
+	return ""
+}
+
+// conversation returns the id under which that agent's hooks will run, if it
+// tells its shell. Gemini CLI does not.
+func conversation() string {
+	switch agent() {
+	case "codex":
+		return cmp.Or(os.Getenv("CODEX_THREAD_ID"), os.Getenv("CODEX_SESSION_ID"))
+	case "gemini-cli":
+		return ""
+	}
+	return os.Getenv("CLAUDE_CODE_SESSION_ID")
+}
+
+func (e *env) warn(message string) {
+	p := e.printer(e.stderr)
+	p.line("%s %s", p.yellow("warning:"), message)
+	_ = p.flush() // A warning must not fail its command.
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// interactive reports whether there is a person to ask.
+func (e *env) interactive() bool { return !e.json && isTerminal(e.stdin) && isTerminal(e.stderr) }

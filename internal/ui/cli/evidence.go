@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/fingerprint"
+)
+
+func evidenceList(e *env) *cobra.Command {
+	var req freshness.ListEvidenceRequest
+	c := e.command("evidence [CARD]", `List proven and reported results, newest first, and whether each is still fresh
+
+"dipper read evidence:ID" gives a result's output.`, "dipper evidence vega-3k7q").args(&req.Card).paging(&req.Paging)
+	c.Flags().BoolVar(&req.ProjectWide, "project-wide", false, "only results that belong to no card")
+	return run(c, &req, freshness.ListEvidence, func(p *printer, r freshness.EvidenceList) {
+		table(p, r.Evidence, func(e project.Evidence) []span { return p.evidenceRow(e, req.Card == "") })
+		p.more(len(r.Evidence), r.Paged, "There is no evidence yet.")
+	})
+}
+
+func (p *printer) outcome(e project.Evidence) span {
+	switch {
+	case e.Passed:
+		return p.green(e.Outcome)
+	case e.Run == nil:
+		return p.yellow(e.Outcome)
+	}
+	return p.red(e.Outcome)
+}
+
+func (p *printer) freshnessOf(r fingerprint.Result) span {
+	switch r.State {
+	case fingerprint.Fresh:
+		return p.green(r.String())
+	case fingerprint.Stale:
+		return p.red(r.String())
+	default:
+		return p.yellow(r.String())
+	}
+}
+
+func (p *printer) evidenceRow(e project.Evidence, withCard bool) []span {
+	owner := ""
+	if withCard {
+		if owner = "project"; e.Card != "" {
+			owner = card.Callsign(e.Card)
+		}
+	}
+	return []span{
+		p.dim(fmt.Sprintf("%.8s", e.ID)), p.cyan(owner), p.outcome(e), plain(text.Line(e.Subject(), 200)),
+		p.dim(p.ago(e.Time)), p.freshnessOf(e.Result),
+	}
+}
+
+// proof says what stands behind a card, if it is finished.
+func (p *printer) proof(c project.CardSummary) {
+	switch label := p.dim("Proof:"); c.Proof {
+	case card.Proven:
+		p.line("%s %s", label, p.green("proven by its checks"))
+	case card.Waived:
+		p.line("%s %s", label, p.red("its checks were waived"))
+	case card.Unproven:
+		p.line("%s %s", label, p.yellow("unproven"))
+	}
+}
+
+func (p *printer) cardEvidence(c project.CardDetail) {
+	if len(c.Waivers)+len(c.DroppedChecks) > 0 {
+		p.heading("Checks set aside")
+	}
+	for _, w := range c.Waivers {
+		p.line("- %s (%s)", w, p.ago(w.Time))
+	}
+	for _, d := range c.DroppedChecks {
+		p.line("- %s", d)
+	}
+	if len(c.Evidence) > 0 {
+		p.heading("Evidence")
+	}
+	table(p, c.Evidence, func(e project.Evidence) []span { return p.evidenceRow(e, false) })
+	p.rest(c.EvidenceTotal-len(c.Evidence), "dipper evidence "+c.Callsign)
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/fingerprint"
+	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/memory"
+)
+
+func noteCommands(e *env) []*cobra.Command {
+	return []*cobra.Command{noun("note", `Keep observations, decisions, assumptions, dead ends and questions
+
+A NOTE is named by its id, or the start of it.`, noteAdd(e), noteList(e), noteConfirm(e), noteAnswer(e), noteRetract(e))}
+}
+
+func noteAdd(e *env) *cobra.Command {
+	var req memory.AddNoteRequest
+	c := e.command("add TEXT", "Add a note to a card, or to the whole project",
+		`dipper note add "Use a token bucket: bursts are fine" --kind decision`,
+		`dipper note add "Redis tests need REDIS_URL" --card vega-3k7q --path store/redis.go`).args(&req.Text).writes(&req.Authored)
+	choose(c, &req.Kind, "kind", "its `KIND`, the first by default")
+	c.text(&req.Card, "card", "the `CARD` that it is about")
+	c.list(&req.Paths, "path", "a file, folder or `GLOB` that it is about; the note goes stale when that changes")
+	c.text(&req.Supersedes, "supersedes", "the `NOTE` that it replaces")
+	from(c, &req)
+	return run(c, &req, memory.AddNote, func(p *printer, r memory.NoteResult) {
+		p.noteChanged(r)
+		p.repeated(r.Receipt, "note")
+	})
+}
+
+func noteList(e *env) *cobra.Command {
+	var req memory.ListNotesRequest
+	c := e.command("list", "List notes, newest first", "dipper note list --kind dead-end").paging(&req.Paging)
+	choose(c, &req.Kind, "kind", "only notes of this `KIND`")
+	c.text(&req.Card, "card", "only the notes of this `CARD`")
+	c.Flags().BoolVar(&req.All, "all", false, "list superseded and retracted notes too")
+	return run(c, &req, memory.ListNotes, func(p *printer, r memory.NoteList) {
+		table(p, r.Notes, func(n project.Note) []span { return p.noteRow(n, true) })
+		p.more(len(r.Notes), r.Paged, "No notes match.")
+	})
+}
+
+func noteConfirm(e *env) *cobra.Command {
+	var req memory.ConfirmRequest
+	c := e.command("confirm NOTE", "Say that a note still holds, and anchor it to the code as it is now",
+		"dipper note confirm 5d41402a", "dipper note confirm 5d41402a --path store/valkey.go").args(&req.Note).writes(&req.Authored)
+	c.list(&req.Paths, "path", "a file, folder or `GLOB` to anchor it to, in place of those it has")
+	from(c, &req)
+	return run(c, &req, memory.ConfirmNote, (*printer).noteChanged)
+}
+
+func noteAnswer(e *env) *cobra.Command {
+	var req memory.AnswerRequest
+	c := e.command("answer NOTE TEXT", "Answer a question", `dipper note answer 5d41402a "Per key, not per IP"`).
+		args(&req.Note, &req.Text).writes(&req.Authored)
+	from(c, &req)
+	return run(c, &req, memory.AnswerNote, (*printer).noteChanged)
+}
+
+func noteRetract(e *env) *cobra.Command {
+	var req memory.RetractRequest
+	c := e.command("retract NOTE", "Take a note out of briefs and search; it stays in history",
+		`dipper note retract 5d41402a --reason "Measured the wrong build"`).args(&req.Note).writes(&req.Authored)
+	c.text(&req.Reason, "reason", "why it no longer holds")
+	from(c, &req)
+	return run(c, &req, memory.RetractNote, (*printer).noteChanged)
+}
+
+func (p *printer) noteChanged(r memory.NoteResult) {
+	table(p, []project.Note{r.Note}, func(n project.Note) []span { return p.noteRow(n, true) })
+}
+
+func (p *printer) noteRow(n project.Note, withCard bool) []span {
+	said := text.Line(n.Text, 300)
+	if len(n.Answers) > 0 {
+		last := n.Answers[len(n.Answers)-1]
+		said += " → " + text.Line(last.Text, 300) + " (" + last.Actor + ")"
+	}
+	owner, state := "", ""
+	if withCard {
+		if owner = "project"; n.Card != nil {
+			owner = card.Callsign(*n.Card)
+		}
+	}
+	switch {
+	case n.Retracted:
+		state = "retracted"
+	case n.SupersededBy != "":
+		state = "superseded"
+	}
+	row := []span{p.dim(note.Short(n.ID)), p.cyan(owner), plain(string(n.Kind)), p.red(state), plain(said)}
+	if n.State != fingerprint.Unanchored {
+		row = append(row, p.freshnessOf(n.Result))
+	}
+	return row
+}

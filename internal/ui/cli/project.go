@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/plan"
+	"github.com/dipper/dipper/memory"
+)
+
+func projectCommands(e *env) []*cobra.Command {
+	return []*cobra.Command{initCommand(e), link(e), unlink(e), noun("project", "See the projects on this machine", projectList(e))}
+}
+
+func initCommand(e *env) *cobra.Command {
+	var req memory.InitRequest
+	var manifest string
+	var empty bool
+	c := e.command("init", `Create a project, and link this checkout to it
+
+The only trace in your repository is the key dipper.project in .git/config.
+All of its worktrees share the link.`,
+		"dipper init", "dipper init --name orrery --from manifest.json").writes(&req.Authored)
+	c.text(&req.Name, "name", "the project's `NAME` (default: that of the checkout's folder)")
+	c.text(&manifest, "from", "start from a manifest `FILE`, or - for standard input")
+	c.Flags().BoolVar(&empty, "empty", false, "start with no cards (the default)")
+	c.then(func([]string) error {
+		switch {
+		case !c.Flags().Changed("from"):
+			return nil
+		case empty:
+			return c.misuse("--empty and --from exclude each other")
+		}
+		req.Manifest = &plan.Manifest{}
+		return decodeFile(e, manifest, req.Manifest)
+	})
+	return run(c, &req, memory.Init, func(p *printer, r project.About) {
+		p.line("Created %s with %s, and linked this checkout.", p.bold(r.Name), text.Count(r.Cards, "card"))
+		p.field("Project", r.ProjectID)
+		p.field("Store", r.Store)
+		if r.Cards == 0 {
+			p.line("Add a card with `dipper card create TITLE`.")
+		} else {
+			p.line("See where it stands with `dipper orient`.")
+		}
+	})
+}
+
+func link(e *env) *cobra.Command {
+	var req memory.LinkRequest
+	c := e.command("link PROJECT_ID", "Link this checkout to a project on this machine", "dipper link 0b7e6a52").args(&req.ProjectID)
+	return run(c, &req, memory.Link, func(p *printer, r project.About) {
+		p.line("This checkout is linked to %s (%s).", p.bold(r.Name), r.ProjectID)
+	})
+}
+
+func unlink(e *env) *cobra.Command {
+	c := e.command("unlink", "Remove this checkout's link; the project stays", "dipper unlink")
+	return run(c, &struct{}{}, memory.Unlink, func(p *printer, r memory.Unlinked) {
+		if r.ProjectID == "" {
+			p.line("This checkout was not linked.")
+			return
+		}
+		p.line("Unlinked. The memory is kept; `dipper link %s` brings it back.", r.ProjectID)
+	})
+}
+
+func projectList(e *env) *cobra.Command {
+	var req project.Paging
+	c := e.command("list", "List the projects under the root", "dipper project list").paging(&req)
+	return run(c, &req, memory.ListProjects, func(p *printer, r memory.ProjectList) {
+		table(p, r.Projects, func(project project.About) []span {
+			remark := p.red(project.Problem)
+			if project.Linked && project.Problem == "" {
+				remark = p.green("this checkout")
+			}
+			return []span{p.dim(project.ProjectID), p.bold(project.Name), plain(text.Count(project.Cards, "card")), remark}
+		})
+		p.more(len(r.Projects), r.Paged, "No projects yet. Create one with `dipper init`.")
+	})
+}

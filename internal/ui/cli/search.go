@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
+)
+
+func searchCommands(e *env) []*cobra.Command { return []*cobra.Command{search(e), inbox(e)} }
+
+func search(e *env) *cobra.Command {
+	var req project.SearchRequest
+	c := e.command("search QUERY...", `Search cards, notes, handoffs and documents, finished ones included
+
+All the words must occur. Double quotes make a phrase; nothing else is syntax, so
+paths, identifiers and punctuation are found as they are. Case and accents do
+not matter. "dipper read REF" gives the whole of a result.`,
+		"dipper search retry-after", "dipper search store/redis.go --kind note").paging(&req.Paging)
+	choose(c, &req.Kind, "kind", "only results of this `KIND`")
+	return run(c.query(&req.Query), &req, memory.Search, func(p *printer, r memory.SearchResults) {
+		for _, hit := range r.Results {
+			about := text.Line(hit.Title, 120)
+			if hit.Kind != "card" && hit.Callsign != "" {
+				about += " on " + hit.Callsign
+			}
+			p.line("%s  %s", p.cyan(hit.Ref), p.bold(about))
+			if hit.Snippet != "" && hit.Snippet != about {
+				p.line("  %s", hit.Snippet)
+			}
+		}
+		p.more(len(r.Results), r.Paged, "Nothing matches.")
+	})
+}
+
+func inbox(e *env) *cobra.Command {
+	var req project.Paging
+	c := e.command("inbox", "List what waits on a person: questions, conflicts, untrusted commands, work to accept", "dipper inbox").paging(&req)
+	return run(c, &req, cards.ShowInbox, func(p *printer, r cards.Inbox) {
+		for _, item := range r.Items {
+			p.line("%s  %s", p.yellow(string(item.Kind)), plain(text.Join(": ", item.Callsign, text.Line(item.Text, 400))))
+			p.line("  %s", p.dim(item.Hint))
+		}
+		p.more(len(r.Items), r.Paged, "Nothing waits on you.")
+	})
+}

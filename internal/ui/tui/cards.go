@@ -1,0 +1,137 @@
+package tui
+
+import (
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/ui/tui/editor"
+	"github.com/dipper/dipper/internal/ui/views"
+)
+
+// columns is how many statuses there are.
+const columns = 5
+
+func statusOf(column int) card.Status { return card.Status(card.Planned.Choices()[column]) }
+
+// A choice is a family or a tranche that the cards are narrowed to.
+type choice struct{ id, title string }
+
+// A sieve says which cards are shown, and how.
+type sieve struct {
+	family, tranche choice
+	query           string
+	retired         bool
+	asBoard         bool
+}
+
+type cardsKey struct {
+	sieve
+	generation, reach int
+	around            [columns]int
+}
+
+// A cardsTab is the cards of the List and the Board. A list is a board of one lane.
+type cardsTab struct {
+	sieve
+	feed[cardsKey]
+	board  views.Board
+	lanes  [columns]window[project.Card]
+	column int
+	// sought is the id of the card to select once it has been read.
+	sought string
+
+	search    editor.Editor
+	searching bool
+	drag      *drag
+}
+
+func (c *cardsTab) lane() *window[project.Card] { return &c.lanes[c.column] }
+
+func (c *cardsTab) selected() (project.Card, bool) { return c.lane().current() }
+
+// followed returns the id of the card that the cursor should stay on.
+func (c *cardsTab) followed() string {
+	if card, ok := c.selected(); ok && c.sought == "" {
+		return card.ID
+	}
+	return c.sought
+}
+
+func (c *cardsTab) moveTo(column, place int) {
+	c.column, c.sought = column, ""
+	c.lane().moveTo(place)
+}
+
+// sidestep goes to the next column in a direction that has cards.
+func (c *cardsTab) sidestep(by int) {
+	for column := c.column + by; column >= 0 && column < columns; column += by {
+		if c.lanes[column].Total > 0 {
+			c.moveTo(column, c.lanes[column].cursor)
+			return
+		}
+	}
+}
+
+// arrange switches between a list and a board, and keeps the selected card.
+func (c *cardsTab) arrange(asBoard bool) {
+	if asBoard != c.asBoard {
+		c.asBoard, c.sought = asBoard, c.followed()
+		c.lanes, c.column = [columns]window[project.Card]{}, 0
+	}
+}
+
+// current reports whether what was read is what the filters ask for.
+func (c *cardsTab) current() bool { return c.loaded && c.key.sieve == c.sieve }
+
+func (m *model) fetchCards() {
+	c := &m.cards
+	key := cardsKey{sieve: c.sieve, generation: m.generation, reach: 2 * m.screen.H}
+	lanes := make([]views.LaneRequest, 1)
+	if c.asBoard {
+		lanes, key.reach = make([]views.LaneRequest, columns), 2*m.screen.H/3
+	}
+	for i := range lanes {
+		key.around[i] = c.lanes[i].around(key.reach)
+		if lanes[i].Around = key.around[i]; c.asBoard {
+			lanes[i].Status = statusOf(i)
+		}
+	}
+	req := views.BoardRequest{
+		Family: c.family.id, Tranche: c.tranche.id, Query: c.query, IncludeRetired: c.retired,
+		Lanes: lanes, Reach: key.reach, Follow: c.followed(),
+	}
+	// A new search starts from its first card.
+	anew := c.query != "" && c.query != c.key.query
+	if anew {
+		req.Follow = ""
+		for i := range lanes {
+			lanes[i].Around = 0
+		}
+	}
+	follow(m, &c.feed, key, ask(m, views.ReadBoard, req), func(b views.Board) {
+		if key.asBoard != c.asBoard {
+			return
+		}
+		if anew {
+			c.lanes, c.sought = [columns]window[project.Card]{}, ""
+		}
+		c.fill(b)
+		if req.Follow == c.sought {
+			c.sought = ""
+		}
+	})
+}
+
+func (c *cardsTab) fill(b views.Board) {
+	c.board = b
+	id := c.followed()
+	for i, lane := range b.Lanes {
+		if c.lanes[i].fill(lane.Cards, lane.Paged, func(card project.Card) bool { return card.ID == id }) {
+			c.column = i
+		}
+	}
+	for _, by := range []int{1, -1} {
+		if c.lane().Total == 0 {
+			c.sidestep(by)
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package tui
+
+import (
+	"cmp"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/dipper/dipper/internal/ui/tui/paint"
+)
+
+// The least size at which anything is drawn, and the width from which the preview stands beside its list.
+const (
+	leastWidth, leastHeight = 40, 12
+	wide                    = 100
+)
+
+// View implements tea.Model.
+func (m *model) View() tea.View {
+	c := paint.NewCanvas(m.screen.W, m.screen.H)
+	m.draw(c)
+	return tea.View{Content: c.Render(m.palette()), Cursor: m.cursor, AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+}
+
+// panes divides the screen between the list or board and the preview. Either may get nothing.
+func (m *model) panes() (main, preview paint.Rect) {
+	body := m.screen.Inset(0, 1)
+	if m.onCards() {
+		_, body = body.Top(1)
+	}
+	if m.Draft != nil {
+		body.H--
+	}
+	switch {
+	case m.preview.whole:
+		return paint.Rect{}, body
+	case m.tab == boardTab && body.H < 30, body.W < wide && body.H < 14:
+		return body, paint.Rect{}
+	case m.tab == boardTab:
+		return body.Top(body.H * 3 / 5)
+	case body.W < wide:
+		return body.Top(body.H / 2)
+	case m.tab == inboxTab:
+		return body.Left(min(body.W*9/20, 80))
+	case m.tab == libraryTab:
+		return body.Left(min(body.W/3, 50))
+	}
+	return body.Left(min(body.W/2, 100))
+}
+
+func (m *model) draw(c *paint.Canvas) {
+	m.pointer.zones, m.cursor = nil, nil
+	if c.W < leastWidth || c.H < leastHeight {
+		c.Lines(c.Rect, paint.Muted.Wrap("The workspace needs a larger window.", c.W))
+		return
+	}
+	m.drawHeader(c)
+	main, preview := m.panes()
+	if m.onCards() {
+		m.drawToolbar(c)
+	}
+	switch {
+	case m.cards.err != nil:
+		preview = paint.Rect{}
+		area := c.Middle(min(c.W-4, 72), c.H/2)
+		c.Lines(area, troubleLines(m.cards.err, area.W))
+	case main.H == 0:
+	case m.tab == listTab:
+		m.drawList(c, main)
+	case m.tab == boardTab:
+		m.drawBoard(c, main)
+	case m.tab == inboxTab:
+		m.drawInbox(c, main)
+	default:
+		m.drawLibrary(c, main)
+	}
+	if preview.H > 0 {
+		m.drawPreview(c, preview)
+	}
+	m.drawDraft(c)
+	m.drawHints(c)
+	for _, d := range m.dialogs {
+		c.Fade()
+		m.pointer.zones, m.cursor = nil, nil
+		d.draw(m, c)
+	}
+	m.drawStatus(c)
+}
+
+func (m *model) drawHeader(c *paint.Canvas) {
+	row := c.Row(0).Inset(1, 0)
+	name := paint.Plain.Bold(cmp.Or(m.cards.board.Name, "Dipper")).Clip(max(c.W/5, 8))
+	_, row = row.Left(c.Put(row, paint.Join(paint.Accent.Text("✦ "), name)).W + 2)
+	for t := range tabs {
+		label := paint.Join(paint.Space(1), paint.Muted.Text(t.String()), paint.Space(1))
+		if t == m.tab {
+			label = paint.Join(paint.Space(1), paint.Plain.Bold(t.String()), paint.Space(1))
+		}
+		if waiting := m.cards.board.Waiting; t == inboxTab && waiting > 0 {
+			label = paint.Join(label, paint.Yellow.Bold(figure(waiting)+" "))
+		}
+		if t == m.tab {
+			label = label.On(paint.Primary)
+		}
+		at := c.Put(row, label)
+		m.onClick(at, func() { m.show(t) })
+		_, row = row.Left(at.W + 1)
+	}
+	if progress := m.progress(row.W); progress.Width() <= row.W {
+		c.PutRight(row, progress)
+	}
+}
+
+// progress says how many of the selected cards are done, with a bar if there is room.
+func (m *model) progress(room int) paint.Line {
+	stages, total := m.cards.board.Stages, 0
+	for stage, n := range stages {
+		if stage != "retired" {
+			total += n
+		}
+	}
+	var words paint.Line
+	if total > 0 {
+		words = paint.Muted.Textf("%s of %s done", figure(stages["done"]), figure(total))
+	}
+	if m.ReadOnly {
+		words = paint.Between(paint.Space(2), words, paint.Yellow.Text("read-only"))
+	}
+	if bar := min(room-words.Width()-3, 20); total > 0 && bar >= 8 {
+		return paint.Join(meter(stages["done"], total, bar), paint.Space(1), words)
+	}
+	return words
+}
+
+func meter(done, total, width int) paint.Line {
+	full := width * done / max(total, 1)
+	return paint.Join(paint.Green.Text(strings.Repeat("━", full)), paint.Faint.Text(strings.Repeat("─", width-full)))
+}
+
+// drawHints lists the main keys of the moment, as many as fit. Each is also a button.
+func (m *model) drawHints(c *paint.Canvas) {
+	row := c.Row(c.H-1).Inset(1, 0)
+	if m.cards.searching {
+		c.Put(row, paint.Between(paint.Space(2), keyed("Enter", "Keep"), keyed("Esc", "Clear"), keyed("↑↓", "Move")))
+		return
+	}
+	quit := c.PutRight(row, keyed("q", "Quit"))
+	m.onClick(quit, m.quit)
+	row.W -= quit.W + 2
+	for _, key := range m.hinted() {
+		if a, ok := m.actionFor(key); ok {
+			hint := keyed(keyName(key), a.label)
+			if hint.Width() > row.W {
+				continue
+			}
+			m.onClick(c.Put(row, hint), a.run)
+			_, row = row.Left(hint.Width() + 2)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package tui
+
+import (
+	"context"
+	"strings"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/sessions"
+)
+
+// A duty is how one kind of inbox item looks, and is dealt with.
+type duty struct {
+	look
+	verb   string
+	attend func(*model, project.InboxItem)
+}
+
+// dutyOf knows every item: one of a kind that has no action here shows the command that deals with it.
+func dutyOf(item project.InboxItem) duty {
+	review := func(m *model, item project.InboxItem) { m.review(item.Card) }
+	switch item.Kind {
+	case "question":
+		return duty{look{paint.Yellow, "?", "Question"}, "Answer", (*model).answer}
+	case "conflict":
+		return duty{look{paint.Red, "≠", "Conflict"}, "Settle", (*model).settle}
+	case "cycle":
+		return duty{look{paint.Red, "↻", "Cycle"}, "Edit", (*model).editWaiting}
+	case "review":
+		return duty{look{paint.Violet, "◆", "Ready for review"}, "Review", review}
+	case "done":
+		return duty{look{paint.Green, "✓", "Done, not accepted"}, "Review", review}
+	case "ruling":
+		return duty{look{paint.Violet, "§", "Jury ruling"}, "Review", (*model).reviewRuling}
+	case "trust":
+		return duty{look{paint.Yellow, "$", "Untrusted command"}, "Trust", (*model).trust}
+	case "waived":
+		if item.Settled {
+			return duty{look{paint.Muted, "!", "Checks waived, on record"}, "Review", review}
+		}
+		return duty{look{paint.Red, "!", "Checks waived"}, "Review", review}
+	case "checks-changed":
+		return duty{look{paint.Yellow, "!", "Checks changed"}, "Review", review}
+	case "changed":
+		return duty{look{paint.Yellow, "!", "Changed since judged"}, "Review", review}
+	}
+	return duty{look{paint.Cyan, "•", capital(string(item.Kind))}, "How", (*model).showHint}
+}
+
+func itemName(item project.InboxItem) string {
+	return string(item.Kind) + " " + item.ID + " " + item.Hint
+}
+
+func (m *model) fetchInbox() {
+	m.inbox.fetch(m, itemName, func(ctx context.Context, page project.Paging) ([]project.InboxItem, project.Paged, error) {
+		inbox, err := cards.ShowInbox(ctx, m.memory, page)
+		return inbox.Items, inbox.Paged, err
+	})
+}
+
+func (m *model) drawInbox(c *paint.Canvas, box paint.Rect) {
+	m.inbox.draw(m, c, box, "Nothing waits on you.", func(item project.InboxItem) (head, aside, body paint.Line) {
+		return dutyOf(item).badge(), paint.Muted.Text(item.Callsign), paint.Plain.Text("  " + text.Line(item.Text, 600))
+	})
+}
+
+// inboxSubject shows an item, and under it the card that it concerns.
+func (m *model) inboxSubject(item project.InboxItem) subject {
+	opening := func(width int) *page {
+		p := m.page(width)
+		p.add(paint.Plain.Wrap(item.Text, p.width)...)
+		p.verbatim(paint.Muted.Text("$ "), paint.Muted, item.Hint)
+		return p
+	}
+	return subject{
+		id: itemName(item), title: dutyOf(item).title,
+		sketch: func(width int) []paint.Line { return opening(width).lines },
+		read: func(ctx context.Context, width int) ([]paint.Line, error) {
+			p := opening(width)
+			if item.Card == "" {
+				return p.lines, nil
+			}
+			card, err := cards.Show(ctx, m.memory, project.CardRequest{Card: item.Card})
+			if item.Text == card.Title {
+				return m.page(width).card(card), err
+			}
+			p.add(paint.Faint.Text(strings.Repeat("─", p.width)))
+			return p.card(card), err
+		},
+	}
+}
+
+func (m *model) attend(item project.InboxItem) { dutyOf(item).attend(m, item) }
+
+func (m *model) showHint(item project.InboxItem) {
+	m.open(&sheet{title: dutyOf(item).title, body: func(width int) []paint.Line {
+		p := m.page(width)
+		p.add(paint.Plain.Wrap(item.Text, width)...)
+		p.heading("On the command line", "")
+		p.verbatim(paint.Muted.Text("$ "), paint.Cyan, item.Hint)
+		return p.lines
+	}})
+}
+
+func (m *model) editWaiting(item project.InboxItem) {
+	await(m, ask(m, cards.Show, project.CardRequest{Card: item.Card}), func(c project.CardDetail) { m.editCard(c.Card) })
+}
+
+func (m *model) answer(item project.InboxItem) {
+	await(m, ask(m, sessions.Read, sessions.ReadRequest{Ref: "note:" + item.ID}), func(question sessions.Reading) {
+		m.open(&form{
+			title: text.Join(" on ", "Question", item.Callsign), intro: question.Text, verb: "Answer",
+			fields: []*field{newField("Answer", manyLines, "", "It goes into the brief of whoever works on this next")},
+			save: func(ctx context.Context, e entry) (step, error) {
+				_, err := memory.AnswerNote(ctx, m.memory, memory.AnswerRequest{Note: item.ID, Text: strings.TrimSpace(e.values[0]), Authored: e.author})
+				return m.saying("Answered"), err
+			},
+		})
+	})
+}

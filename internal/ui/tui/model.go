@@ -1,0 +1,206 @@
+package tui
+
+import (
+	"context"
+	"image/color"
+	"slices"
+	"sync"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/memory"
+)
+
+// A tab is one of the workspace's screens.
+type tab int
+
+const (
+	listTab tab = iota
+	boardTab
+	inboxTab
+	libraryTab
+	tabs
+)
+
+func (t tab) String() string { return [tabs]string{"List", "Board", "Inbox", "Library"}[t] }
+
+// A step is a message that carries its own effect. It is how work done
+// elsewhere comes back to the goroutine that owns the model.
+type step func()
+
+// A dialog lies over the screen, and takes every key while it is on top.
+type dialog interface {
+	draw(m *model, c *paint.Canvas)
+	key(m *model, key tea.KeyPressMsg)
+}
+
+// A model is the whole state of the workspace.
+type model struct {
+	Options
+	ctx    context.Context //nolint:containedctx // Bubble Tea passes none to Update.
+	memory *project.Memory
+	// send hands a message to Update from any other goroutine.
+	send func(tea.Msg)
+
+	screen     paint.Rect
+	background color.Color
+	profile    colorprofile.Profile
+
+	// generation counts the times that what was read went out of date.
+	generation int
+	tab        tab
+	cards      cardsTab
+	inbox      shelf[project.InboxItem]
+	library    shelf[memory.DocumentSummary]
+	preview    preview
+	picker     picker
+	dialogs    []dialog
+	status     status
+	pointer    pointer
+	cursor     *tea.Cursor
+
+	// pending is what Update hands to Bubble Tea when it returns.
+	pending []tea.Cmd
+	// awaited counts the calls after which a dialog opens or closes. Until then,
+	// what is typed ahead is held.
+	awaited int
+	held    []tea.Msg
+	// writing counts the writes under way, and leaving is true if the person has asked to go.
+	writing int
+	leaving bool
+	writers sync.WaitGroup
+	// running is the check that a write is waiting for, and stops cancel the writes.
+	running string
+	stops   []context.CancelFunc
+}
+
+func newModel(ctx context.Context, m *project.Memory, o Options) *model {
+	return &model{Options: o, ctx: ctx, memory: m, background: o.Theme.background()}
+}
+
+// Init implements tea.Model.
+func (m *model) Init() tea.Cmd {
+	if m.background == nil {
+		return tea.RequestBackgroundColor
+	}
+	return nil
+}
+
+// Update implements tea.Model.
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	m.handle(msg)
+	for m.awaited == 0 && len(m.held) > 0 {
+		msg, m.held = m.held[0], m.held[1:]
+		m.handle(msg)
+	}
+	if m.leaving && m.writing == 0 {
+		return m, tea.Quit
+	}
+	if m.screen.W > 0 {
+		m.fetch()
+	}
+	cmd := tea.Batch(m.pending...)
+	m.pending = nil
+	return m, cmd
+}
+
+func (m *model) handle(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case step:
+		msg()
+	case tea.WindowSizeMsg:
+		m.screen = paint.Rect{W: msg.Width, H: msg.Height}
+	case tea.BackgroundColorMsg:
+		m.background = msg.Color
+	case tea.ColorProfileMsg:
+		m.profile = msg.Profile
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case tea.PasteMsg:
+		m.key(tea.KeyPressMsg{Code: pasted, Text: msg.Content})
+	case tea.KeyPressMsg:
+		m.key(msg)
+	}
+}
+
+// pasted is the code of the key that stands for a paste. Only a text field takes it.
+const pasted = -1
+
+// named returns the name that a key is bound by. A paste has none, whatever it says.
+func named(key tea.KeyPressMsg) string {
+	if key.Code == pasted {
+		return ""
+	}
+	return key.String()
+}
+
+func (m *model) key(key tea.KeyPressMsg) {
+	stopping := m.running != "" && named(key) == "esc"
+	if m.awaited > 0 && named(key) != "ctrl+c" && !stopping {
+		m.held = append(m.held, key)
+		return
+	}
+	m.status.clear()
+	switch {
+	case stopping:
+		for _, stop := range m.stops {
+			stop()
+		}
+	case len(m.dialogs) > 0:
+		m.dialogs[len(m.dialogs)-1].key(m, key)
+	case m.cards.searching && m.searchKey(key):
+	default:
+		m.act(named(key))
+	}
+}
+
+// fetch starts the reads that the screen is waiting for.
+func (m *model) fetch() {
+	m.fetchCards()
+	switch m.tab {
+	case inboxTab:
+		m.fetchInbox()
+	case libraryTab:
+		m.fetchLibrary()
+	}
+	m.fetchPreview()
+	m.lookAtDraft()
+}
+
+func (m *model) refresh() { m.generation++ }
+
+func (m *model) show(t tab) {
+	m.tab, m.preview.whole, m.cards.searching = t, false, false
+	if m.onCards() {
+		m.cards.arrange(t == boardTab)
+	}
+}
+
+func (m *model) onCards() bool { return m.tab == listTab || m.tab == boardTab }
+
+func (m *model) open(d dialog) {
+	m.dialogs, m.pointer.zones, m.leaving = append(m.dialogs, d), nil, false
+}
+
+func (m *model) close(d dialog) {
+	m.dialogs = slices.DeleteFunc(m.dialogs, func(other dialog) bool { return other == d })
+}
+
+// quit leaves once the writes under way are done, or at once if asked again.
+func (m *model) quit() {
+	if m.leaving {
+		m.pending = append(m.pending, tea.Quit)
+	}
+	m.leaving = true
+}
+
+// palette falls back on the terminal's own colours where shades cannot be chosen or shown.
+func (m *model) palette() paint.Palette {
+	if m.background == nil || m.profile < colorprofile.ANSI256 {
+		return paint.Basic()
+	}
+	return paint.For(m.background, m.profile == colorprofile.TrueColor)
+}

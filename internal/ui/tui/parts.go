@@ -1,0 +1,129 @@
+package tui
+
+import (
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/ui/tui/editor"
+	"github.com/dipper/dipper/internal/ui/tui/paint"
+)
+
+// figure writes a count with its thousands apart.
+func figure(n int) string {
+	s := strconv.Itoa(n)
+	for i := len(s) - 3; i > 0; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}
+
+func capital(s string) string {
+	if s == "" || s[0] < 'a' || s[0] > 'z' {
+		return s
+	}
+	return strings.ToUpper(s[:1]) + s[1:]
+}
+
+// keyName writes a key as it is on a keyboard.
+func keyName(key string) string {
+	if letter, ok := strings.CutPrefix(key, "ctrl+"); ok {
+		return "Ctrl-" + strings.ToUpper(letter)
+	}
+	if len(key) > 1 {
+		return capital(key)
+	}
+	return key
+}
+
+func keyed(key, label string) paint.Line {
+	return paint.Join(paint.Accent.Bold(key), paint.Muted.Text(" "+label))
+}
+
+func dot() paint.Line { return paint.Muted.Text(" · ") }
+
+// highlight marks the selected item, with a bar as well as a colour.
+func highlight(c *paint.Canvas, r paint.Rect) {
+	c.Fill(r, paint.Selected)
+	for y := range r.H {
+		c.Put(r.Row(y), paint.Accent.Text("▌"))
+	}
+}
+
+// spread draws left and right at the two ends of a row. The left is cut to fit.
+func spread(c *paint.Canvas, row paint.Rect, left, right paint.Line) {
+	if taken := c.PutRight(row, right.Clip(row.W/2)).W; taken > 0 {
+		row.W -= taken + 1
+	}
+	c.Put(row, left)
+}
+
+// drawPosition tells, in a box's edges, where in a list its cursor is.
+func drawPosition(c *paint.Canvas, box paint.Rect, cursor, top, shown, total int) {
+	if total > shown {
+		c.Thumb(box, top, shown, total)
+		c.PutRight(box.Row(box.H-1).Inset(2, 0), paint.Muted.Textf(" %s of %s ", figure(cursor+1), figure(total)))
+	}
+}
+
+// drawNotice says something in the middle of an empty area.
+func drawNotice(c *paint.Canvas, area paint.Rect, notice string) {
+	lines := paint.Muted.Wrap(notice, area.W-4)
+	rows := area.Middle(area.W, len(lines))
+	for i, l := range lines[:rows.H] {
+		c.Put(rows.Row(i).Middle(l.Width(), 1), l)
+	}
+}
+
+// troubleLines gives an error as the command line does: the fact, then the way out.
+func troubleLines(err error, width int) []paint.Line {
+	f := fault.From(err)
+	lines := paint.Hang(paint.Red.Bold("✗ "), paint.Red.Wrap(capital(f.Message), width-2))
+	for _, reason := range f.Reasons {
+		lines = append(lines, paint.Hang(paint.Muted.Text("  • "), paint.Plain.Wrap(reason, width-4))...)
+	}
+	return append(lines, paint.Prefix(paint.Space(2), paint.Muted.Wrap(capital(f.Hint), width-2))...)
+}
+
+// edit gives a key to a text field, and reports whether the field had a use for it.
+func edit(e *editor.Editor, key tea.KeyPressMsg) bool {
+	if key.Text != "" {
+		e.Insert(key.Text)
+		return true
+	}
+	return e.Key(named(key))
+}
+
+// drawEditor draws a text field, with the terminal's cursor in it if it has the focus.
+func (m *model) drawEditor(c *paint.Canvas, r paint.Rect, e *editor.Editor, placeholder string, focused bool) {
+	lines, x, y := e.View(r.W, r.H)
+	if c.Lines(r, lines); e.Text() == "" {
+		c.Put(r, paint.Style{Ink: paint.Ghost, Italic: true}.Text(placeholder))
+	}
+	if focused {
+		m.cursor = tea.NewCursor(r.X+x, r.Y+y)
+		m.cursor.Shape = tea.CursorBar
+	}
+}
+
+// stride returns how far a key moves through a list of which page items are shown.
+func stride(key string, page int) (by int, moves bool) {
+	const far = 1 << 30
+	switch key {
+	case "up", "k":
+		return -1, true
+	case "down", "j":
+		return 1, true
+	case "pgup":
+		return -max(page, 1), true
+	case "pgdown":
+		return max(page, 1), true
+	case "home", "g":
+		return -far, true
+	case "end", "G":
+		return far, true
+	}
+	return 0, false
+}

@@ -1,0 +1,142 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/prove"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/fingerprint"
+	"github.com/dipper/dipper/internal/ui/tui/paint"
+)
+
+func backingOf(c project.CardSummary) paint.Line {
+	return map[card.Backing]paint.Ink{card.Proven: paint.Green, card.Waived: paint.Red, card.Unproven: paint.Muted}[c.Proof].Text(string(c.Proof))
+}
+
+// proof lays out a card's checks with the last result of each, and every way in which it got round them.
+func (p *page) proof(c project.CardDetail) {
+	if len(c.Checks)+len(c.Evidence)+len(c.Waivers)+len(c.DroppedChecks) == 0 {
+		return
+	}
+	p.heading("Checks", "")
+	for _, check := range c.Checks {
+		at := slices.IndexFunc(c.Evidence, func(e project.Evidence) bool { return e.Run != nil && e.Command == check })
+		if at >= 0 {
+			p.result(c.Evidence[at])
+			continue
+		}
+		p.verbatim(paint.Muted.Text("○ "), paint.Cyan, check)
+		p.verbatim(paint.Space(2), paint.Muted, "no recent run")
+	}
+	told := slices.Clone(c.Checks)
+	for _, e := range c.Evidence {
+		if e.Run == nil || !slices.Contains(told, e.Command) {
+			told = append(told, e.Command)
+			p.result(e)
+		}
+	}
+	for _, w := range c.Waivers {
+		p.verbatim(paint.Red.Bold("! "), paint.Red, capital(w.String()))
+	}
+	for _, d := range c.DroppedChecks {
+		p.verbatim(paint.Yellow.Bold("! "), paint.Yellow, capital(d.String()))
+	}
+}
+
+// result shows a tick only for a pass that Dipper saw, on the code as it is now.
+func (p *page) result(e project.Evidence) {
+	l := look{ink: paint.Yellow, glyph: "~"}
+	switch {
+	case e.Run == nil:
+		l = look{ink: paint.Muted, glyph: "?"}
+	case !e.Passed:
+		l = look{ink: paint.Red, glyph: "✗"}
+	case e.State == fingerprint.Fresh:
+		l = look{ink: paint.Green, glyph: "✓"}
+	}
+	p.verbatim(l.mark(), paint.Cyan, cmp.Or(e.Command, text.Line(e.Summary, 200), e.Source))
+	p.verbatim(paint.Space(2), l.ink, text.Join(" · ", e.Outcome, e.String()))
+}
+
+// proving tells the status line of each check as it starts.
+func (m *model) proving(waiver *string) prove.Proving {
+	return prove.Proving{Waive: waiver, Running: prove.Running{Starting: func(command string) {
+		m.send(step(func() { m.running = command }))
+	}}}
+}
+
+// A move is a change of a card's status, which may have to pass its checks first.
+type move struct {
+	card        project.Card
+	title, done string
+	do          func(context.Context, prove.Proving, project.Authored) error
+}
+
+// attempt makes a move, and if the card's checks may be what refuses it, offers to waive them.
+func (m *model) attempt(mv move) {
+	write(m, func(ctx context.Context) (string, error) {
+		return mv.done, mv.do(ctx, m.proving(nil), project.Authored{})
+	}, func(done string, err error) {
+		switch {
+		case err == nil:
+			m.say(done)
+		case fault.Is(err, "refused") && len(mv.card.Checks) > 0:
+			m.open(&sheet{
+				title: "Not done", width: 96, body: func(width int) []paint.Line { return troubleLines(err, width) },
+				buttons: []button{{"w", "Waive the checks", func() { m.waive(mv) }}},
+			})
+		default:
+			m.fail(err)
+		}
+	})
+}
+
+func (m *model) waive(mv move) {
+	m.open(&form{
+		title: mv.title, intro: "The card will show for good that its checks were waived.", verb: "Waive",
+		fields: []*field{newField("Reason", oneLine, "", "Why they cannot pass")},
+		save: func(ctx context.Context, e entry) (step, error) {
+			return m.saying(mv.done), mv.do(ctx, m.proving(&e.values[0]), e.author)
+		},
+	})
+}
+
+// trust shows the commands of a card or a star that this machine has not
+// approved, one at a time. What is approved is the exact text that was shown.
+func (m *model) trust(item project.InboxItem) {
+	var req freshness.UntrustedRequest // An item with no id stands for all the rest.
+	switch {
+	case item.Card != "":
+		req.Name = "card:" + item.Card
+	case item.ID != "":
+		req.Name = "star:" + item.ID
+	}
+	await(m, ask(m, freshness.ListUntrusted, req), func(list freshness.UntrustedList) { m.approve(list.Commands) })
+}
+
+func (m *model) approve(waiting []freshness.StoredCommand) {
+	if len(waiting) == 0 {
+		return
+	}
+	c, rest := waiting[0], waiting[1:]
+	buttons := []button{{"t", "Trust it", func() {
+		change(m, ask(m, freshness.Trust, freshness.TrustRequest{Commands: []string{c.Command}}), "Trusted on this machine")
+		m.approve(rest)
+	}}}
+	if len(rest) > 0 {
+		buttons = append(buttons, button{"s", "Skip", func() { m.approve(rest) }})
+	}
+	m.open(&sheet{title: "Trust this command?", buttons: buttons, readWhole: true, body: func(width int) []paint.Line {
+		p := m.page(width)
+		p.flow(paint.Plain.Textf("It belongs to %s, and has not been approved on this machine. Once trusted, it runs here with your rights.", c.Owners()))
+		p.gap()
+		p.add(paint.Prefix(paint.Yellow.Text("▎ "), paint.Cyan.Wrap(c.Command, width-2))...)
+		return p.lines
+	}})
+}

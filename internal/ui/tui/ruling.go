@@ -1,0 +1,106 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/juryview"
+	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/stars/jury"
+)
+
+// decisionOf returns the decision of a run that an inbox item is about. The
+// item's command names its label, if the run has several.
+func decisionOf(run juryview.Run, item project.InboxItem) (juryview.Decision, bool) {
+	at := slices.IndexFunc(run.Decisions, func(d juryview.Decision) bool {
+		return len(run.Decisions) == 1 || strings.Contains(item.Hint+" ", " --label "+d.Label+" ")
+	})
+	if at < 0 {
+		return juryview.Decision{}, false
+	}
+	return run.Decisions[at], true
+}
+
+// decision lays out a jury's card for one decision, as `jury show` words it:
+// every pick comes before any argument.
+func (p *page) decision(run juryview.Run, d juryview.Decision) []paint.Line {
+	run.Decisions = []juryview.Decision{d}
+	_, body, _ := strings.Cut(run.Cards(), "\n")
+	p.flow(paint.Plain.Bold(text.Join(" ", d.Label, d.Title)))
+	p.flow(paint.Violet.Text(capital(d.Standing)))
+	for line := range strings.Lines(body) {
+		line = strings.TrimRight(line, "\n")
+		switch {
+		case strings.HasPrefix(line, ">"):
+			p.add(paint.Prefix(paint.Muted.Text("▎"), paint.Plain.Text(line[1:]).Wrap(p.width-1))...)
+		case strings.HasPrefix(line, "  "):
+			p.verbatim(paint.Space(2), paint.Plain, line[2:])
+		case strings.HasSuffix(line, ":"):
+			p.heading(strings.TrimSuffix(line, ":"), "")
+		case line == "":
+			p.gap()
+		default:
+			p.flow(paint.Plain.Text(line))
+		}
+	}
+	return p.lines
+}
+
+// reviewRuling shows a jury's decision, to be confirmed or ruled otherwise.
+func (m *model) reviewRuling(item project.InboxItem) {
+	await(m, ask(m, jury.Show, jury.ShowRequest{Run: item.ID}), func(run juryview.Run) {
+		d, ok := decisionOf(run, item)
+		if !ok {
+			m.showHint(item)
+			return
+		}
+		// Rulings that disagree are settled only by one that replaces them.
+		req := jury.RuleRequest{Target: jury.Target{Run: run.RunID, Label: d.Label}, Replace: d.Conflicted}
+		s := &sheet{title: "Review the ruling", width: 96, body: func(width int) []paint.Line { return m.page(width).decision(run, d) }}
+		if d.Ruling != nil && !d.Conflicted {
+			confirm := req
+			confirm.Pick = d.Ruling.Pick
+			s.buttons = []button{{"a", "Confirm " + confirm.Pick, func() { change(m, ask(m, jury.Rule, confirm), "Ruled "+confirm.Pick) }}}
+		}
+		s.buttons = append(s.buttons, button{"r", "Rule", func() { m.choosePick(d, req) }})
+		m.open(s)
+	})
+}
+
+func (m *model) choosePick(d juryview.Decision, req jury.RuleRequest) {
+	var options []option
+	add := func(pick, words string) {
+		req := req
+		req.Pick = pick
+		options = append(options, option{
+			label: paint.Plain.Text(words), chosen: d.Ruling != nil && d.Ruling.Pick == pick, pick: func() { m.rule(req, words) },
+		})
+	}
+	for _, o := range d.Options {
+		add(o.Letter, o.Letter+". "+o.Text)
+	}
+	add("none", "None of these")
+	m.open(newMenu("Your ruling", options))
+}
+
+func (m *model) rule(req jury.RuleRequest, words string) {
+	f := &form{title: "Rule " + req.Pick, intro: words, verb: "Rule", fields: []*field{newField("Note", oneLine, "", "Why, if you care to say")}}
+	f.save = func(ctx context.Context, e entry) (step, error) {
+		req.Note, req.Authored = strings.TrimSpace(e.values[0]), e.author
+		ruled, err := jury.Rule(ctx, m.memory, req)
+		if fault.Is(err, "ruled-differently") {
+			req.Replace = true
+			return nil, fault.From(err).WithHint("rule again to replace it, or cancel to let it stand")
+		}
+		return func() {
+			if m.say("Ruled " + req.Pick); len(ruled.Overturned) > 0 {
+				m.warn("that overturns the ruling under " + text.Count(len(ruled.Overturned), "piece") + " of work; the inbox asks how far to correct it")
+			}
+		}, err
+	}
+	m.open(f)
+}

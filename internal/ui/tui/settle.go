@@ -1,0 +1,29 @@
+package tui
+
+import (
+	"context"
+
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/internal/ui/views"
+)
+
+// settle sets the values of a conflict side by side, and offers the ways to end it.
+func (m *model) settle(item project.InboxItem) {
+	if item.Noun() == "jury" {
+		m.reviewRuling(item)
+		return
+	}
+	await(m, ask(m, views.ReadDispute, item), func(d views.Dispute) {
+		s := &sheet{title: "Settle " + d.Name, width: 110, body: func(width int) []paint.Line {
+			p := m.page(width)
+			p.conflict(d.Conflict)
+			return p.lines
+		}}
+		for i, way := range d.Ways[:min(len(d.Ways), 9)] {
+			take := func(ctx context.Context) (struct{}, error) { return struct{}{}, way.Take(ctx, m.proving(nil)) }
+			s.buttons = append(s.buttons, button{figure(i + 1), way.Label, func() { change(m, take, "Settled "+d.Name) }})
+		}
+		m.open(s)
+	})
+}

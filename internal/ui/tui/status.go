@@ -1,0 +1,63 @@
+package tui
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/ui/tui/paint"
+)
+
+// newsStays is how long good news covers the hints.
+const newsStays = 3 * time.Second
+
+// A status is what the last lines of the screen have to tell. A warning stays
+// until the next key or click.
+type status struct {
+	news, warning string
+}
+
+func (s *status) clear() { *s = status{} }
+
+func (m *model) say(news string) {
+	m.status.news = news
+	m.pending = append(m.pending, tea.Tick(newsStays, func(time.Time) tea.Msg {
+		return step(func() {
+			if m.status.news == news {
+				m.status.news = ""
+			}
+		})
+	}))
+}
+
+func (m *model) warn(warning string) {
+	m.status.warning = text.Clip(text.Join("\n", capital(warning), m.status.warning), 2000)
+}
+
+// fail shows why something that the person asked for was not done.
+func (m *model) fail(err error) {
+	m.open(&sheet{title: "Not done", body: func(width int) []paint.Line { return troubleLines(err, width) }})
+}
+
+func (m *model) drawStatus(c *paint.Canvas) {
+	var lines []paint.Line
+	if m.status.warning != "" {
+		lines = paint.Hang(paint.Yellow.Bold("! "), paint.Yellow.Wrap(m.status.warning, c.W-4))
+		lines = lines[:min(len(lines), c.H/4)]
+	}
+	switch {
+	case m.leaving:
+		lines = append(lines, paint.Yellow.Text("… Finishing a write; quit again to stop it"))
+	case m.running != "":
+		lines = append(lines, paint.Join(paint.Muted.Text("… Running "), paint.Cyan.Text(m.running).Clip(c.W-26), paint.Space(2), keyed("Esc", "Stop")))
+	case m.writing > 0:
+		lines = append(lines, paint.Muted.Text("… Working"))
+	case m.status.news != "":
+		lines = append(lines, paint.Green.Text("✓ "+m.status.news))
+	}
+	_, area := c.Top(c.H - len(lines))
+	c.Fill(area, paint.NoFill)
+	c.Lines(area.Inset(1, 0), lines)
+	m.onClick(area, func() {})
+}

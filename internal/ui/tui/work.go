@@ -1,0 +1,99 @@
+package tui
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/project"
+)
+
+// A call is work that is done off the goroutine that draws. It must not touch
+// what changes in the model.
+type call[R any] func(context.Context) (R, error)
+
+// ask binds a use case to its request.
+func ask[Q, R any](m *model, use func(context.Context, *project.Memory, Q) (R, error), req Q) call[R] {
+	return func(ctx context.Context) (R, error) { return use(ctx, m.memory, req) }
+}
+
+// start runs do, and gives its outcome to then on the goroutine that draws.
+func start[R any](m *model, do call[R], then func(R, error)) {
+	m.pending = append(m.pending, func() tea.Msg {
+		result, err := do(m.ctx)
+		return step(func() { then(result, err) })
+	})
+}
+
+// await reads what a dialog needs, and holds the keys that are typed meanwhile.
+func await[R any](m *model, do call[R], then func(R)) {
+	m.awaited++
+	start(m, do, func(result R, err error) {
+		if m.awaited--; err != nil {
+			m.held = nil
+			m.fail(err)
+			return
+		}
+		then(result)
+	})
+}
+
+// write runs a call that the workspace must not end in the middle of. A failure
+// keeps the workspace open, so that it is seen.
+func write[R any](m *model, do call[R], then func(R, error)) {
+	ctx, stop := context.WithCancel(m.ctx)
+	m.writing, m.stops = m.writing+1, append(m.stops, stop)
+	outcome := make(chan step, 1)
+	m.writers.Go(func() {
+		defer stop()
+		result, err := do(ctx)
+		if err != nil && ctx.Err() != nil {
+			err = fault.Environment("interrupted", "stopped").WithHint("a write is stored whole or not at all")
+		}
+		outcome <- func() {
+			if m.writing--; m.writing == 0 {
+				m.running, m.stops = "", nil
+			}
+			m.leaving = m.leaving && err == nil
+			m.refresh()
+			then(result, err)
+		}
+	})
+	m.pending = append(m.pending, func() tea.Msg { return <-outcome })
+}
+
+// change is write for an action with no form: it reports how it went.
+func change[R any](m *model, do call[R], done string) {
+	write(m, do, func(_ R, err error) {
+		if err != nil {
+			m.fail(err)
+			return
+		}
+		m.say(done)
+	})
+}
+
+// A feed keeps one part of the screen read. It has one read under way at most,
+// so however fast keys come, only the latest wish is read next.
+type feed[K comparable] struct {
+	// key says what was last read, and err how that failed.
+	key          K
+	err          error
+	loaded, busy bool
+}
+
+// follow reads what key names, unless f has it or is busy.
+func follow[K comparable, R any](m *model, f *feed[K], key K, do call[R], then func(R)) {
+	if f.busy || f.loaded && f.key == key {
+		return
+	}
+	f.busy = true
+	start(m, do, func(result R, err error) {
+		if *f = (feed[K]{key: key, err: err, loaded: true}); err == nil {
+			then(result)
+		}
+	})
+}
+
+func failure[R any](_ R, err error) error { return err }

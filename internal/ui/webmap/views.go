@@ -1,0 +1,105 @@
+package webmap
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/library"
+	"github.com/dipper/dipper/internal/ui/markdown"
+	"github.com/dipper/dipper/internal/ui/views"
+	"github.com/dipper/dipper/memory"
+)
+
+func (s *Server) head(ctx context.Context, m *project.Memory, _ struct{}) (string, error) {
+	return views.Head(ctx, m)
+}
+
+// A projectView is what stands around every view.
+type projectView struct {
+	Name    string `json:"name"`
+	Waiting int    `json:"waiting"`
+	Watch   bool   `json:"watch"`
+	// Northstar is the document's first block that is no heading, if any.
+	Northstar *markdown.Element `json:"northstar"`
+}
+
+func (s *Server) project(ctx context.Context, m *project.Memory, _ struct{}) (projectView, error) {
+	board, err := views.ReadBoard(ctx, m, views.BoardRequest{})
+	if err != nil {
+		return projectView{}, err
+	}
+	view := projectView{Name: board.Name, Waiting: board.Waiting, Watch: s.watch}
+	northstar, err := s.document(ctx, m, memory.ShowDocumentRequest{Name: library.Northstar})
+	if err != nil && fault.From(err).Exit != fault.ExitUsage {
+		return view, err
+	}
+	if blocks := northstar.Body; len(blocks) > 0 {
+		isBody := func(e markdown.Element) bool { return e.Tag == "" || e.Tag[0] != 'h' }
+		view.Northstar = &blocks[max(slices.IndexFunc(blocks, isBody), 0)]
+	}
+	return view, nil
+}
+
+type documentView struct {
+	memory.DocumentSummary
+	Conflicts []event.Conflict   `json:"conflicts"`
+	Body      []markdown.Element `json:"body"`
+}
+
+func (s *Server) document(ctx context.Context, m *project.Memory, req memory.ShowDocumentRequest) (documentView, error) {
+	d, err := memory.ShowDocument(ctx, m, req)
+	return documentView{d.DocumentSummary, d.Conflicts, markdown.Elements(d.Text)}, err
+}
+
+// A moment is one event of a card's timeline.
+type moment struct {
+	event.Stamp
+	Type    string `json:"type"`
+	Summary string `json:"summary"`
+}
+
+type cardView struct {
+	project.CardDetail
+	PurposeBody []markdown.Element `json:"purposeBody"`
+	WhyNowBody  []markdown.Element `json:"whyNowBody"`
+	// Timeline holds the latest events, newest first.
+	Timeline      []moment `json:"timeline"`
+	TimelineTotal int      `json:"timelineTotal"`
+}
+
+func (s *Server) card(ctx context.Context, m *project.Memory, req cards.HistoryRequest) (cardView, error) {
+	detail, err := cards.Show(ctx, m, project.CardRequest{Card: req.Card})
+	if err != nil {
+		return cardView{}, err
+	}
+	history, err := views.LatestOfCard(ctx, m, detail.ID, *cmp.Or(req.Limit, new(project.DefaultLimit)))
+	view := cardView{detail, markdown.Elements(detail.Purpose), markdown.Elements(detail.WhyNow), []moment{}, history.Total}
+	for _, e := range slices.Backward(history.Events) {
+		view.Timeline = append(view.Timeline, moment{e.Stamp(), e.Type, e.Summary})
+	}
+	return view, err
+}
+
+type journeyView struct {
+	freshness.Journey
+	// Callsigns names the entries' cards, by id.
+	Callsigns map[string]string `json:"callsigns"`
+}
+
+func (s *Server) journey(ctx context.Context, m *project.Memory, page project.Paging) (journeyView, error) {
+	journey, err := freshness.ShowJourney(ctx, m, freshness.JourneyRequest{NewestFirst: true, Paging: page})
+	view := journeyView{journey, map[string]string{}}
+	for _, entry := range journey.Entries {
+		for _, id := range entry.Cards {
+			view.Callsigns[id] = card.Callsign(id)
+		}
+	}
+	return view, err
+}

@@ -1,0 +1,127 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/gitcmd"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/project"
+)
+
+// DoctorRequest asks whether all is well.
+type DoctorRequest struct {
+	// Fix mends what can be mended without loss.
+	Fix bool `json:"fix,omitempty"`
+	// Salvage is Fix, and then gives up the objects of which no copy was found.
+	Salvage bool `json:"salvage,omitempty"`
+	project.Transfer
+}
+
+// A Diagnosis is what doctor's checks found.
+type Diagnosis struct {
+	// OK is true if no check found a problem. Warnings do not count.
+	OK     bool              `json:"ok"`
+	Checks []project.Finding `json:"checks"`
+}
+
+// With returns d with further findings.
+func (d Diagnosis) With(more ...project.Finding) Diagnosis {
+	checks := slices.Concat(d.Checks, more)
+	return Diagnosis{OK: !slices.ContainsFunc(checks, func(f project.Finding) bool { return f.Status == project.Failing }), Checks: checks}
+}
+
+// ExitCode is 1 while there is a problem.
+func (d Diagnosis) ExitCode() int { return project.ExitCode(d.OK) }
+
+func healthy(name, format string, args ...any) project.Finding {
+	return project.Finding{Name: name, Status: project.Healthy, Detail: fmt.Sprintf(format, args...)}
+}
+
+func mended(name, format string, args ...any) project.Finding {
+	f := healthy(name, format, args...)
+	f.Fixed = true
+	return f
+}
+
+// failing turns an error into a finding, whose mend is the error's hint.
+func failing(name string, err error) project.Finding {
+	f := fault.From(err)
+	return project.Finding{Name: name, Status: project.Failing, Detail: f.Error(), Mend: f.Hint}
+}
+
+// Doctor checks this machine, and the caller's project if there is one. It
+// touches no other project.
+func Doctor(ctx context.Context, m *project.Memory, req DoctorRequest) (Diagnosis, error) {
+	req.Fix = req.Fix || req.Salvage
+	d := Diagnosis{}.With(checkGit(ctx))
+	p, err := project.Open(ctx, m)
+	attached := false
+	if req.Fix && fault.Is(err, "store-missing") && !m.Sync.Offline {
+		attached = fetchMissing(ctx, m, req.Transfer) == nil
+		if attached {
+			p, err = project.Open(ctx, m)
+		}
+	}
+	if err != nil {
+		link := failing("link", err)
+		if fault.Is(err, "unlinked") || fault.Is(err, "not-a-checkout") {
+			link.Status = project.Warning
+		}
+		c, _ := checkout.Find(ctx, m.Dir) // The link's finding tells of it.
+		return d.With(link).With(checkRemote(ctx, m, c)...), ctx.Err()
+	}
+	defer p.Close()
+
+	// The store comes first: the index may hold the last copy of what it has lost.
+	locks, store := checkLocks(ctx, p, req), checkStore(ctx, p, req)
+	whole := store.Status == project.Healthy
+	index := checkIndex(ctx, p, req.Fix && whole, store.Fixed)
+	link := healthy("link", "project %s", p.ID)
+	if attached {
+		link = mended("link", "fetched project %s from the remote", p.ID)
+	}
+	d = d.With(link, store, index, locks)
+	if whole && index.Status == project.Healthy {
+		d = d.With(checkEvents(ctx, p))
+	}
+	d = d.With(checkRemote(ctx, m, p.Checkout)...)
+	if whole && index.Status == project.Healthy {
+		d = d.With(checkUnsynced(ctx, p, req)...)
+	}
+	return d, ctx.Err()
+}
+
+func checkGit(ctx context.Context) project.Finding {
+	said, err := gitcmd.Git{}.Line(ctx, "version")
+	if err != nil {
+		return failing("git", err)
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(said, "git version %d.%d", &major, &minor); err != nil || major < 2 || major == 2 && minor < 36 {
+		return project.Finding{Name: "git", Status: project.Failing, Mend: "install git 2.36 or later",
+			Detail: text.Line(said, 80) + " cannot be told to flush what it fetches to the disk"}
+	}
+	return healthy("git", "%s", strings.TrimPrefix(said, "git "))
+}
+
+// fetchMissing gets the project that the checkout is linked to from the remote.
+func fetchMissing(ctx context.Context, m *project.Memory, t project.Transfer) error {
+	c, err := project.FindCheckout(ctx, m)
+	if err != nil {
+		return err
+	}
+	r, err := project.ConnectedRemote(m)
+	if err != nil {
+		return err
+	}
+	if err := project.ApartFromCode(ctx, c, r); err != nil {
+		return err
+	}
+	_, err = project.FetchProject(ctx, m, r, strings.ToLower(c.Project), nil, t)
+	return err
+}

@@ -1,0 +1,161 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// A NoteResult is a note as a write has left it.
+type NoteResult struct {
+	project.Note
+	project.Receipt
+}
+
+// writeNote writes the events that decide returns, and returns the note it names.
+// read is the reading of the note's paths that the write has made, or nil.
+func writeNote(ctx context.Context, p *project.Project, read *project.CodeReading, decide func(*index.View) (string, []event.Draft, error)) (NoteResult, error) {
+	var id string
+	err := p.Write(ctx, func(v *index.View) (drafts []event.Draft, err error) {
+		id, drafts, err = decide(v)
+		return drafts, err
+	})
+	if err != nil {
+		return NoteResult{}, err
+	}
+	return project.View(ctx, p, func(v *index.View) (NoteResult, error) {
+		n, _ := index.Notes().Get(v, id)
+		if read != nil {
+			return NoteResult{Note: read.Notes([]note.Note{n})[0]}, nil
+		}
+		return NoteResult{Note: p.Notes(ctx, []note.Note{n})[0]}, nil
+	})
+}
+
+// AddNoteRequest is a new note.
+type AddNoteRequest struct {
+	Text string `json:"text" need:""`
+	// Kind is observation if empty, or that of the note superseded.
+	Kind note.Kind `json:"kind,omitempty"`
+	// Card is empty for a project-wide note.
+	Card       string   `json:"card,omitempty"`
+	Paths      []string `json:"paths,omitempty"`
+	Supersedes string   `json:"supersedes,omitempty"`
+	project.Authored
+}
+
+// AddNote adds a note. One that supersedes another takes its card, kind and
+// paths, unless it has its own.
+func AddNote(ctx context.Context, m *project.Memory, req AddNoteRequest) (NoteResult, error) {
+	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
+		paths, err := notePaths(ctx, p, req.Paths, req.Supersedes)
+		if err != nil {
+			return NoteResult{}, err
+		}
+		anchor, read := anchorPaths(ctx, p, paths)
+		return writeNote(ctx, p, &read, func(v *index.View) (string, []event.Draft, error) {
+			card, err := project.FindCardID(v, req.Card)
+			var old note.Note
+			if err == nil && req.Supersedes != "" {
+				old, err = project.FindNote(v, req.Supersedes)
+			}
+			if err != nil {
+				return "", nil, err
+			}
+			n := note.Note{
+				Kind: cmp.Or(req.Kind, old.Kind, note.Observation), Text: req.Text,
+				Card: cmp.Or(card, old.Card), Paths: paths, Anchor: anchor, Supersedes: old.ID,
+			}
+			id, drafts := p.NewNote(v, n)
+			if first, _ := index.Notes().Get(v, id); len(drafts) == 0 && first.Anchor.Digest != anchor.Digest {
+				// Said again of other content, it is no mere retry.
+				return id, []event.Draft{first.Draft(note.Confirmed{Anchor: anchor})}, nil
+			}
+			if old.ID == "" || len(drafts) == 0 {
+				return id, drafts, nil
+			}
+			if old.SupersededBy != "" {
+				return "", nil, fault.Conflict("superseded", "note %s has already given way to %s", note.Short(old.ID), note.Short(old.SupersededBy)).
+					WithHint("read that one with `dipper read note:%s`, and supersede it instead", note.Short(old.SupersededBy))
+			}
+			return id, append(drafts, old.Draft(note.Superseded{By: id})), nil
+		})
+	})
+}
+
+// AnswerRequest answers a question.
+type AnswerRequest struct {
+	Note string `json:"note" need:""`
+	Text string `json:"text" need:""`
+	project.Authored
+}
+
+// AnswerNote answers a question, which then leaves the inbox.
+func AnswerNote(ctx context.Context, m *project.Memory, req AnswerRequest) (NoteResult, error) {
+	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
+		return writeNote(ctx, p, nil, func(v *index.View) (string, []event.Draft, error) {
+			n, err := project.FindNote(v, req.Note)
+			if err == nil && (n.Kind != note.Question || !n.Live()) {
+				err = fault.Usage("not-a-question", "note %s is no open question", note.Short(n.ID)).
+					WithHint("see the open ones with `dipper inbox`; to correct a note, add one with --supersedes")
+			}
+			if err != nil || slices.ContainsFunc(n.Answers, func(a note.Answer) bool { return a.Text == req.Text && a.Actor == p.Actor }) {
+				return n.ID, nil, err
+			}
+			return n.ID, []event.Draft{n.Draft(note.Answered{Text: req.Text})}, nil
+		})
+	})
+}
+
+// RetractRequest withdraws a note.
+type RetractRequest struct {
+	Note   string `json:"note" need:""`
+	Reason string `json:"reason,omitempty"`
+	project.Authored
+}
+
+// RetractNote takes a note out of briefs and search. It stays in history.
+func RetractNote(ctx context.Context, m *project.Memory, req RetractRequest) (NoteResult, error) {
+	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
+		return writeNote(ctx, p, nil, func(v *index.View) (string, []event.Draft, error) {
+			n, err := project.FindNote(v, req.Note)
+			if err != nil || n.Retracted {
+				return n.ID, nil, err
+			}
+			return n.ID, []event.Draft{n.Draft(note.Retracted{Reason: req.Reason})}, nil
+		})
+	})
+}
+
+// ListNotesRequest selects notes.
+type ListNotesRequest struct {
+	Card string    `json:"card,omitempty"`
+	Kind note.Kind `json:"kind,omitempty"`
+	// All adds superseded and retracted notes.
+	All bool `json:"all,omitempty"`
+	project.Paging
+}
+
+// A NoteList is a part of a list of notes, newest first.
+type NoteList struct {
+	Notes []project.Note `json:"notes"`
+	project.Paged
+}
+
+// ListNotes lists notes.
+func ListNotes(ctx context.Context, m *project.Memory, req ListNotesRequest) (NoteList, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (NoteList, error) {
+		card, err := project.FindCardID(v, req.Card)
+		if err != nil {
+			return NoteList{}, err
+		}
+		f := index.Filter{Card: card, Tag: string(req.Kind), Dead: req.All}
+		return NoteList{Notes: p.Notes(ctx, index.Notes().List(v, f, project.PageFor(req.Paging))), Paged: project.PagedAt(req.Paging, index.Notes().Count(v, f))}, nil
+	})
+}

@@ -1,0 +1,163 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/input"
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/plan"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/store/gitstore"
+	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/internal/store/local"
+)
+
+// InitRequest asks for a new project.
+type InitRequest struct {
+	// Name is that of the checkout's folder if empty.
+	Name string `json:"name,omitempty" limit:"title"`
+	// Manifest is the project's first content, if it has any.
+	Manifest *plan.Manifest `json:"-"`
+	project.Authored
+}
+
+// Init creates a project and links the caller's checkout to it.
+func Init(ctx context.Context, mem *project.Memory, req InitRequest) (project.About, error) {
+	if err := input.Check(&req, req.AllowSecret); err != nil {
+		return project.About{}, err
+	}
+	if m := req.Manifest; m != nil {
+		if err := input.Check(m, req.AllowSecret); err != nil {
+			return project.About{}, err
+		}
+		if len(m.Cards) == 0 {
+			return project.About{}, fault.Invalid([]string{"the manifest has no cards"}, "add at least one, or run `dipper init --empty`")
+		}
+		req.Actor, req.Name = cmp.Or(req.Actor, m.Actor), cmp.Or(req.Name, m.Name)
+	}
+	c, err := project.FindCheckout(ctx, mem)
+	if err != nil {
+		return project.About{}, err
+	}
+	if c.Project != "" {
+		return project.About{}, project.LinkedElsewhere(c)
+	}
+
+	id := uuid.NewString()
+	err = project.CreateHome(mem, id, func(dir local.Home) error { return createStore(ctx, mem, dir, id, c, req) })
+	if err != nil {
+		return project.About{}, project.Explain(mem, err)
+	}
+	if err := c.Link(ctx, id); err != nil {
+		return project.About{}, errors.Join(err, os.RemoveAll(string(project.HomeOf(mem, id))))
+	}
+	return project.Describe(ctx, mem, id, true), nil
+}
+
+// createStore writes a new project's store and first events.
+func createStore(ctx context.Context, m *project.Memory, dir local.Home, id string, c checkout.Checkout, req InitRequest) error {
+	store, err := gitstore.Create(ctx, dir.Store(), id, m.Now())
+	if err != nil {
+		return err
+	}
+	store.Close()
+	p, err := project.OpenAt(m, dir, id, c)
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	p.Actor = p.ActorOf(ctx, req.Authored)
+	created := event.ProjectCreated{Name: cmp.Or(strings.TrimSpace(req.Name), filepath.Base(c.Top)), RootCommits: c.RootCommits(ctx)}
+	return p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
+		drafts := []event.Draft{{Subject: event.About(event.ProjectKind, id), Payload: created}}
+		if req.Manifest == nil {
+			return drafts, nil
+		}
+		content, err := plan.ManifestEvents(p, v, *req.Manifest)
+		return append(drafts, content...), err
+	})
+}
+
+// LinkRequest names a project on this machine.
+type LinkRequest struct {
+	// ProjectID may be cut short, as long as it names only one.
+	ProjectID string `json:"projectId" need:""`
+}
+
+// Link ties the caller's checkout to an existing project.
+func Link(ctx context.Context, m *project.Memory, req LinkRequest) (project.About, error) {
+	if err := input.Check(&req, true); err != nil {
+		return project.About{}, err
+	}
+	c, err := project.FindCheckout(ctx, m)
+	if err != nil {
+		return project.About{}, err
+	}
+	ids, err := project.ProjectIDs(m)
+	if err != nil {
+		return project.About{}, err
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(req.ProjectID)) })
+	switch {
+	case len(ids) == 0:
+		return project.About{}, fault.Usage("unknown-project", "there is no project %q under %s", text.Clip(req.ProjectID, 80), m.Root).
+			WithHint("see those here with `dipper project list`, or fetch a shared one with `dipper attach`")
+	case len(ids) > 1:
+		return project.About{}, project.Ambiguous(req.ProjectID, "project", ids)
+	case c.Project == "":
+		err = c.Link(ctx, ids[0])
+	case !strings.EqualFold(c.Project, ids[0]):
+		err = project.LinkedElsewhere(c)
+	}
+	if err != nil {
+		return project.About{}, err
+	}
+	return project.Describe(ctx, m, ids[0], true), nil
+}
+
+// Unlinked tells which project a checkout has left. ProjectID is empty if it had none.
+type Unlinked struct {
+	ProjectID string `json:"projectId"`
+}
+
+// Unlink removes the link from the caller's checkout. The project stays.
+func Unlink(ctx context.Context, m *project.Memory, _ struct{}) (Unlinked, error) {
+	c, err := project.FindCheckout(ctx, m)
+	if err != nil || c.Project == "" {
+		return Unlinked{}, err
+	}
+	return Unlinked{c.Project}, c.Unlink(ctx)
+}
+
+// ProjectList is the projects under the root.
+type ProjectList struct {
+	Projects []project.About `json:"projects"`
+	project.Paged
+}
+
+// ListProjects lists the projects under the root. It works from any folder.
+func ListProjects(ctx context.Context, m *project.Memory, req project.Paging) (ProjectList, error) {
+	if err := input.Check(&req, true); err != nil {
+		return ProjectList{}, err
+	}
+	ids, err := project.ProjectIDs(m)
+	if err != nil {
+		return ProjectList{}, err
+	}
+	c, _ := checkout.Find(ctx, m.Dir) // Outside a checkout, none is linked.
+	all := lists.Map(ids, func(id string) project.About { return project.Describe(ctx, m, id, id == c.Project) })
+	slices.SortStableFunc(all, func(x, y project.About) int { return strings.Compare(x.Name, y.Name) })
+	return ProjectList{Projects: project.Cut(all, req), Paged: project.PagedAt(req, len(all))}, nil
+}

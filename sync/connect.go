@@ -1,0 +1,73 @@
+package sync
+
+import (
+	"context"
+
+	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/store/remote"
+)
+
+// ConnectRequest names this machine's memory remote.
+type ConnectRequest struct {
+	// Remote is OWNER/REPO on GitHub, a git URL, or a path.
+	Remote string `json:"remote"`
+	Create bool   `json:"create,omitempty"`
+	// Login, if it is set, runs a command on the user's terminal.
+	Login func(args []string) error `json:"-"`
+}
+
+// Connected is this machine's memory remote.
+type Connected struct {
+	Remote string `json:"remote"`
+	// GitHub is HOST/OWNER/REPO, or null for another host.
+	GitHub  *string `json:"github"`
+	Created bool    `json:"created"`
+	// Private is true if that was confirmed, which only GitHub can do.
+	Private bool `json:"private"`
+	// Shared counts the projects here that sync with it, and SharedElsewhere
+	// those that were shared with another, and now sync with none.
+	Shared          int `json:"shared"`
+	SharedElsewhere int `json:"sharedElsewhere"`
+}
+
+// Connect sets this machine's memory remote. It uploads nothing, and works from any folder.
+func Connect(ctx context.Context, m *project.Memory, req ConnectRequest) (Connected, error) {
+	c, _ := checkout.Find(ctx, m.Dir) // Outside a checkout, share makes the same check.
+	r, err := remote.Connect(ctx, remote.Target{
+		Name: req.Remote, Dir: m.Dir, Create: req.Create, Login: req.Login,
+		Admit: func(r remote.Remote) error { return project.ApartFromCode(ctx, c, r) },
+	})
+	if err == nil {
+		err = project.RemoteFile(m).Write(r)
+	}
+	if err != nil {
+		return Connected{}, project.Explain(m, err)
+	}
+	result := Connected{Remote: r.URL, Created: req.Create, Private: r.GitHub.Name != ""}
+	if result.Private {
+		result.GitHub = new(r.GitHub.String())
+	}
+	ids, err := project.ProjectIDs(m)
+	for _, id := range ids {
+		switch project.ConsentFile(project.HomeOf(m, id)).Recall().URL {
+		case "":
+		case r.URL:
+			result.Shared++
+		default:
+			result.SharedElsewhere++
+		}
+	}
+	return result, err
+}
+
+// Disconnected names the remote that this machine has left. It is null if there was none.
+type Disconnected struct {
+	Remote *string `json:"remote"`
+}
+
+// Disconnect stops all sync. Every project stays, here and on the remote.
+func Disconnect(_ context.Context, m *project.Memory, _ struct{}) (Disconnected, error) {
+	left := Disconnected{project.OrNull(project.RemoteFile(m).Recall().URL)}
+	return left, project.Explain(m, project.RemoteFile(m).Remove())
+}
