@@ -21,7 +21,8 @@ type intake struct {
 
 func measureIntake(l *lab, name string, list []task, withTaskwarrior bool) intake {
 	in := intake{name: fmt.Sprint(len(list), " cards", name)}
-	p, beads := &project{lab: l}, beadsRecords(l, list)
+	p := &project{lab: l}
+	beads := beadsRecords(l, list)
 	in.dipper = &trial{call: func(int) call {
 		var err error
 		p.checkout, err = os.MkdirTemp(l.dir, "import-")

@@ -73,7 +73,11 @@ func (l *lab) run(c call) (string, time.Duration) {
 	}
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(l.ctx, c.args[0], c.args[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, slices.Concat(l.env, c.env), c.stdin, &stdout, &stderr
+	cmd.Dir = c.dir
+	cmd.Env = slices.Concat(l.env, c.env)
+	cmd.Stdin = c.stdin
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		l.err = fmt.Errorf("%s: %w\n%s", strings.Join(c.args, " "), err, &stderr)

@@ -44,7 +44,8 @@ func main() {
 	} else {
 		err = run(ctx, o)
 	}
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		log.Fatal(err)
 	}
 }

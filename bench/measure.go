@@ -97,17 +97,22 @@ const busyEvents = 5000
 func measure(l *lab, o options) *results {
 	r := &results{options: o}
 	floor := func() *trial { return &trial{call: func(int) call { return call{args: []string{l.floor}} }} }
-	small, large := newProject(l, "small", tasks(o.small), 0), newProject(l, "large", tasks(o.large), 0)
+	small := newProject(l, "small", tasks(o.small), 0)
+	large := newProject(l, "large", tasks(o.large), 0)
 	busy := newProject(l, "busy", small.tasks, busyEvents)
 	small.loosen()
 	for _, p := range []*project{small, large, busy} {
 		l.run(p.dipper("cache", "prune"))
 	}
 	r.overhead = small.overhead()
-	r.rebuildSmall, r.rebuildLarge = small.rebuild(), large.rebuild()
+	r.rebuildSmall = small.rebuild()
+	r.rebuildLarge = large.rebuild()
 	busy.rebuild()
 
-	r.floor, r.small, r.large, r.busy = floor(), small.suite(), large.suite(), busy.suite()
+	r.floor = floor()
+	r.small = small.suite()
+	r.large = large.suite()
+	r.busy = busy.suite()
 	l.race("Dipper", l.rounds, slices.Concat(suite{r.floor}, r.small, r.large, r.busy)...)
 	r.packedFloor, r.packed = floor(), large.suite(large.dipper("cache", "prune"))
 	l.race("Dipper, right after upkeep", l.rounds/4+1, append(suite{r.packedFloor}, r.packed...)...)

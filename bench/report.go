@@ -70,7 +70,9 @@ func (r *results) print(w io.Writer) {
 	head(fmt.Sprint("At ", r.options.large, " cards"), "ms", "× floor", "after upkeep", "target",
 		fmt.Sprint("× ", r.options.small, " cards"), fmt.Sprint("× with ", busyEvents, " events"), "peak MiB")
 	for _, t := range r.large {
-		limit, small, peak := targetOf(t.name).floors, r.small.named(t.name).median(), float64(t.peak)/(1<<20)
+		limit := targetOf(t.name).floors
+		small := r.small.named(t.name).median()
+		peak := float64(t.peak) / (1 << 20)
 		row(t.name, ms(t.median()), within(t.median(), floor, limit), within(r.packed.named(t.name).median(), r.packedFloor.median(), limit),
 			fmt.Sprint(limit), within(t.median(), small, mostGrowth), within(r.busy.named(t.name).median(), small, mostGrowth),
 			judged(peak, peak <= mostMemory))
@@ -106,7 +108,8 @@ func (r *results) print(w io.Writer) {
 
 	head("Importing, in ms", "`dipper import`", "`task import`", "ratio", "Dipper, with a first list", "Taskwarrior, with a first list")
 	for _, in := range r.intakes {
-		ours, theirs := in.dipper.median(), in.taskwarrior.median()
+		ours := in.dipper.median()
+		theirs := in.taskwarrior.median()
 		if listed := ms(ours + in.dipperList.median()); theirs == 0 {
 			row(in.name, ms(ours), "", "", listed, "")
 		} else {

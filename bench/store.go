@@ -106,7 +106,8 @@ func (h *history) add(d event.Draft, work string, text ...string) {
 }
 
 func (h *history) task(t task, i int) {
-	c, work := card.Card{ID: t.id}, randomID("work", t.id)
+	c := card.Card{ID: t.id}
+	work := randomID("work", t.id)
 	content := card.Content{Title: t.title, Purpose: t.purpose, Acceptance: t.acceptance, Priority: t.priority}
 	if t.after >= 0 {
 		content.DependsOn = []string{h.tasks[t.after].id}
@@ -134,7 +135,8 @@ func (h *history) task(t task, i int) {
 
 // remark adds one of a long run of edits, notes and checkpoints.
 func (h *history) remark(t task, i int) {
-	said, id := fmt.Sprint(t.comments[i%4], " ", i), randomID(t.id, fmt.Sprint(i))
+	said := fmt.Sprint(t.comments[i%4], " ", i)
+	id := randomID(t.id, fmt.Sprint(i))
 	h.add([]event.Draft{
 		card.Card{ID: t.id}.Draft(card.Updated{WhyNow: &said}),
 		note.Note{ID: id, Kind: note.Observation, Text: said, Card: t.id}.Add(),

@@ -9,11 +9,11 @@ import (
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // An AppendType is a kind of event that a caller may append to a card.
@@ -27,16 +27,16 @@ func (AppendType) Choices() []string {
 // AppendRequest is one event for a card. Its type decides which keys it takes.
 type AppendRequest struct {
 	Target
-	Type        AppendType  `json:"type" need:""`
-	Text        string      `json:"text,omitempty"`
-	Status      card.Status `json:"status,omitempty"`
-	Reason      string      `json:"reason,omitempty"`
-	Integration string      `json:"integration,omitempty"`
-	Patch       *card.Patch `json:"patch,omitempty"`
-	Replacement string      `json:"replacement,omitempty"`
-	By          string      `json:"by,omitempty"`
-	prove.Proving
-	project.Authored
+	Type        AppendType `json:"type" need:""`
+	Text        string     `json:"text,omitempty"`
+	Status      Status     `json:"status,omitempty"`
+	Reason      string     `json:"reason,omitempty"`
+	Integration string     `json:"integration,omitempty"`
+	Patch       *Patch     `json:"patch,omitempty"`
+	Replacement string     `json:"replacement,omitempty"`
+	By          string     `json:"by,omitempty"`
+	Proving
+	memory.Authored
 }
 
 // Problems lists the keys that the type needs and lacks, or has no use for.
@@ -72,7 +72,7 @@ func (r AppendRequest) Problems() []string {
 }
 
 // Append adds one event to a card. It is the long form of the other writes.
-func Append(ctx context.Context, m *project.Memory, req AppendRequest) (Result, error) {
+func Append(ctx context.Context, m *memory.Memory, req AppendRequest) (Result, error) {
 	if err := input.Check(&req, req.AllowSecret); err != nil {
 		return Result{}, err
 	}

@@ -11,19 +11,20 @@ import (
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // A Result is a card as a write has left it.
 type Result struct {
-	project.CardDetail
+	CardDetail
 	// NowReady lists the cards that the write made ready.
-	NowReady []project.CardSummary `json:"nowReady"`
-	project.Receipt
+	NowReady []CardSummary `json:"nowReady"`
+	memory.Receipt
 }
 
 func cardResult(ctx context.Context, p *project.Project, id string) (Result, error) {
 	return project.View(ctx, p, func(v *index.View) (Result, error) {
-		return Result{CardDetail: p.Detail(ctx, v, id), NowReady: []project.CardSummary{}}, nil
+		return Result{CardDetail: p.Detail(ctx, v, id), NowReady: []CardSummary{}}, nil
 	})
 }
 
@@ -57,15 +58,15 @@ type Target struct {
 
 // CreateRequest is a new card's keys. Only the title is needed.
 type CreateRequest struct {
-	card.Patch
-	project.Authored
+	Patch
+	memory.Authored
 }
 
 // Foresee lists the problems that can be told without the store.
 func (r CreateRequest) Foresee() []string { return r.Onto(card.Blank()).Problems() }
 
 // Create makes a card. A retry returns the first.
-func Create(ctx context.Context, m *project.Memory, req CreateRequest) (Result, error) {
+func Create(ctx context.Context, m *memory.Memory, req CreateRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		var id string
 		err := p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
@@ -102,15 +103,15 @@ type Members struct {
 // its lists and to take from them.
 type EditRequest struct {
 	Target
-	card.Patch
+	Patch
 	Add    Members `json:"add,omitzero"`
 	Remove Members `json:"remove,omitzero"`
 	Reason string  `json:"reason,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // Edit changes a card's content.
-func Edit(ctx context.Context, m *project.Memory, req EditRequest) (Result, error) {
+func Edit(ctx context.Context, m *memory.Memory, req EditRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		return changeCard(ctx, p, req.Target, func(v *index.View, c card.Card) ([]event.Draft, error) {
 			pl := plan.New(v, p.CleanPath)

@@ -10,16 +10,17 @@ import (
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // An Inbox is a part of what waits on a person, most urgent first.
 type Inbox struct {
-	Items []project.InboxItem `json:"items"`
-	project.Paged
+	Items []InboxItem `json:"items"`
+	memory.Paged
 }
 
 // ShowInbox lists what waits on a person.
-func ShowInbox(ctx context.Context, m *project.Memory, req project.Paging) (Inbox, error) {
+func ShowInbox(ctx context.Context, m *memory.Memory, req memory.Paging) (Inbox, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Inbox, error) {
 		// Trust is this machine's own, so the index cannot hold those items.
 		local, upTo := trustItems(p, v), index.Page{}
@@ -42,7 +43,9 @@ func trustItems(p *project.Project, v *index.View) []index.Waiting {
 			item.ID = owners[0].ID()
 			name, what := item.ID, "star "+item.ID+": command"
 			if owners[0].Kind() == card.SubjectKind {
-				item.Card, name, what = item.ID, card.Callsign(item.ID), "check"
+				item.Card = item.ID
+				name = card.Callsign(item.ID)
+				what = "check"
 			}
 			item.Text = fmt.Sprintf("%s `%s` is not trusted on this machine, so it will not run", what, text.Line(command, 300))
 			item.Hint += " " + name

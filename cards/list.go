@@ -7,29 +7,30 @@ import (
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // ListRequest selects cards. With nothing set, it selects all that are not retired.
 type ListRequest struct {
-	Status card.Status `json:"status,omitempty"`
-	Ready  bool        `json:"ready,omitempty"`
+	Status Status `json:"status,omitempty"`
+	Ready  bool   `json:"ready,omitempty"`
 	// Labels must all be on a card.
 	Labels []string `json:"labels,omitempty"`
 	// Family names any card of the family.
 	Family         string `json:"family,omitempty"`
 	Tranche        string `json:"tranche,omitempty"`
 	IncludeRetired bool   `json:"includeRetired,omitempty"`
-	project.Paging
+	memory.Paging
 }
 
 // A CardList is a part of a list of cards.
 type CardList struct {
-	Cards []project.Card `json:"cards"`
-	project.Paged
+	Cards []Card `json:"cards"`
+	memory.Paged
 }
 
 // List lists cards in order of work.
-func List(ctx context.Context, m *project.Memory, req ListRequest) (CardList, error) {
+func List(ctx context.Context, m *memory.Memory, req ListRequest) (CardList, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (CardList, error) {
 		f, err := req.filter(v)
 		if err != nil {
@@ -48,12 +49,12 @@ func (req ListRequest) filter(v *index.View) (index.CardFilter, error) {
 type TreeRequest struct {
 	Card           string `json:"card,omitempty"`
 	IncludeRetired bool   `json:"includeRetired,omitempty"`
-	project.Paging
+	memory.Paging
 }
 
 // A Branch is a card at its place in a tree.
 type Branch struct {
-	project.CardSummary
+	CardSummary
 	Depth     int      `json:"depth"`
 	Parent    *string  `json:"parent"`
 	DependsOn []string `json:"dependsOn"`
@@ -64,11 +65,11 @@ type Branch struct {
 // A Tree lists cards depth first, each after its parent.
 type Tree struct {
 	Cards []Branch `json:"cards"`
-	project.Paged
+	memory.Paged
 }
 
 // ShowTree returns cards by their parents, with their dependencies.
-func ShowTree(ctx context.Context, m *project.Memory, req TreeRequest) (Tree, error) {
+func ShowTree(ctx context.Context, m *memory.Memory, req TreeRequest) (Tree, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Tree, error) {
 		top, err := project.FindCardID(v, req.Card)
 		if err != nil {
@@ -81,7 +82,9 @@ func ShowTree(ctx context.Context, m *project.Memory, req TreeRequest) (Tree, er
 		all := outline(v.Graph(), roots, req.IncludeRetired)
 		return Tree{Cards: lists.Map(project.Cut(all, req.Paging), func(b Branch) Branch {
 			c, _ := v.Card(b.ID)
-			b.CardSummary, b.Parent, b.DependsOn = p.Summary(v, c), project.OrNull(c.Parent.Value()), c.DependsOn.Values()
+			b.CardSummary = p.Summary(v, c)
+			b.Parent = project.OrNull(c.Parent.Value())
+			b.DependsOn = c.DependsOn.Values()
 			return b
 		}), Paged: project.PagedAt(req.Paging, len(all))}, nil
 	})
@@ -100,8 +103,10 @@ func outline(g card.Graph, roots []string, retired bool) []Branch {
 				continue
 			}
 			at := len(all)
-			all, seen[id] = append(all, Branch{CardSummary: project.CardSummary{ID: id}, Depth: depth}), true
-			if add(g.Children(id), depth+1); len(all) == at+1 && g.Node(id).Retired && !retired {
+			all = append(all, Branch{CardSummary: CardSummary{ID: id}, Depth: depth})
+			seen[id] = true
+			add(g.Children(id), depth+1)
+			if len(all) == at+1 && g.Node(id).Retired && !retired {
 				all = all[:at]
 			} else {
 				last = at

@@ -12,24 +12,25 @@ import (
 	"github.com/dipper/dipper/internal/rules/library"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // Applied says what a manifest changed.
 type Applied struct {
-	ProjectID string                `json:"projectId"`
-	Revision  string                `json:"revision"`
-	Created   []project.CardSummary `json:"created"`
-	Updated   []project.CardSummary `json:"updated"`
-	Documents []string              `json:"documents"`
+	ProjectID string        `json:"projectId"`
+	Revision  string        `json:"revision"`
+	Created   []CardSummary `json:"created"`
+	Updated   []CardSummary `json:"updated"`
+	Documents []string      `json:"documents"`
 	// Notes and Evidence count those that were added.
 	Notes    int `json:"notes"`
 	Evidence int `json:"evidence"`
-	project.Receipt
+	memory.Receipt
 }
 
 // Apply changes what a manifest mentions, and nothing else, if the project is
 // at the manifest's expectedRevision.
-func Apply(ctx context.Context, mem *project.Memory, m plan.Manifest) (Applied, error) {
+func Apply(ctx context.Context, mem *memory.Memory, m memory.Manifest) (Applied, error) {
 	return project.Command(ctx, mem, &m, func(p *project.Project) (Applied, error) {
 		var drafts []event.Draft
 		err := p.Write(ctx, func(v *index.View) (_ []event.Draft, err error) {
@@ -37,10 +38,10 @@ func Apply(ctx context.Context, mem *project.Memory, m plan.Manifest) (Applied, 
 			case v.Revision():
 				drafts, err = plan.ManifestEvents(p, v, m)
 			case "":
-				err = fault.Usage("invalid-input", "expectedRevision is missing").
+				err = fault.Usage(fault.CodeInvalidInput, "expectedRevision is missing").
 					WithHint("the project is at revision %s; put that in the file, or pass --expect %[1]s", v.Revision())
 			default:
-				err = fault.Conflict("stale-revision", "the project changed after revision %s", text.Line(m.ExpectedRevision, 40)).
+				err = fault.Conflict(fault.CodeStaleRevision, "the project changed after revision %s", text.Line(m.ExpectedRevision, 40)).
 					WithHint("review it with `dipper orient`, then set expectedRevision to %s", v.Revision())
 			}
 			return drafts, err
@@ -69,6 +70,7 @@ func describeApplied(p *project.Project, v *index.View, drafts []event.Draft) Ap
 			result.Evidence++
 		}
 	}
-	result.Created, result.Updated = p.SummariesOf(v, created), p.SummariesOf(v, updated)
+	result.Created = p.SummariesOf(v, created)
+	result.Updated = p.SummariesOf(v, updated)
 	return result
 }

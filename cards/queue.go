@@ -10,35 +10,36 @@ import (
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // A Queue is the unfinished cards in the owner's order.
 type Queue struct {
-	Cards     []project.CardSummary `json:"cards"`
-	Conflicts []event.Conflict      `json:"conflicts"`
-	project.Paged
+	Cards     []CardSummary     `json:"cards"`
+	Conflicts []memory.Conflict `json:"conflicts"`
+	memory.Paged
 }
 
 // A QueueResult is the queue as a write has left it.
 type QueueResult struct {
 	Queue
-	project.Receipt
+	memory.Receipt
 }
 
-func queueOf(p *project.Project, v *index.View, paging project.Paging) Queue {
+func queueOf(p *project.Project, v *index.View, paging memory.Paging) Queue {
 	q, _ := index.Queues().Get(v, card.QueueID)
 	open := slices.DeleteFunc(q.Cards(), func(id string) bool { return !v.Graph().Node(id).Open() })
 	return Queue{Cards: p.SummariesOf(v, project.Cut(open, paging)), Conflicts: lists.NonNil(q.Conflicts()), Paged: project.PagedAt(paging, len(open))}
 }
 
 // ShowQueue returns the queue.
-func ShowQueue(ctx context.Context, m *project.Memory, req project.Paging) (Queue, error) {
+func ShowQueue(ctx context.Context, m *memory.Memory, req memory.Paging) (Queue, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Queue, error) { return queueOf(p, v, req), nil })
 }
 
 // QueueHistory lists the changes to the queue.
-func QueueHistory(ctx context.Context, m *project.Memory, req project.Paging) (project.History, error) {
-	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (project.History, error) {
+func QueueHistory(ctx context.Context, m *memory.Memory, req memory.Paging) (memory.History, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (memory.History, error) {
 		return p.History(v, event.About(card.QueueKind, card.QueueID), req), nil
 	})
 }
@@ -46,25 +47,25 @@ func QueueHistory(ctx context.Context, m *project.Memory, req project.Paging) (p
 // QueueRequest names cards, in order.
 type QueueRequest struct {
 	Cards []string `json:"cards" need:""`
-	project.Authored
+	memory.Authored
 }
 
 // SetQueue makes the given cards the whole queue.
-func SetQueue(ctx context.Context, m *project.Memory, req QueueRequest) (QueueResult, error) {
+func SetQueue(ctx context.Context, m *memory.Memory, req QueueRequest) (QueueResult, error) {
 	return changeQueue(ctx, m, req, card.Queue.Set)
 }
 
 // AddToQueue puts cards at the end of the queue.
-func AddToQueue(ctx context.Context, m *project.Memory, req QueueRequest) (QueueResult, error) {
+func AddToQueue(ctx context.Context, m *memory.Memory, req QueueRequest) (QueueResult, error) {
 	return changeQueue(ctx, m, req, card.Queue.Add)
 }
 
 // RemoveFromQueue takes cards out of the queue.
-func RemoveFromQueue(ctx context.Context, m *project.Memory, req QueueRequest) (QueueResult, error) {
+func RemoveFromQueue(ctx context.Context, m *memory.Memory, req QueueRequest) (QueueResult, error) {
 	return changeQueue(ctx, m, req, func(q card.Queue, ids []string) []event.Draft { return q.Set(event.Without(q.Cards(), ids)) })
 }
 
-func changeQueue(ctx context.Context, m *project.Memory, req QueueRequest, change func(card.Queue, []string) []event.Draft) (QueueResult, error) {
+func changeQueue(ctx context.Context, m *memory.Memory, req QueueRequest, change func(card.Queue, []string) []event.Draft) (QueueResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (QueueResult, error) {
 		var ids []string
 		err := p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
@@ -87,7 +88,7 @@ func changeQueue(ctx context.Context, m *project.Memory, req QueueRequest, chang
 			q, _ := index.Queues().Get(v, card.QueueID)
 			removed := event.Without(ids, q.Cards())
 			hidden = slices.DeleteFunc(event.Without(ids, removed), func(id string) bool { return v.Graph().Node(id).Open() })
-			return QueueResult{Queue: queueOf(p, v, project.Paging{})}, nil
+			return QueueResult{Queue: queueOf(p, v, memory.Paging{})}, nil
 		})
 		if len(hidden) > 0 {
 			p.Warnf("done or retired, and so not shown in the queue until reopened: %s", text.Clip(card.Callsigns(hidden), 200))

@@ -9,6 +9,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // RetireRequest takes a card out of the unfinished work.
@@ -16,11 +17,11 @@ type RetireRequest struct {
 	Target
 	Reason      string `json:"reason"`
 	Replacement string `json:"replacement,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // Retire hides a card. It neither deletes nor completes it.
-func Retire(ctx context.Context, m *project.Memory, req RetireRequest) (Result, error) {
+func Retire(ctx context.Context, m *memory.Memory, req RetireRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		var stranded []string
 		result, err := changeCard(ctx, p, req.Target, func(v *index.View, c card.Card) ([]event.Draft, error) {
@@ -49,11 +50,11 @@ func Retire(ctx context.Context, m *project.Memory, req RetireRequest) (Result, 
 type ReasonRequest struct {
 	Target
 	Reason string `json:"reason,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // Restore brings a retired card back.
-func Restore(ctx context.Context, m *project.Memory, req ReasonRequest) (Result, error) {
+func Restore(ctx context.Context, m *memory.Memory, req ReasonRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		return changeCard(ctx, p, req.Target, func(_ *index.View, c card.Card) ([]event.Draft, error) {
 			if !c.IsRetired() && !c.Retirement.Conflicted() {

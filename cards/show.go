@@ -6,14 +6,15 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // Show returns one card.
-func Show(ctx context.Context, m *project.Memory, req project.CardRequest) (project.CardDetail, error) {
-	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (project.CardDetail, error) {
+func Show(ctx context.Context, m *memory.Memory, req CardRequest) (CardDetail, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (CardDetail, error) {
 		c, err := project.FindCard(v, req.Card)
 		if err != nil {
-			return project.CardDetail{}, err
+			return CardDetail{}, err
 		}
 		return p.Detail(ctx, v, c.ID), nil
 	})
@@ -22,17 +23,17 @@ func Show(ctx context.Context, m *project.Memory, req project.CardRequest) (proj
 // HistoryRequest names a card.
 type HistoryRequest struct {
 	Card string `json:"card" need:""`
-	project.Paging
+	memory.Paging
 }
 
 // ShowHistory lists a card's events, with those of its notes and work sessions.
-func ShowHistory(ctx context.Context, m *project.Memory, req HistoryRequest) (project.History, error) {
-	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (project.History, error) {
+func ShowHistory(ctx context.Context, m *memory.Memory, req HistoryRequest) (memory.History, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (memory.History, error) {
 		c, err := project.FindCard(v, req.Card)
 		if err != nil {
-			return project.History{}, err
+			return memory.History{}, err
 		}
 		events, total := v.History(c.ID, project.PageFor(req.Paging))
-		return project.History{Events: lists.Map(events, project.EventOf), Store: p.Home.Store(), Paged: project.PagedAt(req.Paging, total)}, nil
+		return memory.History{Events: lists.Map(events, project.EventOf), Store: p.Home.Store(), Paged: project.PagedAt(req.Paging, total)}, nil
 	})
 }

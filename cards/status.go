@@ -12,24 +12,25 @@ import (
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // StatusRequest moves a card.
 type StatusRequest struct {
 	Target
-	Status card.Status `json:"status" need:""`
-	Reason string      `json:"reason,omitempty"`
+	Status Status `json:"status" need:""`
+	Reason string `json:"reason,omitempty"`
 	// Integration says how a card that asks for it brought its children together.
 	Integration string `json:"integration,omitempty"`
-	prove.Proving
-	project.Authored
+	Proving
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
 func (r StatusRequest) Problems() []string { return prove.WaiverProblems(r.Proving, r.Status) }
 
 // SetStatus moves a card, by the same rules as a handoff.
-func SetStatus(ctx context.Context, m *project.Memory, req StatusRequest) (Result, error) {
+func SetStatus(ctx context.Context, m *memory.Memory, req StatusRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		return moveCard(ctx, p, req.Target, req.Proving, func(v *index.View, c card.Card, proof card.Proof) ([]event.Draft, error) {
 			reason := text.Join("\n", req.Reason, req.Integration)
@@ -60,7 +61,7 @@ func move(v *index.View, c card.Card, to card.Status, reason, integration string
 
 // moveCard is changeCard for a change that may finish the card, and so run its
 // checks and make other cards ready.
-func moveCard(ctx context.Context, p *project.Project, t Target, g prove.Proving, decide func(*index.View, card.Card, card.Proof) ([]event.Draft, error)) (result Result, err error) {
+func moveCard(ctx context.Context, p *project.Project, t Target, g Proving, decide func(*index.View, card.Card, card.Proof) ([]event.Draft, error)) (result Result, err error) {
 	wasDone, prover := false, prove.NewProver(p, g)
 	err = prover.Try(ctx, "mend what fails, then run the command again", func() (err error) {
 		result, err = changeCard(ctx, p, t, func(v *index.View, c card.Card) ([]event.Draft, error) {
@@ -73,7 +74,7 @@ func moveCard(ctx context.Context, p *project.Project, t Target, g prove.Proving
 	if err != nil || wasDone || result.Status != card.Done {
 		return result, err
 	}
-	result.NowReady, err = project.View(ctx, p, func(v *index.View) ([]project.CardSummary, error) { return p.FreedBy(v, result.ID), nil })
+	result.NowReady, err = project.View(ctx, p, func(v *index.View) ([]CardSummary, error) { return p.FreedBy(v, result.ID), nil })
 	return result, err
 }
 
@@ -83,17 +84,18 @@ type AcceptRequest struct {
 	// By is the person. It is the actor unless that is an agent, and then git's user.name.
 	By     string `json:"by,omitempty" limit:"title"`
 	Reason string `json:"reason,omitempty"`
-	prove.Proving
-	project.Authored
+	Proving
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
 func (r AcceptRequest) Problems() []string { return prove.WaiverProblems(r.Proving, card.Done) }
 
 // Accept records a person's acceptance. A card in review becomes done, if its checks pass.
-func Accept(ctx context.Context, m *project.Memory, req AcceptRequest) (Result, error) {
+func Accept(ctx context.Context, m *memory.Memory, req AcceptRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
-		person, relay := p.PersonBehind(ctx, req.By), p.Actor
+		person := p.PersonBehind(ctx, req.By)
+		relay := p.Actor
 		if person == relay {
 			relay = cmp.Or(p.Caller.Agent, relay)
 		}

@@ -11,20 +11,21 @@ import (
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // TrancheRequest is a set of cards to make together.
 type TrancheRequest struct {
 	Title string `json:"title" limit:"title"`
 	Nodes []Node `json:"nodes"`
-	project.Authored
+	memory.Authored
 }
 
 // A Node is one card of a tranche. Its parent and dependsOn may name the keys
 // of other nodes, or cards that exist.
 type Node struct {
 	Key string `json:"key" limit:"title"`
-	card.Patch
+	Patch
 }
 
 func (n Node) at(i int) string { return plan.ItemAt("nodes", i, n.Key) }
@@ -59,9 +60,9 @@ func (r TrancheRequest) Foresee() []string {
 
 // A Tranche is a set of cards that were planned together, and how far they have come.
 type Tranche struct {
-	ID      string      `json:"id"`
-	Title   string      `json:"title"`
-	Created event.Stamp `json:"created"`
+	ID      string       `json:"id"`
+	Title   string       `json:"title"`
+	Created memory.Stamp `json:"created"`
 	// Total and Done count its cards that are not retired.
 	Total int `json:"total"`
 	Done  int `json:"done"`
@@ -70,9 +71,9 @@ type Tranche struct {
 // A TrancheDetail is a tranche with its cards, in the order they were given.
 type TrancheDetail struct {
 	Tranche
-	Cards  []project.Card        `json:"cards"`
-	Offset int                   `json:"offset"`
-	Ready  []project.CardSummary `json:"ready"`
+	Cards  []Card        `json:"cards"`
+	Offset int           `json:"offset"`
+	Ready  []CardSummary `json:"ready"`
 	// Parallel lists groups of ready cards, by id, whose paths do not overlap.
 	Parallel [][]string `json:"parallel"`
 }
@@ -80,11 +81,11 @@ type TrancheDetail struct {
 // A TrancheResult is a tranche that was just made.
 type TrancheResult struct {
 	TrancheDetail
-	project.Receipt
+	memory.Receipt
 }
 
 // CreateTranche validates a tranche whole, and writes it in one commit.
-func CreateTranche(ctx context.Context, m *project.Memory, req TrancheRequest) (TrancheResult, error) {
+func CreateTranche(ctx context.Context, m *memory.Memory, req TrancheRequest) (TrancheResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (TrancheResult, error) {
 		req.Actor = p.Actor
 		created := card.TrancheCreated{Title: req.Title, Digest: digest.Of(req)}
@@ -108,7 +109,7 @@ func CreateTranche(ctx context.Context, m *project.Memory, req TrancheRequest) (
 		}
 		return project.View(ctx, p, func(v *index.View) (TrancheResult, error) {
 			t, _ := index.Tranches().Get(v, id)
-			return TrancheResult{TrancheDetail: trancheDetail(p, v, t, project.Paging{Limit: new(0)})}, nil
+			return TrancheResult{TrancheDetail: trancheDetail(p, v, t, memory.Paging{Limit: new(0)})}, nil
 		})
 	})
 }
@@ -121,7 +122,7 @@ func trancheOf(v *index.View, t card.Tranche) Tranche {
 	}
 }
 
-func trancheDetail(p *project.Project, v *index.View, t card.Tranche, paging project.Paging) TrancheDetail {
+func trancheDetail(p *project.Project, v *index.View, t card.Tranche, paging memory.Paging) TrancheDetail {
 	ready := v.ListCards(index.CardFilter{Tranche: t.ID, Ready: true}, index.Page{Limit: project.PageFor(paging).Limit})
 	return TrancheDetail{
 		Tranche:  trancheOf(v, t),
@@ -135,11 +136,11 @@ func trancheDetail(p *project.Project, v *index.View, t card.Tranche, paging pro
 // ShowTrancheRequest names a tranche by its title or id.
 type ShowTrancheRequest struct {
 	Tranche string `json:"tranche" need:""`
-	project.Paging
+	memory.Paging
 }
 
 // ShowTranche returns a tranche with a page of its cards.
-func ShowTranche(ctx context.Context, m *project.Memory, req ShowTrancheRequest) (TrancheDetail, error) {
+func ShowTranche(ctx context.Context, m *memory.Memory, req ShowTrancheRequest) (TrancheDetail, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (TrancheDetail, error) {
 		t, err := project.FindTranche(v, req.Tranche)
 		if err != nil {
@@ -152,11 +153,11 @@ func ShowTranche(ctx context.Context, m *project.Memory, req ShowTrancheRequest)
 // A TrancheList is a part of the list of tranches, newest first.
 type TrancheList struct {
 	Tranches []Tranche `json:"tranches"`
-	project.Paged
+	memory.Paged
 }
 
 // ListTranches lists the tranches.
-func ListTranches(ctx context.Context, m *project.Memory, req project.Paging) (TrancheList, error) {
+func ListTranches(ctx context.Context, m *memory.Memory, req memory.Paging) (TrancheList, error) {
 	return project.Query(ctx, m, &req, func(_ *project.Project, v *index.View) (TrancheList, error) {
 		list := lists.Map(index.Tranches().List(v, index.Filter{}, project.PageFor(req)), func(t card.Tranche) Tranche { return trancheOf(v, t) })
 		return TrancheList{Tranches: list, Paged: project.PagedAt(req, index.Tranches().Count(v, index.Filter{}))}, nil

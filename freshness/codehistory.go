@@ -78,7 +78,7 @@ func splitLines(p *project.Project, target string) (string, checkout.Lines, erro
 	first, firstErr := strconv.Atoi(from)
 	last, lastErr := strconv.Atoi(to)
 	if firstErr != nil || lastErr != nil || first < 1 || last < first {
-		return "", checkout.Lines{}, fault.Usage("invalid-line", "%q is no line or range of lines", text.Clip(spec, 40)).
+		return "", checkout.Lines{}, fault.Usage(fault.CodeInvalidLine, "%q is no line or range of lines", text.Clip(spec, 40)).
 			WithHint("count from 1, as in main.go:12 or main.go:12-30")
 	}
 	return path, checkout.Lines{First: first, Last: last}, nil
@@ -118,10 +118,10 @@ func codeHistoryOf(ctx context.Context, p *project.Project, target string) (t co
 	case err != nil:
 		return t, err
 	case info == nil && len(history) == 0:
-		return t, fault.Usage("unknown-path", "%s is neither in the checkout nor in its history", text.Clip(t.path, 200)).
+		return t, fault.Usage(fault.CodeUnknownPath, "%s is neither in the checkout nor in its history", text.Clip(t.path, 200)).
 			WithHint("list the files with `git ls-files`")
 	case lines.First > 0 && !isFile:
-		return t, fault.Usage("invalid-line", "%s is no file in the checkout, so it has no lines", text.Clip(t.path, 200)).
+		return t, fault.Usage(fault.CodeInvalidLine, "%s is no file in the checkout, so it has no lines", text.Clip(t.path, 200)).
 			WithHint("leave the line out")
 	case lines.First > 0:
 		if err := t.fitLines(filepath.Join(p.Checkout.Top, t.path)); err != nil {
@@ -129,7 +129,9 @@ func codeHistoryOf(ctx context.Context, p *project.Project, target string) (t co
 		}
 	}
 
-	t.names, t.ofPath, t.cut = append([]string{t.path}, names...), history, len(history) == mostHistory
+	t.names = append([]string{t.path}, names...)
+	t.ofPath = history
+	t.cut = len(history) == mostHistory
 	if isFile {
 		traced := t
 		if blamed, err := traced.blame(ctx, p.Checkout); err == nil {
@@ -161,7 +163,8 @@ func (t *codeHistory) blame(ctx context.Context, c checkout.Checkout) (history [
 		if err != nil && !errors.Is(err, checkout.ErrPartial) {
 			return nil, err
 		}
-		history, t.cut = append(history, earlier...), t.cut || err != nil || len(earlier) == mostHistory
+		history = append(history, earlier...)
+		t.cut = t.cut || err != nil || len(earlier) == mostHistory
 	}
 	return history, nil
 }
@@ -176,8 +179,9 @@ func (t *codeHistory) fitLines(file string) error {
 	for range bytes.Lines(data) {
 		count++
 	}
-	if t.lines.Last = min(t.lines.Last, count); t.lines.First > count {
-		return fault.Usage("invalid-line", "%s has %s, so there is no line %d", t.path, text.Count(count, "line"), t.lines.First).
+	t.lines.Last = min(t.lines.Last, count)
+	if t.lines.First > count {
+		return fault.Usage(fault.CodeInvalidLine, "%s has %s, so there is no line %d", t.path, text.Count(count, "line"), t.lines.First).
 			WithHint("name one of its lines, or leave the line out")
 	}
 	return nil
@@ -188,7 +192,8 @@ func (t *codeHistory) arrange(ctx context.Context, c checkout.Checkout, history 
 	seen := map[string]bool{"": true}
 	for _, commit := range history {
 		if !seen[commit.ID] {
-			t.commits, seen[commit.ID] = append(t.commits, commit), true
+			t.commits = append(t.commits, commit)
+			seen[commit.ID] = true
 		}
 	}
 	older, err := c.Describe(ctx, slices.DeleteFunc(slices.Sorted(maps.Keys(t.wrote)), func(id string) bool { return seen[id] }))

@@ -5,13 +5,14 @@ import (
 
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // ListEvidenceRequest selects evidence: that of a card, that of no card, or all.
 type ListEvidenceRequest struct {
 	Card        string `json:"card,omitempty"`
 	ProjectWide bool   `json:"projectWide,omitempty"`
-	project.Paging
+	memory.Paging
 }
 
 // Problems lists what is wrong with r.
@@ -24,12 +25,12 @@ func (r ListEvidenceRequest) Problems() []string {
 
 // An EvidenceList is a part of a list of results, newest first.
 type EvidenceList struct {
-	Evidence []project.Evidence `json:"evidence"`
-	project.Paged
+	Evidence []Evidence `json:"evidence"`
+	memory.Paged
 }
 
 // ListEvidence lists results with their freshness.
-func ListEvidence(ctx context.Context, m *project.Memory, req ListEvidenceRequest) (EvidenceList, error) {
+func ListEvidence(ctx context.Context, m *memory.Memory, req ListEvidenceRequest) (EvidenceList, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (EvidenceList, error) {
 		card, err := project.FindCardID(v, req.Card)
 		if err != nil {

@@ -122,7 +122,8 @@ func relatives(v *index.View, c card.Card) []string {
 // were found: those of it and its relatives, and those that changed its paths.
 // For a card with no paths, all do.
 func recordsAround(v *index.View, c card.Card) ([]journey.Record, int) {
-	paths, page := c.Paths.Values(), index.Page{Limit: mostRecords}
+	paths := c.Paths.Values()
+	page := index.Page{Limit: mostRecords}
 	if len(paths) == 0 {
 		return project.FirstOf(v, index.Records(), index.Filter{}, mostRecords)
 	}

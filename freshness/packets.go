@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/base/disk"
 	"github.com/dipper/dipper/internal/base/lists"
@@ -23,12 +23,13 @@ import (
 	"github.com/dipper/dipper/internal/rules/packet"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
 )
 
 // packetFile returns where this worktree keeps a card's packet, or its basis.
 // Each worktree has its own, since each has its own code.
 func packetFile(p *project.Project, card, extension string) string {
-	return p.Home.Local("packets", p.PlaceID(), url.PathEscape(card)+extension)
+	return p.Home.Packet(p.PlaceID(), card, extension)
 }
 
 // Prepared is a packet that was written.
@@ -38,13 +39,13 @@ type Prepared struct {
 	Path     string `json:"path"`
 	Bytes    int    `json:"bytes"`
 	// Omitted counts the items that did not fit, and Unread says where to read them.
-	Omitted int             `json:"omitted"`
-	Unread  []packet.Unread `json:"unread"`
+	Omitted int      `json:"omitted"`
+	Unread  []Unread `json:"unread"`
 }
 
 // Prepare writes a card's packet outside the checkout. If it fails, the packet
 // that was there stays.
-func Prepare(ctx context.Context, m *project.Memory, req project.CardRequest) (Prepared, error) {
+func Prepare(ctx context.Context, m *memory.Memory, req cards.CardRequest) (Prepared, error) {
 	return project.Use(ctx, m, &req, func(p *project.Project) (Prepared, error) {
 		var basis packet.Basis
 		made, err := project.View(ctx, p, func(v *index.View) (packet.Packet, error) {
@@ -64,7 +65,8 @@ func Prepare(ctx context.Context, m *project.Memory, req project.CardRequest) (P
 		if err != nil {
 			return Prepared{}, err
 		}
-		if basis.Text = digest.Of(made.Text); basis.Code.Reason != "" {
+		basis.Text = digest.Of(made.Text)
+		if basis.Code.Reason != "" {
 			p.Warnf("the packet cannot check as fresh: %s", basis.Code.Reason)
 		}
 		return Prepared{
@@ -115,7 +117,7 @@ type PacketCheck struct {
 func (c PacketCheck) ExitCode() int { return project.ExitCode(c.State == fingerprint.Fresh) }
 
 // CheckPacket compares a card's packet with memory and the checkout.
-func CheckPacket(ctx context.Context, m *project.Memory, req project.CardRequest) (PacketCheck, error) {
+func CheckPacket(ctx context.Context, m *memory.Memory, req cards.CardRequest) (PacketCheck, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (PacketCheck, error) {
 		c, err := project.FindCard(v, req.Card)
 		if err != nil {
@@ -126,16 +128,16 @@ func CheckPacket(ctx context.Context, m *project.Memory, req project.CardRequest
 }
 
 // ListPacketsRequest asks for a part of the list of packets.
-type ListPacketsRequest struct{ project.Paging }
+type ListPacketsRequest struct{ memory.Paging }
 
 // A PacketList is a part of the list of this worktree's packets, newest first.
 type PacketList struct {
 	Packets []PacketCheck `json:"packets"`
-	project.Paged
+	memory.Paged
 }
 
 // ListPackets checks this worktree's packets of unfinished cards.
-func ListPackets(ctx context.Context, m *project.Memory, req ListPacketsRequest) (PacketList, error) {
+func ListPackets(ctx context.Context, m *memory.Memory, req ListPacketsRequest) (PacketList, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (PacketList, error) {
 		checks, err := checkPackets(ctx, p, v)
 		return PacketList{Packets: project.Cut(checks, req.Paging), Paged: project.PagedAt(req.Paging, len(checks))}, err
@@ -163,7 +165,8 @@ func checkPackets(ctx context.Context, p *project.Project, v *index.View) ([]Pac
 
 // checkPacketsOf checks the packets of many cards in one look at the checkout.
 func checkPacketsOf(ctx context.Context, p *project.Project, v *index.View, owners []card.Card) []PacketCheck {
-	checks, bases := make([]PacketCheck, len(owners)), make([]packet.Basis, len(owners))
+	checks := make([]PacketCheck, len(owners))
+	bases := make([]packet.Basis, len(owners))
 	for i, c := range owners {
 		checks[i] = PacketCheck{Card: c.ID, Callsign: c.Callsign(), Path: packetFile(p, c.ID, ".md")}
 		bases[i], checks[i].Reason = basisOf(p, c.ID)
@@ -178,7 +181,8 @@ func checkPacketsOf(ctx context.Context, p *project.Project, v *index.View, owne
 		now := packetInputs(v, c)
 		if len(bases[i].Code.Paths) == 0 {
 			inputs, err := staged()
-			if maps.Copy(now, inputs); err != nil {
+			maps.Copy(now, inputs)
+			if err != nil {
 				checks[i].Reason = err.Error()
 				continue
 			}
@@ -191,7 +195,8 @@ func checkPacketsOf(ctx context.Context, p *project.Project, v *index.View, owne
 // judge sums up what changed in memory and in the code. One known change makes
 // a packet stale, whatever else is unknown.
 func (c *PacketCheck) judge(inputs []string, code fingerprint.Result) {
-	if c.State, c.Reason = code.State, code.Reason; len(inputs) > 0 {
+	c.State, c.Reason = code.State, code.Reason
+	if len(inputs) > 0 {
 		c.State = fingerprint.Stale
 	}
 	if code.State == fingerprint.Stale && len(code.Changed) == 0 {

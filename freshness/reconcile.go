@@ -13,6 +13,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/journey"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // ReconcileRequest asks how memory and git differ. Its Paging cuts each list.
@@ -21,8 +22,8 @@ type ReconcileRequest struct {
 	Apply bool `json:"apply,omitempty"`
 	// All looks for unrecorded commits before the project began, too.
 	All bool `json:"all,omitempty"`
-	project.Paging
-	project.Authored
+	memory.Paging
+	memory.Authored
 }
 
 // A Stray is a record whose commit is not in this checkout.
@@ -35,8 +36,8 @@ type Stray struct {
 	// Branch holds the commit now or, if it is gone, held it once.
 	Branch string `json:"branch"`
 	// To is the commit that Proof shows to be its rewrite.
-	To    string        `json:"to,omitempty"`
-	Proof journey.Proof `json:"proof,omitempty"`
+	To    string       `json:"to,omitempty"`
+	Proof RewriteProof `json:"proof,omitempty"`
 	// Candidates are commits of this checkout that it may have become. None is proven to be the one.
 	Candidates []string `json:"candidates"`
 }
@@ -67,12 +68,12 @@ type Reconciliation struct {
 	Since *time.Time `json:"since"`
 	// Shallow is true if the clone lacks old history, so that Gone may be too long.
 	Shallow bool `json:"shallow"`
-	project.Receipt
+	memory.Receipt
 }
 
 // Reconcile compares the records with the history of HEAD, and packets and
 // evidence with the checkout.
-func Reconcile(ctx context.Context, m *project.Memory, req ReconcileRequest) (Reconciliation, error) {
+func Reconcile(ctx context.Context, m *memory.Memory, req ReconcileRequest) (Reconciliation, error) {
 	if !req.Apply {
 		return project.Use(ctx, m, &req, func(p *project.Project) (Reconciliation, error) { return reconcile(ctx, p, req) })
 	}
@@ -83,7 +84,7 @@ func reconcile(ctx context.Context, p *project.Project, req ReconcileRequest) (R
 	var records []journey.Record
 	r, err := project.View(ctx, p, func(v *index.View) (Reconciliation, error) {
 		records = index.Records().List(v, index.Filter{}, index.Page{})
-		r := Reconciliation{Applied: req.Apply, Offset: req.Offset, Shallow: p.Checkout.Shallow(), Receipt: project.Receipt{Unchanged: true}}
+		r := Reconciliation{Applied: req.Apply, Offset: req.Offset, Shallow: p.Checkout.Shallow(), Receipt: memory.Receipt{Unchanged: true}}
 		if !req.All {
 			r.Since = new(began(p, v, records))
 		}
@@ -128,7 +129,8 @@ func compareWithGit(ctx context.Context, p *project.Project, records []journey.R
 	searching, stragglers := true, 0
 	err = p.Checkout.Walk(ctx, func(c journey.Commit) bool {
 		searching = searching && search.Visit(c)
-		if stragglers++; r.Since == nil || !c.Committed.Before(*r.Since) {
+		stragglers++
+		if r.Since == nil || !c.Committed.Before(*r.Since) {
 			recent, stragglers = append(recent, c), 0
 		}
 		return searching || stragglers < journey.Patience
@@ -156,7 +158,8 @@ func compareWithGit(ctx context.Context, p *project.Project, records []journey.R
 		}
 		stray := strayOf(record)
 		stray.To, stray.Proof, accounted[to.Commit] = to.Commit, to.Proof, true
-		r.Followed, rewrites = append(r.Followed, stray), append(rewrites, journey.Record{ID: record.ID, Versions: []journey.Version{to}})
+		r.Followed = append(r.Followed, stray)
+		rewrites = append(rewrites, journey.Record{ID: record.ID, Versions: []journey.Version{to}})
 	}
 	for _, c := range recent {
 		if !accounted[c.ID] && len(c.Parents) < 2 {
@@ -236,7 +239,7 @@ func adopt(ctx context.Context, p *project.Project, rewrites []journey.Record) e
 }
 
 // cut counts the lists, and keeps the part of each that was asked for.
-func (r *Reconciliation) cut(p project.Paging) {
+func (r *Reconciliation) cut(p memory.Paging) {
 	r.Totals = map[string]int{
 		"followed": len(r.Followed), "elsewhere": len(r.Elsewhere), "gone": len(r.Gone),
 		"unrecorded": len(r.Unrecorded), "stalePackets": len(r.StalePackets), "staleEvidence": len(r.StaleEvidence),
@@ -245,7 +248,10 @@ func (r *Reconciliation) cut(p project.Paging) {
 	for _, n := range r.Totals {
 		r.Clean = r.Clean && n == 0
 	}
-	r.Followed, r.Elsewhere, r.Gone = lists.NonNil(project.Cut(r.Followed, p)), lists.NonNil(project.Cut(r.Elsewhere, p)), lists.NonNil(project.Cut(r.Gone, p))
+	r.Followed = lists.NonNil(project.Cut(r.Followed, p))
+	r.Elsewhere = lists.NonNil(project.Cut(r.Elsewhere, p))
+	r.Gone = lists.NonNil(project.Cut(r.Gone, p))
 	r.Unrecorded = lists.NonNil(project.Cut(r.Unrecorded, p))
-	r.StalePackets, r.StaleEvidence = lists.NonNil(project.Cut(r.StalePackets, p)), lists.NonNil(project.Cut(r.StaleEvidence, p))
+	r.StalePackets = lists.NonNil(project.Cut(r.StalePackets, p))
+	r.StaleEvidence = lists.NonNil(project.Cut(r.StaleEvidence, p))
 }

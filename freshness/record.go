@@ -13,6 +13,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/journey"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // RecordRequest gives a commit its meaning. What it leaves empty stays as it is.
@@ -25,7 +26,7 @@ type RecordRequest struct {
 	Replaces string `json:"replaces,omitempty"`
 	// Retract withdraws the commit's record.
 	Retract bool `json:"retract,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -38,16 +39,16 @@ func (r RecordRequest) Problems() []string {
 
 // A RecordResult is a record as a write has left it.
 type RecordResult struct {
-	project.JourneyEntry
-	project.Receipt
+	JourneyEntry
+	memory.Receipt
 }
 
 // Record makes or changes the record of a commit. A record can be changed after
 // its commit has gone.
-func Record(ctx context.Context, m *project.Memory, req RecordRequest) (RecordResult, error) {
+func Record(ctx context.Context, m *memory.Memory, req RecordRequest) (RecordResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (RecordResult, error) {
 		said, absent := recording.StudyOne(ctx, p, req.Commit)
-		if absent != nil && (req.Replaces != "" || !fault.Is(absent, "invalid-input")) {
+		if absent != nil && (req.Replaces != "" || !fault.Is(absent, fault.CodeInvalidInput)) {
 			return RecordResult{}, absent
 		}
 		replaced, _ := p.Checkout.Resolve(ctx, strings.Fields(req.Replaces)) // The old commit need not be here.
@@ -58,7 +59,8 @@ func Record(ctx context.Context, m *project.Memory, req RecordRequest) (RecordRe
 			case req.Replaces != "":
 				r, err = findRecord(v, cmp.Or(append(replaced, req.Replaces)...))
 			case absent != nil:
-				if r, err = findRecord(v, req.Commit); fault.Is(err, "unknown-record") {
+				r, err = findRecord(v, req.Commit)
+				if fault.Is(err, fault.CodeUnknownRecord) {
 					err = absent
 				}
 			case req.Retract:
@@ -110,7 +112,8 @@ const leastID = 4
 func findRecord(v *index.View, prefix string) (journey.Record, error) {
 	var found []journey.Record
 	if id := strings.ToLower(strings.TrimSpace(prefix)); len(id) >= leastID {
-		if found = index.Records().Starting(v, id, project.MostCandidates+1); len(found) == 0 {
+		found = index.Records().Starting(v, id, project.MostCandidates+1)
+		if len(found) == 0 {
 			found = index.Records().KeyedFrom(v, index.VersionKey(id), project.MostCandidates+1)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/star"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // A StoredCommand is a command in memory, with the first few cards and stars that would run it.
@@ -34,17 +35,17 @@ func (s StoredCommand) Owners() string {
 type UntrustedRequest struct {
 	// Name is a card or a star. Without one, all stars and unfinished cards count.
 	Name string `json:"name,omitempty"`
-	project.Paging
+	memory.Paging
 }
 
 // An UntrustedList is a part of the stored commands that this machine has not approved.
 type UntrustedList struct {
 	Commands []StoredCommand `json:"commands"`
-	project.Paged
+	memory.Paged
 }
 
 // ListUntrusted lists the stored commands that wait for approval.
-func ListUntrusted(ctx context.Context, m *project.Memory, req UntrustedRequest) (UntrustedList, error) {
+func ListUntrusted(ctx context.Context, m *memory.Memory, req UntrustedRequest) (UntrustedList, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (UntrustedList, error) {
 		commands, owner, err := awaitingTrust(p, v, req.Name)
 		return UntrustedList{Commands: storedCommands(v, project.Cut(commands, req.Paging), owner), Paged: project.PagedAt(req.Paging, len(commands))}, err
@@ -67,9 +68,9 @@ type Approvals struct {
 }
 
 // Trust lets stored commands run on this machine.
-func Trust(ctx context.Context, m *project.Memory, req TrustRequest) (Approvals, error) {
+func Trust(ctx context.Context, m *memory.Memory, req TrustRequest) (Approvals, error) {
 	if !m.Caller.Trusted {
-		return Approvals{}, fault.No("untrusted", "commands can be approved only on this machine's command line or in its terminal workspace").
+		return Approvals{}, fault.No(fault.CodeUntrusted, "commands can be approved only on this machine's command line or in its terminal workspace").
 			WithHint("run `dipper trust`")
 	}
 	return project.Use(ctx, m, &req, func(p *project.Project) (Approvals, error) {
@@ -107,14 +108,15 @@ func awaitingTrust(p *project.Project, v *index.View, name string) ([]string, ev
 	}
 	if !isStar || kind == card.SubjectKind {
 		c, err := project.FindCard(v, bare)
-		if fault.Is(err, "unknown-card") || kind == star.SubjectKind {
-			err = fault.Usage("unknown-name", "there is no card or star %q", text.Clip(name, 80)).
+		if fault.Is(err, fault.CodeUnknownCard) || kind == star.SubjectKind {
+			err = fault.Usage(fault.CodeUnknownName, "there is no card or star %q", text.Clip(name, 80)).
 				WithHint("run `dipper trust` without a name to see every command that waits")
 		}
 		if err != nil {
 			return nil, "", err
 		}
-		commands, owner = c.Checks.Values(), event.About(card.SubjectKind, c.ID)
+		commands = c.Checks.Values()
+		owner = event.About(card.SubjectKind, c.ID)
 	}
 	return slices.DeleteFunc(commands, p.Trusted), owner, nil
 }

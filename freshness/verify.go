@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/secret"
 	"github.com/dipper/dipper/internal/project"
@@ -14,6 +15,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // VerifyRequest asks for a card's checks to be run.
@@ -22,15 +24,15 @@ type VerifyRequest struct {
 	// Command is a command line to run in the caller's folder, in their place.
 	// From a caller that is not trusted it waits for approval, as a check does.
 	Command string `json:"-"`
-	prove.Running
-	project.Authored
+	cards.Running
+	memory.Authored
 }
 
 // Verified is what came of running commands for a card.
 type Verified struct {
-	Card project.CardSummary `json:"card"`
-	prove.Checked
-	project.Receipt
+	Card cards.CardSummary `json:"card"`
+	Checked
+	memory.Receipt
 }
 
 // ExitCode is 1 unless everything passed.
@@ -38,7 +40,7 @@ func (v Verified) ExitCode() int { return project.ExitCode(v.Passed) }
 
 // Verify runs a card's checks, or one command, and records each result. It
 // leaves the card's status alone.
-func Verify(ctx context.Context, m *project.Memory, req VerifyRequest) (Verified, error) {
+func Verify(ctx context.Context, m *memory.Memory, req VerifyRequest) (Verified, error) {
 	stored := struct {
 		VerifyRequest
 		Line string `json:"command"`
@@ -54,7 +56,8 @@ func Verify(ctx context.Context, m *project.Memory, req VerifyRequest) (Verified
 		if err != nil {
 			return Verified{}, err
 		}
-		commands, o := c.Checks.Values(), prove.Options{Running: req.Running}
+		commands := c.Checks.Values()
+		o := prove.Options{Running: req.Running}
 		if req.Command != "" {
 			if dir, err := p.FromTop(p.Dir); err == nil && dir != "." {
 				o.Folder = strings.TrimSuffix(dir, "/")
@@ -65,7 +68,7 @@ func Verify(ctx context.Context, m *project.Memory, req VerifyRequest) (Verified
 			commands, o.Typed = []string{req.Command}, p.Caller.Trusted
 		}
 		if len(commands) == 0 {
-			return Verified{}, fault.Usage("no-checks", "card %s has no checks", c.Callsign()).
+			return Verified{}, fault.Usage(fault.CodeNoChecks, "card %s has no checks", c.Callsign()).
 				WithHint("add one with `dipper card edit %s --check COMMAND`, or run one with `dipper verify %[1]s -- COMMAND`", c.Callsign())
 		}
 		result.Checked, err = prove.Run(ctx, p, c, commands, o)
@@ -78,8 +81,8 @@ type ReportRequest struct {
 	// Card and CardID both name the card. If both are given they must agree.
 	Card   string `json:"card,omitempty"`
 	CardID string `json:"cardId,omitempty"`
-	card.Reported
-	project.Authored
+	Reported
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -96,12 +99,12 @@ func (r ReportRequest) Problems() []string {
 
 // An EvidenceResult is a report as it was stored.
 type EvidenceResult struct {
-	project.Evidence
-	project.Receipt
+	Evidence
+	memory.Receipt
 }
 
 // ReportEvidence stores a result and runs nothing. It never counts as proof.
-func ReportEvidence(ctx context.Context, m *project.Memory, req ReportRequest) (EvidenceResult, error) {
+func ReportEvidence(ctx context.Context, m *memory.Memory, req ReportRequest) (EvidenceResult, error) {
 	masked := 0
 	if !req.AllowSecret {
 		req.Output, masked = secret.Mask(req.Output)
@@ -115,7 +118,8 @@ func ReportEvidence(ctx context.Context, m *project.Memory, req ReportRequest) (
 		f, id := now.Fingerprint(c.Paths.Values()), ""
 		err = p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
 			last, _ := index.Evidence().Latest(v, index.Filter{Card: c.ID})
-			if id = last.ID; last.Run == nil && last.Actor == p.Actor && p.IsRecent(last.Time) &&
+			id = last.ID
+			if last.Run == nil && last.Actor == p.Actor && p.IsRecent(last.Time) &&
 				reflect.DeepEqual(last.Reported, req.Reported) && last.Fingerprint.Digest == f.Digest {
 				return nil, nil
 			}
@@ -142,7 +146,7 @@ func (r ReportRequest) card(v *index.View) (card.Card, error) {
 	}
 	other, err := project.FindCardID(v, r.CardID)
 	if err == nil && other != "" && other != c.ID {
-		err = fault.Usage("invalid-input", "the evidence is for card %s, not %s", card.Callsign(other), c.Callsign()).
+		err = fault.Usage(fault.CodeInvalidInput, "the evidence is for card %s, not %s", card.Callsign(other), c.Callsign()).
 			WithHint("name the same card in both places, or leave cardId out")
 	}
 	return c, err

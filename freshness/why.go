@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
@@ -17,6 +18,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // WhyRequest asks why some code is as it is.
@@ -31,9 +33,9 @@ type Explanation struct {
 	// Text is the whole answer, in at most 4,096 bytes.
 	Text string `json:"text"`
 	// Omitted counts the items that did not fit Text.
-	Omitted int                   `json:"omitted"`
-	Cards   []project.CardSummary `json:"cards"`
-	Commits []Cause               `json:"commits"`
+	Omitted int                 `json:"omitted"`
+	Cards   []cards.CardSummary `json:"cards"`
+	Commits []Cause             `json:"commits"`
 }
 
 // A Cause is a commit behind some code, with one of its records if it has any.
@@ -44,9 +46,9 @@ type Cause struct {
 	// Lines counts the lines that are still as it wrote them.
 	Lines int `json:"lines"`
 	// Record is the commit that was recorded, or null. If it is another one, Proof ties the two.
-	Record *string       `json:"record"`
-	Proof  journey.Proof `json:"proof,omitempty"`
-	Card   *string       `json:"card"`
+	Record *string      `json:"record"`
+	Proof  RewriteProof `json:"proof,omitempty"`
+	Card   *string      `json:"card"`
 
 	record journey.Record
 }
@@ -60,7 +62,7 @@ const (
 
 // Why goes from the blame and history of a path to what memory holds on it. It
 // follows rewrites as Reconcile does, and writes nothing.
-func Why(ctx context.Context, m *project.Memory, req WhyRequest) (Explanation, error) {
+func Why(ctx context.Context, m *memory.Memory, req WhyRequest) (Explanation, error) {
 	return project.Use(ctx, m, &req, func(p *project.Project) (Explanation, error) {
 		t, err := codeHistoryOf(ctx, p, req.Path)
 		if err != nil {
@@ -78,7 +80,8 @@ func causesOf(ctx context.Context, p *project.Project, v *index.View, t codeHist
 	rewrites, err := rewritesIn(ctx, p, v, t)
 	var causes []Cause
 	for _, c := range t.commits {
-		cause, before := Cause{Commit: c.ID, Subject: c.Subject, Time: c.Authored, Lines: t.wrote[c.ID]}, len(causes)
+		cause := Cause{Commit: c.ID, Subject: c.Subject, Time: c.Authored, Lines: t.wrote[c.ID]}
+		before := len(causes)
 		for _, r := range append(index.Records().Keyed(v, index.VersionKey(c.ID), index.Page{}), rewrites[c.ID]...) {
 			// A squash holds the work of many, and not all of it is in this file.
 			if version, _ := r.Version(c.ID); version.Proof.Whole() || r.MayHaveChanged(t.names) {
@@ -126,17 +129,19 @@ func rewritesIn(ctx context.Context, p *project.Project, v *index.View, t codeHi
 func explain(ctx context.Context, p *project.Project, v *index.View, t codeHistory, causes []Cause) Explanation {
 	var owners, commits []string
 	for _, c := range causes {
-		owners, commits = append(owners, c.record.Cards.Values()...), append(commits, c.Commit)
+		owners = append(owners, c.record.Cards.Values()...)
+		commits = append(commits, c.Commit)
 		commits = append(commits, lists.Map(c.record.Versions, func(v journey.Version) string { return v.Commit })...)
 	}
 	owners = event.Distinct(owners)
-	e := Explanation{Path: t.String(), Cards: []project.CardSummary{}, Commits: lists.NonNil(causes[:min(len(causes), project.Few)])}
+	e := Explanation{Path: t.String(), Cards: []cards.CardSummary{}, Commits: lists.NonNil(causes[:min(len(causes), project.Few)])}
 	behind := session.Section{Title: "Cards", Clip: 320, Unlisted: max(0, len(owners)-project.Few)}
 	owners = owners[:min(len(owners), project.Few)]
 	for _, id := range owners {
 		if c, ok := v.Card(id); ok {
 			summary := p.Summary(v, c)
-			e.Cards, behind.Items = append(e.Cards, summary), append(behind.Items, text.Join(": ", briefing.CardLine(summary), c.Purpose.Value()))
+			e.Cards = append(e.Cards, summary)
+			behind.Items = append(behind.Items, text.Join(": ", briefing.CardLine(summary), c.Purpose.Value()))
 		}
 	}
 

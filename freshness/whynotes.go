@@ -61,8 +61,10 @@ func notesBehind(ctx context.Context, p *project.Project, v *index.View, t codeH
 			kind = ""
 		}
 		found := known.byKind[kind]
-		if found.Total++; len(found.List) < 2*project.Few {
-			found.List, shown = append(found.List, n), append(shown, n)
+		found.Total++
+		if len(found.List) < 2*project.Few {
+			found.List = append(found.List, n)
+			shown = append(shown, n)
 		}
 		known.byKind[kind] = found
 	}

@@ -28,7 +28,8 @@ func notePaths(ctx context.Context, p *project.Project, given []string, note str
 	var paths, problems []string
 	for _, path := range given {
 		clean, err := p.CleanPath(path)
-		if paths = append(paths, clean); err != nil {
+		paths = append(paths, clean)
+		if err != nil {
 			problems = append(problems, err.Error())
 		}
 	}
@@ -56,11 +57,11 @@ type ConfirmRequest struct {
 	Note string `json:"note" need:""`
 	// Paths, if given, replace the note's.
 	Paths []string `json:"paths,omitempty"`
-	project.Authored
+	Authored
 }
 
 // ConfirmNote anchors a note to the present content of its paths.
-func ConfirmNote(ctx context.Context, m *project.Memory, req ConfirmRequest) (NoteResult, error) {
+func ConfirmNote(ctx context.Context, m *Memory, req ConfirmRequest) (NoteResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
 		paths, err := notePaths(ctx, p, req.Paths, req.Note)
 		if err != nil {
@@ -73,13 +74,13 @@ func ConfirmNote(ctx context.Context, m *project.Memory, req ConfirmRequest) (No
 			case err != nil:
 				return "", nil, err
 			case !n.Live():
-				return "", nil, fault.Usage("not-live", "note %s has been superseded or retracted", short).
+				return "", nil, fault.Usage(fault.CodeNotLive, "note %s has been superseded or retracted", short).
 					WithHint("say it afresh with `dipper note add`")
 			case len(paths) == 0:
-				return "", nil, fault.Usage("unanchored", "note %s has no paths to anchor it to", short).
+				return "", nil, fault.Usage(fault.CodeUnanchored, "note %s has no paths to anchor it to", short).
 					WithHint("name them with `dipper note confirm %s --path PATH`", short)
 			case anchor.Reason != "":
-				return "", nil, fault.No("unreadable", "note %s cannot be anchored: %s", short, anchor.Reason).
+				return "", nil, fault.No(fault.CodeUnreadable, "note %s cannot be anchored: %s", short, anchor.Reason).
 					WithHint("mend that, or name other paths with `dipper note confirm %s --path PATH`", short)
 			case anchor.Same(n.Anchor) && slices.Equal(paths, n.Paths):
 				return n.ID, nil, nil

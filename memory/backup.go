@@ -105,7 +105,8 @@ func restoreBackup(ctx context.Context, p *project.Project, req ImportRequest, b
 			}
 		})
 		held := len(have)
-		if lines, report = have.lacking(b); held > 1 && report.Unchanged == 0 && len(lines) > 0 && b.ProjectID != p.ID {
+		lines, report = have.lacking(b)
+		if held > 1 && report.Unchanged == 0 && len(lines) > 0 && b.ProjectID != p.ID {
 			report.Warnings = append(report.Warnings, importers.Warning{
 				Kind: "other-project", Message: "the backup is of another project, and this one is not empty; the two are merged",
 			})
@@ -125,7 +126,9 @@ func restoreBackup(ctx context.Context, p *project.Project, req ImportRequest, b
 		}
 		req.tell("writing", 0.4)
 		err := w.Append(ctx, lines, "restore "+text.Count(len(lines), "event"), p.EventTime())
-		p.Wrote = err == nil
+		if err == nil {
+			p.MarkWritten()
+		}
 		return err
 	})
 	if err != nil {
@@ -139,10 +142,11 @@ func restoreBackup(ctx context.Context, p *project.Project, req ImportRequest, b
 }
 
 // restoreProject restores a backup's project under its own id, and links c to it.
-func restoreProject(ctx context.Context, m *project.Memory, c checkout.Checkout, req ImportRequest, b *importers.Backup, result *Imported) error {
+func restoreProject(ctx context.Context, m *Memory, c checkout.Checkout, req ImportRequest, b *importers.Backup, result *Imported) error {
 	id := b.ProjectID
-	if result.ProjectID = id; id == "" {
-		return fault.Usage("unlinked", "this checkout is not linked to a Dipper project, and the backup does not say which project it is of").
+	result.ProjectID = id
+	if id == "" {
+		return fault.Usage(fault.CodeUnlinked, "this checkout is not linked to a Dipper project, and the backup does not say which project it is of").
 			WithHint("run `dipper init`, then import it again")
 	}
 	into := func(dir local.Home) error {

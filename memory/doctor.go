@@ -19,49 +19,49 @@ type DoctorRequest struct {
 	Fix bool `json:"fix,omitempty"`
 	// Salvage is Fix, and then gives up the objects of which no copy was found.
 	Salvage bool `json:"salvage,omitempty"`
-	project.Transfer
+	Transfer
 }
 
 // A Diagnosis is what doctor's checks found.
 type Diagnosis struct {
 	// OK is true if no check found a problem. Warnings do not count.
-	OK     bool              `json:"ok"`
-	Checks []project.Finding `json:"checks"`
+	OK     bool      `json:"ok"`
+	Checks []Finding `json:"checks"`
 }
 
 // With returns d with further findings.
 func (d Diagnosis) With(more ...project.Finding) Diagnosis {
 	checks := slices.Concat(d.Checks, more)
-	return Diagnosis{OK: !slices.ContainsFunc(checks, func(f project.Finding) bool { return f.Status == project.Failing }), Checks: checks}
+	return Diagnosis{OK: !slices.ContainsFunc(checks, func(f Finding) bool { return f.Status == project.Failing }), Checks: checks}
 }
 
 // ExitCode is 1 while there is a problem.
 func (d Diagnosis) ExitCode() int { return project.ExitCode(d.OK) }
 
-func healthy(name, format string, args ...any) project.Finding {
-	return project.Finding{Name: name, Status: project.Healthy, Detail: fmt.Sprintf(format, args...)}
+func healthy(name, format string, args ...any) Finding {
+	return Finding{Name: name, Status: project.Healthy, Detail: fmt.Sprintf(format, args...)}
 }
 
-func mended(name, format string, args ...any) project.Finding {
+func mended(name, format string, args ...any) Finding {
 	f := healthy(name, format, args...)
 	f.Fixed = true
 	return f
 }
 
 // failing turns an error into a finding, whose mend is the error's hint.
-func failing(name string, err error) project.Finding {
+func failing(name string, err error) Finding {
 	f := fault.From(err)
-	return project.Finding{Name: name, Status: project.Failing, Detail: f.Error(), Mend: f.Hint}
+	return Finding{Name: name, Status: project.Failing, Detail: f.Error(), Mend: f.Hint}
 }
 
 // Doctor checks this machine, and the caller's project if there is one. It
 // touches no other project.
-func Doctor(ctx context.Context, m *project.Memory, req DoctorRequest) (Diagnosis, error) {
+func Doctor(ctx context.Context, m *Memory, req DoctorRequest) (Diagnosis, error) {
 	req.Fix = req.Fix || req.Salvage
 	d := Diagnosis{}.With(checkGit(ctx))
 	p, err := project.Open(ctx, m)
 	attached := false
-	if req.Fix && fault.Is(err, "store-missing") && !m.Sync.Offline {
+	if req.Fix && fault.Is(err, fault.CodeStoreMissing) && !m.Sync.Offline {
 		attached = fetchMissing(ctx, m, req.Transfer) == nil
 		if attached {
 			p, err = project.Open(ctx, m)
@@ -69,7 +69,7 @@ func Doctor(ctx context.Context, m *project.Memory, req DoctorRequest) (Diagnosi
 	}
 	if err != nil {
 		link := failing("link", err)
-		if fault.Is(err, "unlinked") || fault.Is(err, "not-a-checkout") {
+		if fault.Is(err, fault.CodeUnlinked) || fault.Is(err, fault.CodeNotACheckout) {
 			link.Status = project.Warning
 		}
 		c, _ := checkout.Find(ctx, m.Dir) // The link's finding tells of it.
@@ -78,7 +78,8 @@ func Doctor(ctx context.Context, m *project.Memory, req DoctorRequest) (Diagnosi
 	defer p.Close()
 
 	// The store comes first: the index may hold the last copy of what it has lost.
-	locks, store := checkLocks(ctx, p, req), checkStore(ctx, p, req)
+	locks := checkLocks(ctx, p, req)
+	store := checkStore(ctx, p, req)
 	whole := store.Status == project.Healthy
 	index := checkIndex(ctx, p, req.Fix && whole, store.Fixed)
 	link := healthy("link", "project %s", p.ID)
@@ -96,21 +97,21 @@ func Doctor(ctx context.Context, m *project.Memory, req DoctorRequest) (Diagnosi
 	return d, ctx.Err()
 }
 
-func checkGit(ctx context.Context) project.Finding {
+func checkGit(ctx context.Context) Finding {
 	said, err := gitcmd.Git{}.Line(ctx, "version")
 	if err != nil {
 		return failing("git", err)
 	}
 	var major, minor int
 	if _, err := fmt.Sscanf(said, "git version %d.%d", &major, &minor); err != nil || major < 2 || major == 2 && minor < 36 {
-		return project.Finding{Name: "git", Status: project.Failing, Mend: "install git 2.36 or later",
+		return Finding{Name: "git", Status: project.Failing, Mend: "install git 2.36 or later",
 			Detail: text.Line(said, 80) + " cannot be told to flush what it fetches to the disk"}
 	}
 	return healthy("git", "%s", strings.TrimPrefix(said, "git "))
 }
 
 // fetchMissing gets the project that the checkout is linked to from the remote.
-func fetchMissing(ctx context.Context, m *project.Memory, t project.Transfer) error {
+func fetchMissing(ctx context.Context, m *Memory, t Transfer) error {
 	c, err := project.FindCheckout(ctx, m)
 	if err != nil {
 		return err

@@ -13,62 +13,64 @@ import (
 )
 
 // checkRemote checks this machine's remote, its privacy and the login.
-func checkRemote(ctx context.Context, m *project.Memory, c checkout.Checkout) []project.Finding {
+func checkRemote(ctx context.Context, m *Memory, c checkout.Checkout) []Finding {
 	r, err := project.ConnectedRemote(m)
-	if fault.Is(err, project.CodeNoRemote) {
-		return []project.Finding{healthy("remote", "none: memory stays on this machine")}
+	if fault.Is(err, fault.CodeNoRemote) {
+		return []Finding{healthy("remote", "none: memory stays on this machine")}
 	}
 	if err == nil {
 		err = project.ApartFromCode(ctx, c, r)
 	}
 	if err != nil {
-		return []project.Finding{failing("remote", err)}
+		return []Finding{failing("remote", err)}
 	}
 	if m.Sync.Offline {
-		return []project.Finding{{Name: "remote", Status: project.Warning, Detail: r.URL + " was not asked, nor its privacy or the login checked: offline",
+		return []Finding{{Name: "remote", Status: project.Warning, Detail: r.URL + " was not asked, nor its privacy or the login checked: offline",
 			Mend: "run `dipper doctor` without --offline and DIPPER_OFFLINE"}}
 	}
 	return remoteFindings(r, r.Check(ctx))
 }
 
-func remoteFindings(r remote.Remote, c remote.Checkup) []project.Finding {
-	remote, privacy := healthy("remote", "%s answers", r.URL), healthy("privacy", "GitHub confirms that it is private")
+func remoteFindings(r remote.Remote, c remote.Checkup) []Finding {
+	remote := healthy("remote", "%s answers", r.URL)
+	privacy := healthy("privacy", "GitHub confirms that it is private")
 	login := healthy("login", "the remote lets you read")
 	if c.Reach != nil {
 		remote = failing("remote", c.Reach)
-		login = project.Finding{Name: "login", Status: project.Warning, Detail: "unknown, since the remote did not answer", Mend: "mend the remote"}
+		login = Finding{Name: "login", Status: project.Warning, Detail: "unknown, since the remote did not answer", Mend: "mend the remote"}
 	}
 	// One cause is told once, under the check that it belongs to.
 	if c.Login != nil {
-		if login = failing("login", c.Login); c.Reach != nil {
-			remote = project.Finding{Name: "remote", Status: project.Warning, Detail: r.URL + " cannot be asked without a login", Mend: "mend the login"}
+		login = failing("login", c.Login)
+		if c.Reach != nil {
+			remote = Finding{Name: "remote", Status: project.Warning, Detail: r.URL + " cannot be asked without a login", Mend: "mend the login"}
 		}
 	}
 	switch {
-	case c.Privacy != nil && !fault.Is(c.Privacy, "not-private") && (c.Reach != nil || c.Login != nil):
-		privacy = project.Finding{Name: "privacy", Status: project.Warning, Detail: "unknown, so nothing is pushed", Mend: "mend the remote or the login"}
+	case c.Privacy != nil && !fault.Is(c.Privacy, fault.CodeNotPrivate) && (c.Reach != nil || c.Login != nil):
+		privacy = Finding{Name: "privacy", Status: project.Warning, Detail: "unknown, so nothing is pushed", Mend: "mend the remote or the login"}
 	case c.Privacy != nil:
 		privacy = failing("privacy", c.Privacy)
 	case !c.OnGitHub:
-		privacy = project.Finding{Name: "privacy", Status: project.Warning, Detail: "unknown: only GitHub can be asked", Mend: "see for yourself who can read " + r.URL}
+		privacy = Finding{Name: "privacy", Status: project.Warning, Detail: "unknown: only GitHub can be asked", Mend: "see for yourself who can read " + r.URL}
 	}
-	return []project.Finding{remote, privacy, login}
+	return []Finding{remote, privacy, login}
 }
 
 // checkUnsynced checks that the remote has every event, and tells what was noticed on it.
-func checkUnsynced(ctx context.Context, p *project.Project, req DoctorRequest) []project.Finding {
+func checkUnsynced(ctx context.Context, p *project.Project, req DoctorRequest) []Finding {
 	const name = "unsynced"
 	r, err := p.Remote()
 	if project.IsUnshared(err) {
 		if project.ConsentFile(p.Home).Recall().URL == "" {
-			return []project.Finding{healthy(name, "this project is not shared")}
+			return []Finding{healthy(name, "this project is not shared")}
 		}
 		stopped := failing(name, err)
 		stopped.Status = project.Warning
-		return []project.Finding{stopped}
+		return []Finding{stopped}
 	}
 	if err != nil {
-		return []project.Finding{failing(name, err)}
+		return []Finding{failing(name, err)}
 	}
 
 	l := p.SyncRecord(r)
@@ -78,7 +80,7 @@ func checkUnsynced(ctx context.Context, p *project.Project, req DoctorRequest) [
 		l = p.SyncRecord(r)
 	}
 	unsent, err := p.Unsent(ctx, l)
-	found := project.Finding{Name: name, Status: project.Warning, Detail: text.Count(unsent, "event") + " not on the remote", Mend: "run `dipper sync`"}
+	found := Finding{Name: name, Status: project.Warning, Detail: text.Count(unsent, "event") + " not on the remote", Mend: "run `dipper sync`"}
 	switch {
 	case err != nil:
 		found = failing(name, err)
@@ -89,8 +91,8 @@ func checkUnsynced(ctx context.Context, p *project.Project, req DoctorRequest) [
 		found = healthy(name, "the remote has every event")
 		found.Fixed = fixing
 	}
-	return append([]project.Finding{found}, lists.Map(l.RecentNotices(p.Now()), func(n project.SyncNotice) project.Finding {
-		return project.Finding{Name: "remote-history", Status: project.Warning, Detail: text.Ago(n.Time, p.Now()) + ": " + n.Message,
+	return append([]Finding{found}, lists.Map(l.RecentNotices(p.Now()), func(n project.SyncNotice) Finding {
+		return Finding{Name: "remote-history", Status: project.Warning, Detail: text.Ago(n.Time, p.Now()) + ": " + n.Message,
 			Mend: "nothing is lost; find out who else pushes to the remote"}
 	})...)
 }

@@ -24,7 +24,7 @@ func flawLines(flaws []string, total int) string {
 	return strings.Join(lines, "\n")
 }
 
-func checkStore(ctx context.Context, p *project.Project, req DoctorRequest) project.Finding {
+func checkStore(ctx context.Context, p *project.Project, req DoctorRequest) Finding {
 	const name = "store"
 	damage, err := p.Store.Inspect(ctx)
 	if err != nil {
@@ -36,7 +36,7 @@ func checkStore(ctx context.Context, p *project.Project, req DoctorRequest) proj
 		loose, packs := p.Store.Layout()
 		return healthy(name, "whole: %s and %s", text.Count(loose, "loose object"), text.Count(packs, "pack"))
 	case !req.Fix:
-		return project.Finding{Name: name, Status: project.Failing, Detail: found,
+		return Finding{Name: name, Status: project.Failing, Detail: found,
 			Mend: "run `dipper doctor --fix`, which restores what the remote or the index has, and deletes nothing"}
 	}
 
@@ -57,7 +57,7 @@ func checkStore(ctx context.Context, p *project.Project, req DoctorRequest) proj
 	case len(damage.Flaws) == 0:
 		return mended(name, "%s, after finding:\n%s", done, found)
 	}
-	left := project.Finding{Name: name, Status: project.Failing, Detail: flawLines(damage.Flaws, len(damage.Flaws)),
+	left := Finding{Name: name, Status: project.Failing, Detail: flawLines(damage.Flaws, len(damage.Flaws)),
 		Mend: fmt.Sprintf("no copy was found; put the objects of a backup into %s, or give them up with `dipper doctor --salvage`", p.Home.Store())}
 	if unfetched != nil {
 		left.Mend = "run `dipper doctor --fix` again when the remote answers: " + unfetched.Error()
@@ -73,14 +73,14 @@ func inspectAfter(ctx context.Context, p *project.Project, err error) (gitstore.
 }
 
 // checkIndex checks the index. One that may have met the store's damage is outdated.
-func checkIndex(ctx context.Context, p *project.Project, fix, outdated bool) project.Finding {
+func checkIndex(ctx context.Context, p *project.Project, fix, outdated bool) Finding {
 	const name = "index"
 	damage := p.Index.Check(ctx)
 	switch {
 	case damage == nil && !outdated:
 		return healthy(name, "sound")
 	case !fix:
-		return project.Finding{Name: name, Status: project.Failing, Detail: "damaged: " + text.Line(damage.Error(), 200),
+		return Finding{Name: name, Status: project.Failing, Detail: "damaged: " + text.Line(damage.Error(), 200),
 			Mend: "run `dipper doctor --fix`, which builds it again from the store"}
 	}
 	err := p.Index.Discard(ctx)
@@ -93,14 +93,14 @@ func checkIndex(ctx context.Context, p *project.Project, fix, outdated bool) pro
 	return mended(name, "built again from the store")
 }
 
-func checkLocks(ctx context.Context, p *project.Project, req DoctorRequest) project.Finding {
+func checkLocks(ctx context.Context, p *project.Project, req DoctorRequest) Finding {
 	const name = "locks"
 	stale := p.Store.StaleLocks(ctx)
 	switch {
 	case len(stale) == 0:
 		return healthy(name, "none is left over")
 	case !req.Fix:
-		return project.Finding{Name: name, Status: project.Failing, Detail: "left over: " + strings.Join(stale, ", "),
+		return Finding{Name: name, Status: project.Failing, Detail: "left over: " + strings.Join(stale, ", "),
 			Mend: "if no git is running on the store, run `dipper doctor --fix`"}
 	}
 	if err := p.Store.ClearLocks(ctx); err != nil {
@@ -110,14 +110,14 @@ func checkLocks(ctx context.Context, p *project.Project, req DoctorRequest) proj
 }
 
 // checkEvents names the records that are stored soundly and cannot be used.
-func checkEvents(ctx context.Context, p *project.Project) project.Finding {
+func checkEvents(ctx context.Context, p *project.Project) Finding {
 	const name = "events"
-	found, err := project.View(ctx, p, func(v *index.View) (project.Finding, error) {
+	found, err := project.View(ctx, p, func(v *index.View) (Finding, error) {
 		problems, total := v.Problems(index.Page{Limit: mostFlaws})
 		if total == 0 {
 			return healthy(name, "%s, all understood", text.Count(v.CountEventsAfter(""), "event")), nil
 		}
-		return project.Finding{Name: name, Status: project.Warning, Detail: flawLines(lists.Map(problems, index.Problem.String), total),
+		return Finding{Name: name, Status: project.Warning, Detail: flawLines(lists.Map(problems, index.Problem.String), total),
 			Mend: fmt.Sprintf("the rest works, and these are kept; a newer Dipper may read them, and so does `git -C %s show main:PATH`", p.Home.Store())}, nil
 	})
 	if err != nil {

@@ -53,20 +53,22 @@ type Exported struct {
 }
 
 // Export writes the whole project out.
-func Export(ctx context.Context, m *project.Memory, req ExportRequest) (Exported, error) {
+func Export(ctx context.Context, m *Memory, req ExportRequest) (Exported, error) {
 	return project.Use(ctx, m, &req, func(p *project.Project) (Exported, error) {
 		result := Exported{Format: cmp.Or(req.Format, ExportDipper), ProjectID: p.ID}
 		if result.Format == ExportMarkdown && req.inline() {
-			return Exported{}, fault.Usage("usage", "a Markdown export is a folder, so it needs a path").
+			return Exported{}, fault.Usage(fault.CodeUsage, "a Markdown export is a folder, so it needs a path").
 				WithHint("run `dipper export --format markdown -o FOLDER`")
 		}
 		lines, files, err := exportLines(ctx, p, result.Format)
-		if result.Total = len(lines) + len(files); err != nil || req.inline() {
+		result.Total = len(lines) + len(files)
+		if err != nil || req.inline() {
 			result.Lines = lists.NonNil(lines)
 			return result, err
 		}
 
-		if result.Path = req.Output; !filepath.IsAbs(req.Output) {
+		result.Path = req.Output
+		if !filepath.IsAbs(req.Output) {
 			result.Path = filepath.Join(m.Dir, req.Output)
 		}
 		if files != nil {
@@ -75,7 +77,7 @@ func Export(ctx context.Context, m *project.Memory, req ExportRequest) (Exported
 			err = exporters.WriteFile(result.Path, lines)
 		}
 		if _, explained := errors.AsType[*fault.Error](err); err != nil && !explained {
-			err = fault.Environment("unwritable-output", "write the export: %w", err).WithHint("give -o a path that you can write, with room for it")
+			err = fault.Environment(fault.CodeUnwritableOutput, "write the export: %w", err).WithHint("give -o a path that you can write, with room for it")
 		}
 		return result, err
 	})

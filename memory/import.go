@@ -20,13 +20,13 @@ type ImportRequest struct {
 	// Path is a file, a tool's folder, a checkout that has one, or "-" for Stdin.
 	Path string `json:"path" need:""`
 	// Format is recognised if it is empty.
-	Format importers.Format `json:"format,omitempty"`
+	Format ImportFormat `json:"format,omitempty"`
 	// Namespace keeps this source's ids apart from another's of the same format.
 	Namespace string `json:"namespace,omitempty" limit:"title"`
 	DryRun    bool   `json:"dryRun,omitempty"`
 	// SkipBad imports the rest of a source that has records which cannot be parsed.
 	SkipBad bool `json:"skipBad,omitempty"`
-	project.Authored
+	Authored
 
 	Stdin io.Reader `json:"-"`
 	// Progress is told what the import is doing, and what share of it is done. It may be nil.
@@ -41,7 +41,7 @@ func (r ImportRequest) tell(doing string, done float64) {
 
 // Imported accounts for an import. It has no Receipt, whose key "unchanged" is a count here.
 type Imported struct {
-	Format importers.Format `json:"format"`
+	Format ImportFormat `json:"format"`
 	// Source is the file or folder that was read.
 	Source    string `json:"source"`
 	ProjectID string `json:"projectId"`
@@ -54,7 +54,7 @@ type Imported struct {
 
 // Import brings a source into the project in one commit. A backup also restores
 // its project in a checkout that has none.
-func Import(ctx context.Context, m *project.Memory, req ImportRequest) (Imported, error) {
+func Import(ctx context.Context, m *Memory, req ImportRequest) (Imported, error) {
 	if err := input.Check(&req, true); err != nil {
 		return Imported{}, err
 	}
@@ -75,13 +75,14 @@ func Import(ctx context.Context, m *project.Memory, req ImportRequest) (Imported
 	if found.Backup != nil && c.Project == "" {
 		return result, project.Explain(m, restoreProject(ctx, m, c, req, found.Backup, &result))
 	}
-	written, err := project.Command(ctx, m, &req, func(p *project.Project) (_ struct{ project.Receipt }, err error) {
-		if result.ProjectID = p.ID; found.Backup != nil {
+	written, err := project.Command(ctx, m, &req, func(p *project.Project) (_ struct{ Receipt }, err error) {
+		result.ProjectID = p.ID
+		if found.Backup != nil {
 			result.Report, err = restoreBackup(ctx, p, req, found.Backup)
 		} else {
 			result.Report, err = importSource(ctx, p, req, found.Source)
 		}
-		return struct{ project.Receipt }{}, err
+		return struct{ Receipt }{}, err
 	})
 	result.Unsynced = written.Unsynced
 	return result, err
@@ -93,9 +94,9 @@ func refuseBad(bad []importers.Skipped) error {
 	case 0:
 		return nil
 	case 1:
-		return fault.Usage("invalid-input", "%s", bad[0]).WithHint(hint)
+		return fault.Usage(fault.CodeInvalidInput, "%s", bad[0]).WithHint(hint)
 	}
-	return fault.Usage("invalid-input", "%s cannot be read, the first at %s", text.Count(len(bad), "record"), bad[0].Place).
+	return fault.Usage(fault.CodeInvalidInput, "%s cannot be read, the first at %s", text.Count(len(bad), "record"), bad[0].Place).
 		Because(lists.Map(bad, importers.Skipped.String)...).WithHint(hint)
 }
 
@@ -110,7 +111,7 @@ func importSource(ctx context.Context, p *project.Project, req ImportRequest, so
 	if req.DryRun {
 		_, err = project.View(ctx, p, plan)
 	} else {
-		p.Bulk = true
+		p.Haste = project.WaitForDiskOnly
 		err = p.Write(ctx, plan)
 	}
 	return report, err

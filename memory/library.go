@@ -17,18 +17,18 @@ import (
 type DocumentSummary struct {
 	Name string `json:"name"`
 	// Title is its first line.
-	Title    string      `json:"title"`
-	Revision string      `json:"revision"`
-	Bytes    int         `json:"bytes"`
-	Versions int         `json:"versions"`
-	Updated  event.Stamp `json:"updated"`
+	Title    string `json:"title"`
+	Revision string `json:"revision"`
+	Bytes    int    `json:"bytes"`
+	Versions int    `json:"versions"`
+	Updated  Stamp  `json:"updated"`
 }
 
 // A Document is a Library document.
 type Document struct {
 	DocumentSummary
-	Text      string           `json:"text"`
-	Conflicts []event.Conflict `json:"conflicts"`
+	Text      string     `json:"text"`
+	Conflicts []Conflict `json:"conflicts"`
 }
 
 func documentSummary(d library.Document) DocumentSummary {
@@ -41,17 +41,17 @@ type PutDocumentRequest struct {
 	Text string `json:"text" need:"" limit:"document"`
 	// ExpectedRevision, if given, must be the document's present revision.
 	ExpectedRevision string `json:"expectedRevision,omitempty"`
-	project.Authored
+	Authored
 }
 
 // A DocumentResult is a document as a write has left it.
 type DocumentResult struct {
 	DocumentSummary
-	project.Receipt
+	Receipt
 }
 
 // PutDocument writes a document, and keeps its earlier versions.
-func PutDocument(ctx context.Context, m *project.Memory, req PutDocumentRequest) (DocumentResult, error) {
+func PutDocument(ctx context.Context, m *Memory, req PutDocumentRequest) (DocumentResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (DocumentResult, error) {
 		name, err := library.Name(req.Name)
 		if err != nil {
@@ -79,7 +79,7 @@ type ShowDocumentRequest struct {
 }
 
 // ShowDocument returns a document.
-func ShowDocument(ctx context.Context, m *project.Memory, req ShowDocumentRequest) (Document, error) {
+func ShowDocument(ctx context.Context, m *Memory, req ShowDocumentRequest) (Document, error) {
 	return project.Query(ctx, m, &req, func(_ *project.Project, v *index.View) (Document, error) {
 		d, err := project.FindDocument(v, req.Name)
 		if err == nil && req.Revision != "" {
@@ -96,18 +96,18 @@ func documentAt(v *index.View, name, revision string) (library.Document, error) 
 			return d, nil
 		}
 	}
-	return d, fault.Usage("unknown-revision", "document %s has no revision %q", name, text.Clip(revision, 40)).
+	return d, fault.Usage(fault.CodeUnknownRevision, "document %s has no revision %q", name, text.Clip(revision, 40)).
 		WithHint("list them with `dipper library history %s`", name)
 }
 
 // A DocumentList is a part of the Library, oldest first.
 type DocumentList struct {
 	Documents []DocumentSummary `json:"documents"`
-	project.Paged
+	Paged
 }
 
 // ListDocuments lists the Library.
-func ListDocuments(ctx context.Context, m *project.Memory, req project.Paging) (DocumentList, error) {
+func ListDocuments(ctx context.Context, m *Memory, req Paging) (DocumentList, error) {
 	return project.Query(ctx, m, &req, func(_ *project.Project, v *index.View) (DocumentList, error) {
 		all := index.Filter{OldestFirst: true}
 		return DocumentList{Documents: lists.Map(index.Documents().List(v, all, project.PageFor(req)), documentSummary), Paged: project.PagedAt(req, index.Documents().Count(v, all))}, nil
@@ -117,12 +117,12 @@ func ListDocuments(ctx context.Context, m *project.Memory, req project.Paging) (
 // DocumentHistoryRequest names a document.
 type DocumentHistoryRequest struct {
 	Name string `json:"name" need:""`
-	project.Paging
+	Paging
 }
 
 // A Version is one writing of a document.
 type Version struct {
-	project.Event
+	Event
 	Revision string `json:"revision"`
 	Bytes    int    `json:"bytes"`
 }
@@ -130,18 +130,18 @@ type Version struct {
 // A DocumentHistory is a part of a document's versions, oldest first.
 type DocumentHistory struct {
 	Events []Version `json:"events"`
-	project.Paged
+	Paged
 }
 
 // ShowDocumentHistory lists a document's versions, without their text.
-func ShowDocumentHistory(ctx context.Context, m *project.Memory, req DocumentHistoryRequest) (DocumentHistory, error) {
+func ShowDocumentHistory(ctx context.Context, m *Memory, req DocumentHistoryRequest) (DocumentHistory, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (DocumentHistory, error) {
 		d, err := project.FindDocument(v, req.Name)
 		if err != nil {
 			return DocumentHistory{}, err
 		}
 		h := p.History(v, event.About(library.SubjectKind, d.Name), req.Paging)
-		return DocumentHistory{Events: lists.Map(h.Events, func(e project.Event) Version {
+		return DocumentHistory{Events: lists.Map(h.Events, func(e Event) Version {
 			var then library.Document
 			_ = then.Apply(e.Event, event.SawAll) // An event that is no version has no revision.
 			e.Data = nil

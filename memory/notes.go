@@ -14,8 +14,8 @@ import (
 
 // A NoteResult is a note as a write has left it.
 type NoteResult struct {
-	project.Note
-	project.Receipt
+	Note
+	Receipt
 }
 
 // writeNote writes the events that decide returns, and returns the note it names.
@@ -42,17 +42,17 @@ func writeNote(ctx context.Context, p *project.Project, read *project.CodeReadin
 type AddNoteRequest struct {
 	Text string `json:"text" need:""`
 	// Kind is observation if empty, or that of the note superseded.
-	Kind note.Kind `json:"kind,omitempty"`
+	Kind NoteKind `json:"kind,omitempty"`
 	// Card is empty for a project-wide note.
 	Card       string   `json:"card,omitempty"`
 	Paths      []string `json:"paths,omitempty"`
 	Supersedes string   `json:"supersedes,omitempty"`
-	project.Authored
+	Authored
 }
 
 // AddNote adds a note. One that supersedes another takes its card, kind and
 // paths, unless it has its own.
-func AddNote(ctx context.Context, m *project.Memory, req AddNoteRequest) (NoteResult, error) {
+func AddNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
 		paths, err := notePaths(ctx, p, req.Paths, req.Supersedes)
 		if err != nil {
@@ -81,7 +81,7 @@ func AddNote(ctx context.Context, m *project.Memory, req AddNoteRequest) (NoteRe
 				return id, drafts, nil
 			}
 			if old.SupersededBy != "" {
-				return "", nil, fault.Conflict("superseded", "note %s has already given way to %s", note.Short(old.ID), note.Short(old.SupersededBy)).
+				return "", nil, fault.Conflict(fault.CodeSuperseded, "note %s has already given way to %s", note.Short(old.ID), note.Short(old.SupersededBy)).
 					WithHint("read that one with `dipper read note:%s`, and supersede it instead", note.Short(old.SupersededBy))
 			}
 			return id, append(drafts, old.Draft(note.Superseded{By: id})), nil
@@ -93,16 +93,16 @@ func AddNote(ctx context.Context, m *project.Memory, req AddNoteRequest) (NoteRe
 type AnswerRequest struct {
 	Note string `json:"note" need:""`
 	Text string `json:"text" need:""`
-	project.Authored
+	Authored
 }
 
 // AnswerNote answers a question, which then leaves the inbox.
-func AnswerNote(ctx context.Context, m *project.Memory, req AnswerRequest) (NoteResult, error) {
+func AnswerNote(ctx context.Context, m *Memory, req AnswerRequest) (NoteResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
 		return writeNote(ctx, p, nil, func(v *index.View) (string, []event.Draft, error) {
 			n, err := project.FindNote(v, req.Note)
 			if err == nil && (n.Kind != note.Question || !n.Live()) {
-				err = fault.Usage("not-a-question", "note %s is no open question", note.Short(n.ID)).
+				err = fault.Usage(fault.CodeNotAQuestion, "note %s is no open question", note.Short(n.ID)).
 					WithHint("see the open ones with `dipper inbox`; to correct a note, add one with --supersedes")
 			}
 			if err != nil || slices.ContainsFunc(n.Answers, func(a note.Answer) bool { return a.Text == req.Text && a.Actor == p.Actor }) {
@@ -117,11 +117,11 @@ func AnswerNote(ctx context.Context, m *project.Memory, req AnswerRequest) (Note
 type RetractRequest struct {
 	Note   string `json:"note" need:""`
 	Reason string `json:"reason,omitempty"`
-	project.Authored
+	Authored
 }
 
 // RetractNote takes a note out of briefs and search. It stays in history.
-func RetractNote(ctx context.Context, m *project.Memory, req RetractRequest) (NoteResult, error) {
+func RetractNote(ctx context.Context, m *Memory, req RetractRequest) (NoteResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
 		return writeNote(ctx, p, nil, func(v *index.View) (string, []event.Draft, error) {
 			n, err := project.FindNote(v, req.Note)
@@ -135,21 +135,21 @@ func RetractNote(ctx context.Context, m *project.Memory, req RetractRequest) (No
 
 // ListNotesRequest selects notes.
 type ListNotesRequest struct {
-	Card string    `json:"card,omitempty"`
-	Kind note.Kind `json:"kind,omitempty"`
+	Card string   `json:"card,omitempty"`
+	Kind NoteKind `json:"kind,omitempty"`
 	// All adds superseded and retracted notes.
 	All bool `json:"all,omitempty"`
-	project.Paging
+	Paging
 }
 
 // A NoteList is a part of a list of notes, newest first.
 type NoteList struct {
-	Notes []project.Note `json:"notes"`
-	project.Paged
+	Notes []Note `json:"notes"`
+	Paged
 }
 
 // ListNotes lists notes.
-func ListNotes(ctx context.Context, m *project.Memory, req ListNotesRequest) (NoteList, error) {
+func ListNotes(ctx context.Context, m *Memory, req ListNotesRequest) (NoteList, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (NoteList, error) {
 		card, err := project.FindCardID(v, req.Card)
 		if err != nil {

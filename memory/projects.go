@@ -29,45 +29,46 @@ type InitRequest struct {
 	// Name is that of the checkout's folder if empty.
 	Name string `json:"name,omitempty" limit:"title"`
 	// Manifest is the project's first content, if it has any.
-	Manifest *plan.Manifest `json:"-"`
-	project.Authored
+	Manifest *Manifest `json:"-"`
+	Authored
 }
 
 // Init creates a project and links the caller's checkout to it.
-func Init(ctx context.Context, mem *project.Memory, req InitRequest) (project.About, error) {
+func Init(ctx context.Context, mem *Memory, req InitRequest) (Project, error) {
 	if err := input.Check(&req, req.AllowSecret); err != nil {
-		return project.About{}, err
+		return Project{}, err
 	}
 	if m := req.Manifest; m != nil {
 		if err := input.Check(m, req.AllowSecret); err != nil {
-			return project.About{}, err
+			return Project{}, err
 		}
 		if len(m.Cards) == 0 {
-			return project.About{}, fault.Invalid([]string{"the manifest has no cards"}, "add at least one, or run `dipper init --empty`")
+			return Project{}, fault.Invalid([]string{"the manifest has no cards"}, "add at least one, or run `dipper init --empty`")
 		}
-		req.Actor, req.Name = cmp.Or(req.Actor, m.Actor), cmp.Or(req.Name, m.Name)
+		req.Actor = cmp.Or(req.Actor, m.Actor)
+		req.Name = cmp.Or(req.Name, m.Name)
 	}
 	c, err := project.FindCheckout(ctx, mem)
 	if err != nil {
-		return project.About{}, err
+		return Project{}, err
 	}
 	if c.Project != "" {
-		return project.About{}, project.LinkedElsewhere(c)
+		return Project{}, project.LinkedElsewhere(c)
 	}
 
 	id := uuid.NewString()
 	err = project.CreateHome(mem, id, func(dir local.Home) error { return createStore(ctx, mem, dir, id, c, req) })
 	if err != nil {
-		return project.About{}, project.Explain(mem, err)
+		return Project{}, project.Explain(mem, err)
 	}
 	if err := c.Link(ctx, id); err != nil {
-		return project.About{}, errors.Join(err, os.RemoveAll(string(project.HomeOf(mem, id))))
+		return Project{}, errors.Join(err, os.RemoveAll(string(project.HomeOf(mem, id))))
 	}
 	return project.Describe(ctx, mem, id, true), nil
 }
 
 // createStore writes a new project's store and first events.
-func createStore(ctx context.Context, m *project.Memory, dir local.Home, id string, c checkout.Checkout, req InitRequest) error {
+func createStore(ctx context.Context, m *Memory, dir local.Home, id string, c checkout.Checkout, req InitRequest) error {
 	store, err := gitstore.Create(ctx, dir.Store(), id, m.Now())
 	if err != nil {
 		return err
@@ -97,32 +98,32 @@ type LinkRequest struct {
 }
 
 // Link ties the caller's checkout to an existing project.
-func Link(ctx context.Context, m *project.Memory, req LinkRequest) (project.About, error) {
+func Link(ctx context.Context, m *Memory, req LinkRequest) (Project, error) {
 	if err := input.Check(&req, true); err != nil {
-		return project.About{}, err
+		return Project{}, err
 	}
 	c, err := project.FindCheckout(ctx, m)
 	if err != nil {
-		return project.About{}, err
+		return Project{}, err
 	}
 	ids, err := project.ProjectIDs(m)
 	if err != nil {
-		return project.About{}, err
+		return Project{}, err
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(req.ProjectID)) })
 	switch {
 	case len(ids) == 0:
-		return project.About{}, fault.Usage("unknown-project", "there is no project %q under %s", text.Clip(req.ProjectID, 80), m.Root).
+		return Project{}, fault.Usage(fault.CodeUnknownProject, "there is no project %q under %s", text.Clip(req.ProjectID, 80), m.Root).
 			WithHint("see those here with `dipper project list`, or fetch a shared one with `dipper attach`")
 	case len(ids) > 1:
-		return project.About{}, project.Ambiguous(req.ProjectID, "project", ids)
+		return Project{}, project.Ambiguous(req.ProjectID, "project", ids)
 	case c.Project == "":
 		err = c.Link(ctx, ids[0])
 	case !strings.EqualFold(c.Project, ids[0]):
 		err = project.LinkedElsewhere(c)
 	}
 	if err != nil {
-		return project.About{}, err
+		return Project{}, err
 	}
 	return project.Describe(ctx, m, ids[0], true), nil
 }
@@ -133,7 +134,7 @@ type Unlinked struct {
 }
 
 // Unlink removes the link from the caller's checkout. The project stays.
-func Unlink(ctx context.Context, m *project.Memory, _ struct{}) (Unlinked, error) {
+func Unlink(ctx context.Context, m *Memory, _ struct{}) (Unlinked, error) {
 	c, err := project.FindCheckout(ctx, m)
 	if err != nil || c.Project == "" {
 		return Unlinked{}, err
@@ -143,12 +144,12 @@ func Unlink(ctx context.Context, m *project.Memory, _ struct{}) (Unlinked, error
 
 // ProjectList is the projects under the root.
 type ProjectList struct {
-	Projects []project.About `json:"projects"`
-	project.Paged
+	Projects []Project `json:"projects"`
+	Paged
 }
 
 // ListProjects lists the projects under the root. It works from any folder.
-func ListProjects(ctx context.Context, m *project.Memory, req project.Paging) (ProjectList, error) {
+func ListProjects(ctx context.Context, m *Memory, req Paging) (ProjectList, error) {
 	if err := input.Check(&req, true); err != nil {
 		return ProjectList{}, err
 	}
@@ -157,7 +158,7 @@ func ListProjects(ctx context.Context, m *project.Memory, req project.Paging) (P
 		return ProjectList{}, err
 	}
 	c, _ := checkout.Find(ctx, m.Dir) // Outside a checkout, none is linked.
-	all := lists.Map(ids, func(id string) project.About { return project.Describe(ctx, m, id, id == c.Project) })
-	slices.SortStableFunc(all, func(x, y project.About) int { return strings.Compare(x.Name, y.Name) })
+	all := lists.Map(ids, func(id string) Project { return project.Describe(ctx, m, id, id == c.Project) })
+	slices.SortStableFunc(all, func(x, y Project) int { return strings.Compare(x.Name, y.Name) })
 	return ProjectList{Projects: project.Cut(all, req), Paged: project.PagedAt(req, len(all))}, nil
 }

@@ -36,15 +36,15 @@ type Packing struct {
 type Pruned struct {
 	DryRun bool `json:"dryRun"`
 	// Items lists the first of Total, and Bytes is the size of them all.
-	Items  []project.Disposable `json:"items"`
-	Total  int                  `json:"total"`
-	Bytes  int64                `json:"bytes"`
-	Stores []Packing            `json:"stores"`
+	Items  []Disposable `json:"items"`
+	Total  int          `json:"total"`
+	Bytes  int64        `json:"bytes"`
+	Stores []Packing    `json:"stores"`
 }
 
 // Prune frees what is disposable, and packs the store. It touches no event,
 // sent or not, and none of this machine's state.
-func Prune(ctx context.Context, m *project.Memory, req PruneRequest) (Pruned, error) {
+func Prune(ctx context.Context, m *Memory, req PruneRequest) (Pruned, error) {
 	ids, err := project.ProjectIDs(m)
 	if err != nil {
 		return Pruned{}, err
@@ -61,10 +61,11 @@ func Prune(ctx context.Context, m *project.Memory, req PruneRequest) (Pruned, er
 	for _, id := range ids {
 		p, err := project.OpenAt(m, project.HomeOf(m, id), id, checkout.Checkout{})
 		if err == nil {
-			var freed []project.Disposable
+			var freed []Disposable
 			var packing Packing
 			freed, packing, err = pruneProject(ctx, p, req)
-			items, result.Stores = append(items, freed...), append(result.Stores, packing)
+			items = append(items, freed...)
+			result.Stores = append(result.Stores, packing)
 			p.Close()
 		}
 		failures = append(failures, err)
@@ -72,11 +73,12 @@ func Prune(ctx context.Context, m *project.Memory, req PruneRequest) (Pruned, er
 	for _, item := range items {
 		result.Bytes += item.Bytes
 	}
-	result.Items, result.Total = lists.NonNil(project.Cut(items, project.Paging{})), len(items)
+	result.Items = lists.NonNil(project.Cut(items, Paging{}))
+	result.Total = len(items)
 	return result, project.Explain(m, errors.Join(failures...))
 }
 
-func pruneProject(ctx context.Context, p *project.Project, req PruneRequest) ([]project.Disposable, Packing, error) {
+func pruneProject(ctx context.Context, p *project.Project, req PruneRequest) ([]Disposable, Packing, error) {
 	items := p.Leftovers()
 	caches, _ := os.ReadDir(p.Home.Cache()) // There may be none.
 	for _, e := range caches {

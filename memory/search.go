@@ -27,11 +27,11 @@ type Hit struct {
 // SearchResults are a part of what was found, best first.
 type SearchResults struct {
 	Results []Hit `json:"results"`
-	project.Paged
+	Paged
 }
 
 // Search looks through cards, notes, progress and documents, finished ones included.
-func Search(ctx context.Context, m *project.Memory, req project.SearchRequest) (SearchResults, error) {
+func Search(ctx context.Context, m *Memory, req SearchRequest) (SearchResults, error) {
 	return project.Query(ctx, m, &req, func(_ *project.Project, v *index.View) (SearchResults, error) {
 		hits, total, err := project.FindHits(req, v)
 		return SearchResults{Results: lists.Map(hits, func(h index.Hit) Hit {

@@ -14,12 +14,13 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/outside/harness"
-	"github.com/dipper/dipper/internal/outside/jev"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/starview"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/skills"
 	"github.com/dipper/dipper/stars"
 )
 
@@ -46,9 +47,9 @@ func (g ArmedGate) Title() string {
 // A storedGate is an ArmedGate as it is kept.
 type storedGate struct {
 	ArmedGate
-	Snapshot *starview.Snapshot `json:"snapshot,omitempty"`
-	Judge    string             `json:"judge,omitempty"`
-	NoJudge  bool               `json:"noJudge,omitempty"`
+	Snapshot *stars.Snapshot `json:"snapshot,omitempty"`
+	Judge    string          `json:"judge,omitempty"`
+	NoJudge  bool            `json:"noJudge,omitempty"`
 }
 
 // A worktreeGates is the gates of one worktree, oldest first: at most one for each
@@ -59,14 +60,14 @@ type worktreeGates struct {
 }
 
 // armedIn finds a worktree's gates without opening its project, since every stop asks.
-func armedIn(m *project.Memory, c checkout.Checkout) worktreeGates {
+func armedIn(m *memory.Memory, c checkout.Checkout) worktreeGates {
 	id, err := uuid.Parse(c.Project)
 	if err != nil {
 		return worktreeGates{}
 	}
 	h := project.HomeOf(m, id.String())
 	here, _ := project.FindPlace(c, project.PlacesFile(h).Recall())
-	return worktreeGates{home: h, file: local.At[[]storedGate](h.Local("gates", here.ID+".json"))}
+	return worktreeGates{home: h, file: local.At[[]storedGate](h.Gates(here.ID))}
 }
 
 func (r worktreeGates) linked() bool { return r.home != "" }
@@ -80,7 +81,7 @@ func (r worktreeGates) exists() bool {
 }
 
 // anyArmed reports whether any worktree of this machine has a gate.
-func anyArmed(m *project.Memory) bool {
+func anyArmed(m *memory.Memory) bool {
 	files, _ := fs.Glob(os.DirFS(project.ProjectsDir(m)), "*/local/gates/*.json") // The pattern is sound.
 	return slices.ContainsFunc(files, func(name string) bool { return len(local.At[[]storedGate](project.ProjectsDir(m), name).Recall()) > 0 })
 }
@@ -98,7 +99,7 @@ func (r worktreeGates) claim(ctx context.Context, conversation string) (storedGa
 	}
 	gates, err := r.file.Read()
 	if err != nil {
-		return storedGate{}, false, fault.Environment("damaged-gate", "%w", err).WithHint("run `dipper disarm`, then arm the gate again")
+		return storedGate{}, false, fault.Environment(fault.CodeDamagedGate, "%w", err).WithHint("run `dipper disarm`, then arm the gate again")
 	}
 	if i := newest(gates); i >= 0 && gates[i].Conversation == "" {
 		err = r.file.Update(ctx, func(all *[]storedGate) error {
@@ -130,9 +131,9 @@ type ArmRequest struct {
 	Judge   string `json:"judge,omitempty"`
 	NoJudge bool   `json:"noJudge,omitempty"`
 	// Conversation is the caller's, if it is an agent's that tells.
-	Conversation string        `json:"-"`
-	Homes        harness.Homes `json:"-"`
-	Jev          jev.Settings  `json:"-"`
+	Conversation string            `json:"-"`
+	Homes        skills.Homes      `json:"-"`
+	Jev          stars.JevSettings `json:"-"`
 }
 
 // Problems lists what is wrong with r.
@@ -157,7 +158,7 @@ type Armed struct {
 }
 
 // Arm sets the gate of the caller's conversation in this worktree, in place of any it had.
-func Arm(ctx context.Context, m *project.Memory, req ArmRequest) (Armed, error) {
+func Arm(ctx context.Context, m *memory.Memory, req ArmRequest) (Armed, error) {
 	return project.Use(ctx, m, &req, func(p *project.Project) (Armed, error) {
 		g, err := project.View(ctx, p, func(v *index.View) (storedGate, error) { return newGate(p, v, req) })
 		if err == nil {
@@ -196,15 +197,16 @@ func newGate(p *project.Project, v *index.View, req ArmRequest) (storedGate, err
 	g := storedGate{ArmedGate: ArmedGate{Conversation: req.Conversation, Time: p.Now().UTC()}, Judge: req.Judge, NoJudge: req.NoJudge}
 	if req.Star != "" {
 		s, err := starview.SnapshotStar(p, v, req.Star)
-		if c, cardErr := project.FindCard(v, req.Star); fault.Is(err, "unknown-star") && cardErr == nil {
+		if c, cardErr := project.FindCard(v, req.Star); fault.Is(err, fault.CodeUnknownStar) && cardErr == nil {
 			err = fault.From(err).WithHint("for the card, run `dipper arm --card %s`", c.Callsign())
 		}
 		g.Star, g.Commands, g.Snapshot = s.Name, lists.NonNil(s.Star.Commands()), &s
 		return g, err
 	}
 	c, err := project.FindCard(v, req.Card)
-	if g.Card, g.Commands = c.ID, c.Checks.Values(); err == nil && len(g.Commands) == 0 {
-		err = fault.Usage("no-checks", "card %s has no checks to hold an agent to", c.Callsign()).
+	g.Card, g.Commands = c.ID, c.Checks.Values()
+	if err == nil && len(g.Commands) == 0 {
+		err = fault.Usage(fault.CodeNoChecks, "card %s has no checks to hold an agent to", c.Callsign()).
 			WithHint("add one with `dipper card edit %s --check COMMAND`", c.Callsign())
 	}
 	return g, err
@@ -218,7 +220,7 @@ type Disarmed struct {
 
 // Disarm ends this worktree's gates: all of them, or for a known conversation
 // all but the others'. It opens no store, so it works when nothing else does.
-func Disarm(ctx context.Context, m *project.Memory, conversation string) (Disarmed, error) {
+func Disarm(ctx context.Context, m *memory.Memory, conversation string) (Disarmed, error) {
 	result := Disarmed{Disarmed: []ArmedGate{}, Kept: []ArmedGate{}}
 	c, err := project.FindCheckout(ctx, m)
 	if err != nil || !armedIn(m, c).exists() {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
@@ -34,7 +33,7 @@ func (c Cursor) problems() []string {
 
 // cursorFile remembers how much one actor has seen of one card, from one worktree.
 func cursorFile(p *project.Project, card string, s card.Session) local.File[Cursor] {
-	return local.At[Cursor](p.Home.Local("seen", digest.Of([]string{card, s.Actor, s.Place})+".json"))
+	return local.At[Cursor](p.Home.Cursor(card, s.Actor, s.Place))
 }
 
 // A Change is something that another writer did.

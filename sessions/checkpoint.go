@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
@@ -11,6 +12,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // CheckpointRequest is progress on a card.
@@ -24,7 +26,7 @@ type CheckpointRequest struct {
 	Card   string `json:"card,omitempty"`
 	WorkID string `json:"workId,omitempty"`
 	Seen   Cursor `json:"seen,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -39,7 +41,7 @@ func (r CheckpointRequest) Problems() []string {
 
 // said returns the request without what only routes it.
 func (r CheckpointRequest) said() CheckpointRequest {
-	r.Card, r.WorkID, r.Seen, r.Authored = "", "", "", project.Authored{}
+	r.Card, r.WorkID, r.Seen, r.Authored = "", "", "", memory.Authored{}
 	return r
 }
 
@@ -61,17 +63,17 @@ func (r CheckpointRequest) notes(card string) (list []note.Note) {
 // Recorded is progress that was saved, with what others changed meanwhile.
 type Recorded struct {
 	// ID is that of the checkpoint or handoff.
-	ID     string              `json:"id"`
-	WorkID string              `json:"workId"`
-	Card   project.CardSummary `json:"card"`
+	ID     string            `json:"id"`
+	WorkID string            `json:"workId"`
+	Card   cards.CardSummary `json:"card"`
 	// Displaced is true if the work session had lost its claim.
 	Displaced bool `json:"displaced"`
 	News
-	project.Receipt
+	memory.Receipt
 }
 
 // Checkpoint records progress and keeps the claim. A retry returns the first.
-func Checkpoint(ctx context.Context, m *project.Memory, req CheckpointRequest) (Recorded, error) {
+func Checkpoint(ctx context.Context, m *memory.Memory, req CheckpointRequest) (Recorded, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Recorded, error) {
 		status := worktreeStatus(ctx, p)
 		defer status()
@@ -79,7 +81,8 @@ func Checkpoint(ctx context.Context, m *project.Memory, req CheckpointRequest) (
 		var w workSession
 		var id string
 		err := p.Write(ctx, func(v *index.View) (drafts []event.Draft, err error) {
-			if w, err = findWork(p, v, req); err == nil {
+			w, err = findWork(p, v, req)
+			if err == nil {
 				id, drafts = progressEvents(p, v, w, req, checkpoint, checkpoint.Digest)
 			}
 			return drafts, err
@@ -87,7 +90,7 @@ func Checkpoint(ctx context.Context, m *project.Memory, req CheckpointRequest) (
 		if err != nil {
 			return Recorded{}, err
 		}
-		if p.Wrote && w.Place == p.PlaceID() {
+		if p.Wrote() && w.Place == p.PlaceID() {
 			p.WarnUnsaved(marksFile(p, w.Work).Jot([]worktreeMark{{Actor: w.Actor, Place: w.Place, Status: status()}}))
 		}
 		return reportSaved(ctx, p, w, id, req.Seen)

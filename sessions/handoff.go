@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
@@ -15,17 +17,18 @@ import (
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // HandoffRequest is a work session's last word.
 type HandoffRequest struct {
 	CheckpointRequest
 	// Status is partial if empty.
-	Status      session.Outcome `json:"status,omitempty"`
-	Commits     []string        `json:"commits,omitempty"`
-	Integration string          `json:"integration,omitempty" jsonschema:"how the card's stated integration was met"`
-	Evidence    []card.Reported `json:"evidence,omitempty"`
-	prove.Proving
+	Status      Outcome              `json:"status,omitempty"`
+	Commits     []string             `json:"commits,omitempty"`
+	Integration string               `json:"integration,omitempty" jsonschema:"how the card's stated integration was met"`
+	Evidence    []freshness.Reported `json:"evidence,omitempty"`
+	cards.Proving
 }
 
 // Problems lists what is wrong with r.
@@ -36,20 +39,20 @@ func (r HandoffRequest) Problems() []string {
 // HandedOff is a handoff that was saved and granted.
 type HandedOff struct {
 	Recorded
-	Status  session.Outcome `json:"status"`
-	Commits []string        `json:"commits"`
-	Code    session.Code    `json:"code"`
+	Status  Outcome  `json:"status"`
+	Commits []string `json:"commits"`
+	Code    Code     `json:"code"`
 	// NowReady lists the cards that finishing this one made ready.
-	NowReady []project.CardSummary `json:"nowReady"`
+	NowReady []cards.CardSummary `json:"nowReady"`
 }
 
 // Handoff records progress, commits and reported evidence, and releases the
 // card. If its status is refused, the rest is saved and the claim stays. The
 // rest is also saved before any check runs. One that finds no work session is
 // refused, and leaves its words as notes.
-func Handoff(ctx context.Context, m *project.Memory, req HandoffRequest) (HandedOff, error) {
+func Handoff(ctx context.Context, m *memory.Memory, req HandoffRequest) (HandedOff, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (HandedOff, error) {
-		p.Urgent = true
+		p.Haste = project.WaitForRemote
 		h := &handoffAttempt{Prover: prove.NewProver(p, req.Proving), req: req, caller: p.Actor}
 		h.said, h.badCommits = handoffOf(ctx, p, req)
 		h.records, h.code = handoffRecords(ctx, p, h.said), reportedOn(ctx, p, req)
@@ -102,7 +105,7 @@ func (h *handoffAttempt) decide(v *index.View) ([]event.Draft, error) {
 	session, err := findWork(h.Prover.Project, v, req)
 	// With its own session ended, a retry must not fall on another's in this worktree.
 	ownAgain := first.Actor == h.caller && session.Actor != h.caller
-	if repeated && (ownAgain || err != nil && !fault.Is(err, codeAmbiguousSession)) {
+	if repeated && (ownAgain || err != nil && !fault.Is(err, fault.CodeAmbiguousSession)) {
 		h.id, h.session = first.ID, workSession{Session: card.Session{Work: first.Work, Actor: first.Actor, Place: h.PlaceID()}}
 		h.session.card, _ = index.Cards().Get(v, first.Card)
 		return nil, nil
@@ -115,7 +118,8 @@ func (h *handoffAttempt) decide(v *index.View) ([]event.Draft, error) {
 
 	var drafts []event.Draft
 	h.session = session
-	if h.id, drafts = progressEvents(h.Prover.Project, v, session, req, h.said, h.said.Digest); drafts != nil {
+	h.id, drafts = progressEvents(h.Prover.Project, v, session, req, h.said, h.said.Digest)
+	if drafts != nil {
 		drafts = append(drafts, h.records(v, session.card.ID)...)
 		for _, e := range h.req.Evidence {
 			drafts = append(drafts, e.DraftOn(project.NewID(), session.card.ID, h.code))
@@ -167,12 +171,13 @@ func handoffOf(ctx context.Context, p *project.Project, req HandoffRequest) (ses
 	status := worktreeStatus(ctx, p)
 	pushed := p.Checkout.Pushed(ctx)
 	commits, err := p.Checkout.Resolve(ctx, req.Commits)
-	if fault.Is(err, "invalid-input") {
+	if fault.Is(err, fault.CodeInvalidInput) {
 		err = fault.From(err).WithHint("your summary and notes are saved and you still hold the card; " +
 			"find the commit with `git log --oneline`, then send the handoff again")
 	}
-	req.CheckpointRequest, req.Status = req.said(), cmp.Or(req.Status, session.Partial)
-	req.Proving = prove.Proving{} // Sent again with a waiver, it is the same handoff.
+	req.CheckpointRequest = req.said()
+	req.Status = cmp.Or(req.Status, session.Partial)
+	req.Proving = cards.Proving{} // Sent again with a waiver, it is the same handoff.
 	return session.Handoff{
 		Checkpoint: session.Checkpoint{Summary: req.Summary, Next: req.Next, Digest: digest.Of([]string{digest.Of(req), digest.Of(commits)})},
 		Status:     req.Status, Integration: req.Integration, Commits: commits,
@@ -185,10 +190,10 @@ func reportHandoff(ctx context.Context, p *project.Project, w workSession, id st
 	if err != nil {
 		return HandedOff{}, err
 	}
-	recorded.Displaced = recorded.Displaced && p.Wrote
+	recorded.Displaced = recorded.Displaced && p.Wrote()
 	return project.View(ctx, p, func(v *index.View) (HandedOff, error) {
 		h, _ := index.Progress().Get(v, id)
-		result := HandedOff{Recorded: recorded, Status: h.Status, Commits: lists.NonNil(h.Commits), Code: h.Code, NowReady: []project.CardSummary{}}
+		result := HandedOff{Recorded: recorded, Status: h.Status, Commits: lists.NonNil(h.Commits), Code: h.Code, NowReady: []cards.CardSummary{}}
 		if card.Status(h.Status) == card.Done {
 			result.NowReady = p.FreedBy(v, w.card.ID)
 		}

@@ -30,7 +30,8 @@ func handoffRecords(ctx context.Context, p *project.Project, h session.Handoff) 
 	return func(v *index.View, card string) (drafts []event.Draft) {
 		for _, said := range studied {
 			r := recording.RecordOf(v, said.Version.Commit)
-			said.Handoff, said.Cards = text.Clip(h.Summary, mostHandoff), r.Cards.ChangeTo(append(r.Cards.Values(), card))
+			said.Handoff = text.Clip(h.Summary, mostHandoff)
+			said.Cards = r.Cards.ChangeTo(append(r.Cards.Values(), card))
 			drafts = append(drafts, r.Update(said)...)
 		}
 		return drafts

@@ -11,8 +11,9 @@ import (
 	"github.com/dipper/dipper/internal/base/disk"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/outside/worktree"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/gate"
+	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
 )
 
 // A gateFolder is the folder in which the stop gate looks for progress: the
@@ -25,11 +26,11 @@ type gateFolder struct {
 	root string
 }
 
-func gateFolderOf(m *project.Memory, c checkout.Checkout) gateFolder {
+func gateFolderOf(m *memory.Memory, c checkout.Checkout) gateFolder {
 	if c.Top == "" {
 		return gateFolder{top: disk.Resolved(m.Dir), root: disk.Resolved(m.Root)}
 	}
-	w := worktree.Worktree{Top: c.Top, GitDir: c.GitDir, Cache: project.AgentsDir(m, "fingerprints")}
+	w := worktree.Worktree{Top: c.Top, GitDir: c.GitDir, Cache: local.Root(m.Root).Fingerprints()}
 	if armed := armedIn(m, c); armed.linked() {
 		w.Cache = armed.home.Cache("fingerprints")
 	}
@@ -58,7 +59,8 @@ func (g gateFolder) listing() string {
 	var files []string
 	seen := 0
 	err := filepath.WalkDir(g.top, func(path string, entry fs.DirEntry, err error) error {
-		if seen++; err != nil || seen > most {
+		seen++
+		if err != nil || seen > most {
 			return fs.ErrInvalid
 		}
 		if path == g.root {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/base/proc"
 	"github.com/dipper/dipper/internal/base/secret"
@@ -24,6 +25,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/star"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/stars"
 )
 
@@ -33,7 +35,7 @@ const blockOutput = 2800
 
 // commandGoal is a command that must exit 0. It needs no project, and a project
 // that cannot be read does not keep it from being checked.
-func commandGoal(m *project.Memory, c checkout.Checkout, command, conversation string) goal {
+func commandGoal(m *memory.Memory, c checkout.Checkout, command, conversation string) goal {
 	shown, _ := secret.Mask(command)
 	shown = "`" + text.Line(shown, 200) + "`"
 	return goal{
@@ -64,12 +66,12 @@ func commandGoal(m *project.Memory, c checkout.Checkout, command, conversation s
 	}
 }
 
-func surveyProject(ctx context.Context, m *project.Memory, read func(*project.Project, *index.View) goalSurvey) (goalSurvey, error) {
+func surveyProject(ctx context.Context, m *memory.Memory, read func(*project.Project, *index.View) goalSurvey) (goalSurvey, error) {
 	return project.Query(ctx, m, &struct{}{}, func(p *project.Project, v *index.View) (goalSurvey, error) { return read(p, v), nil })
 }
 
 // armedGoal is the goal of an armed gate. Each arming starts a tally of its own.
-func armedGoal(m *project.Memory, g storedGate, req StopRequest) goal {
+func armedGoal(m *memory.Memory, g storedGate, req StopRequest) goal {
 	agent := *m
 	if actor := req.Harness.Actor(); actor != "" {
 		agent.Caller.Agent = actor
@@ -104,7 +106,7 @@ func (g storedGate) surveyCard(p *project.Project, v *index.View) goalSurvey {
 	return known
 }
 
-func (g storedGate) checkCard(ctx context.Context, m *project.Memory) (goalCheck, error) {
+func (g storedGate) checkCard(ctx context.Context, m *memory.Memory) (goalCheck, error) {
 	return project.UseUnchecked(ctx, m, func(p *project.Project) (goalCheck, error) {
 		c, err := project.View(ctx, p, func(v *index.View) (card.Card, error) { return project.FindCard(v, g.Card) })
 		if err != nil {
@@ -121,7 +123,8 @@ func (g storedGate) checkCard(ctx context.Context, m *project.Memory) (goalCheck
 		// One check that the agent can mend is reason to go on, whatever became of the others.
 		for _, e := range checked.Evidence {
 			if !e.Passed {
-				if found.summary = fmt.Sprintf("`%s` %s", text.Line(e.Command, 200), e.Outcome); mendable(e) {
+				found.summary = fmt.Sprintf("`%s` %s", text.Line(e.Command, 200), e.Outcome)
+				if mendable(e) {
 					found.outcome = gate.Failed
 					break
 				}
@@ -183,7 +186,7 @@ func blockedSince(p *project.Project, v *index.View, cardID, conversation string
 
 // blockedIn holds the conversation in which a blocked handoff was made.
 func blockedIn(p *project.Project, handoff string) local.File[string] {
-	return local.At[string](p.Home.Local("blocked", digest.Of(handoff)+".json"))
+	return local.At[string](p.Home.Blocked(handoff))
 }
 
 // startedHere reports whether the work session behind h was in the caller's worktree.
@@ -196,6 +199,6 @@ func startedHere(p *project.Project, v *index.View, h session.Progress) bool {
 }
 
 // mendable reports whether a check ran to an end of its own, so that its failure is about the work.
-func mendable(e project.Evidence) bool {
+func mendable(e freshness.Evidence) bool {
 	return e.Ending == card.Exited && !prove.ShellRefused(proc.Result{ExitCode: *e.ExitCode})
 }

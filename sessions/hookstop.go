@@ -9,14 +9,16 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/outside/harness"
-	"github.com/dipper/dipper/internal/outside/jev"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/gate"
+	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/skills"
+	"github.com/dipper/dipper/stars"
 )
 
 // StopRequest is an agent's wish to stop.
 type StopRequest struct {
-	Harness harness.Name
+	Harness skills.Harness
 	// Conversation is the harness's id for it. An empty one matches nothing.
 	Conversation string
 	// Run is a command that must pass. With RunOnly, what is armed is left to another hook.
@@ -27,7 +29,7 @@ type StopRequest struct {
 	MaxBlocks       int
 	// Unreadable is why the harness's input could not be read, if it could not.
 	Unreadable error
-	Jev        jev.Settings
+	Jev        stars.JevSettings
 }
 
 // A StopRuling answers a StopRequest. The zero value lets the agent stop in
@@ -68,7 +70,7 @@ type goalCheck struct {
 
 // StopHook rules on an agent's wish to stop. An error means that the goal could
 // not be checked, and the caller must let the agent go.
-func StopHook(ctx context.Context, m *project.Memory, req StopRequest) (StopRuling, error) {
+func StopHook(ctx context.Context, m *memory.Memory, req StopRequest) (StopRuling, error) {
 	c, err := checkout.Find(ctx, m.Dir)
 	if err != nil && !errors.Is(err, checkout.ErrNone) && req.Run == "" && anyArmed(m) {
 		return StopRuling{}, err // The gate may be this checkout's.
@@ -83,7 +85,8 @@ func StopHook(ctx context.Context, m *project.Memory, req StopRequest) (StopRuli
 	}
 	var ruling StopRuling
 	if req.Run != "" {
-		if ruling, err = checkGoal(ctx, m, c, commandGoal(m, c, req.Run, req.Conversation), req); err != nil || ruling.Reason != "" {
+		ruling, err = checkGoal(ctx, m, c, commandGoal(m, c, req.Run, req.Conversation), req)
+		if err != nil || ruling.Reason != "" {
 			return ruling, project.Explain(m, err)
 		}
 	}
@@ -103,7 +106,7 @@ func StopHook(ctx context.Context, m *project.Memory, req StopRequest) (StopRuli
 }
 
 // checkGoal checks one goal, and counts the stop against it.
-func checkGoal(ctx context.Context, m *project.Memory, c checkout.Checkout, g goal, req StopRequest) (StopRuling, error) {
+func checkGoal(ctx context.Context, m *memory.Memory, c checkout.Checkout, g goal, req StopRequest) (StopRuling, error) {
 	ground := gateFolderOf(m, c)
 	h, file := tallyOf(m, ground.top, g.key, req.Conversation)
 	letGo := func(why, last string) StopRuling {
@@ -137,11 +140,13 @@ func checkGoal(ctx context.Context, m *project.Memory, c checkout.Checkout, g go
 	check := gate.Check{Outcome: found.outcome, Before: before.mark(known)}
 	if later, err := g.survey(ctx, h.Since); err == nil {
 		after := ground.read(ctx)
-		check.After, check.Disturbed = after.mark(later), after.disturbed(before)
+		check.After = after.mark(later)
+		check.Disturbed = after.disturbed(before)
 	}
 	var ruling gate.Ruling
 	h.Tally, ruling = h.After(check, req.MaxBlocks)
-	if h.Passes = found.passed; check.Disturbed || req.Conversation == "" {
+	h.Passes = found.passed
+	if check.Disturbed || req.Conversation == "" {
 		h.Passes = nil
 	}
 	if req.Conversation == "" && !ruling.Block {

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/gate"
 	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
 )
 
 // A goalTally is what the stop gate keeps of one goal in one conversation.
@@ -24,12 +24,13 @@ type goalTally struct {
 //
 // A conversation is first heard of when it stops, perhaps just after a blocked
 // handoff. So a new hold reaches a little way back, but not past another's stop.
-func tallyOf(m *project.Memory, top, goal, conversation string) (goalTally, local.File[goalTally]) {
-	file := local.At[goalTally](project.AgentsDir(m, "holds", digest.Of([]string{top, goal, conversation})+".json"))
-	lastStop := local.At[time.Time](project.AgentsDir(m, "holds", digest.Of([]string{top, goal})+".json"))
+func tallyOf(m *memory.Memory, top, goal, conversation string) (goalTally, local.File[goalTally]) {
+	file := local.At[goalTally](local.Root(m.Root).Tally(top, goal, conversation))
+	lastStop := local.At[time.Time](local.Root(m.Root).Tally(top, goal))
 	h, now := file.Recall(), m.Now().UTC()
 	if h.Since.IsZero() {
-		if h.Since = lastStop.Recall(); h.Since.Before(now.Add(-project.RetryWindow)) {
+		h.Since = lastStop.Recall()
+		if h.Since.Before(now.Add(-project.RetryWindow)) {
 			h.Since = now.Add(-project.RetryWindow)
 		}
 		forgetTallies(m, filepath.Dir(file.Path))
@@ -40,7 +41,7 @@ func tallyOf(m *project.Memory, top, goal, conversation string) (goalTally, loca
 }
 
 // forgetTallies removes the tallies of conversations that have been silent for a month.
-func forgetTallies(m *project.Memory, dir string) {
+func forgetTallies(m *memory.Memory, dir string) {
 	entries, _ := os.ReadDir(dir) // What stays only takes a little room.
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && m.Now().Sub(info.ModTime()) > 30*24*time.Hour {

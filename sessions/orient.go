@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
@@ -16,6 +17,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // OrientRequest asks where the project stands.
@@ -28,7 +30,7 @@ type OrientRequest struct {
 }
 
 // Problems lists what is wrong with r.
-func (r OrientRequest) Problems() []string { return project.Paging{Offset: r.Offset}.Problems() }
+func (r OrientRequest) Problems() []string { return memory.Paging{Offset: r.Offset}.Problems() }
 
 // An Orientation tells a cold agent where the project stands.
 type Orientation struct {
@@ -37,8 +39,8 @@ type Orientation struct {
 	Revision  string `json:"revision"`
 	Brief     string `json:"brief"`
 	// Current is null if no card is plainly the one being worked on.
-	Current       *project.Card  `json:"current"`
-	RequiredReads []session.Read `json:"requiredReads"`
+	Current       *cards.Card    `json:"current"`
+	RequiredReads []RequiredRead `json:"requiredReads"`
 	// Omitted counts the items that did not fit the brief.
 	Omitted int `json:"omitted"`
 	// Waiting counts the inbox.
@@ -48,15 +50,15 @@ type Orientation struct {
 
 // Unfinished is a page of the cards that are not done.
 type Unfinished struct {
-	Cards []project.CardSummary `json:"cards"`
-	project.Paged
+	Cards []cards.CardSummary `json:"cards"`
+	memory.Paged
 }
 
 // orientPage is how many unfinished cards orient lists at a time.
 const orientPage = 20
 
 // Orient gives the brief from which a cold agent starts. It writes nothing.
-func Orient(ctx context.Context, m *project.Memory, req OrientRequest) (Orientation, error) {
+func Orient(ctx context.Context, m *memory.Memory, req OrientRequest) (Orientation, error) {
 	return project.Use(ctx, m, &req, func(p *project.Project) (Orientation, error) {
 		p.Fetch(ctx)
 		return project.View(ctx, p, func(v *index.View) (Orientation, error) { return orient(ctx, p, v, req) })
@@ -76,14 +78,15 @@ func orient(ctx context.Context, p *project.Project, v *index.View, req OrientRe
 		ProjectID: p.ID, Name: text.Clip(p.Name(v), project.MostTitle), Revision: v.Revision(), Waiting: p.CountInbox(v),
 		Unfinished: Unfinished{
 			Cards: p.Summaries(v, v.ListCards(unfinished, index.Page{Limit: orientPage, Offset: req.Offset})),
-			Paged: project.Paged{Total: v.CountCards(unfinished), Offset: req.Offset},
+			Paged: memory.Paged{Total: v.CountCards(unfinished), Offset: req.Offset},
 		},
 	}
 	if current.ID != "" {
 		o.Current = new(p.BoundedCard(v, current.ID))
 	}
 
-	opening, list := openingSection(ctx, p, v, o), o.Unfinished.section(req)
+	opening := openingSection(ctx, p, v, o)
+	list := o.Unfinished.section(req)
 	var brief session.Brief
 	switch {
 	case req.Offset > 0:
@@ -95,13 +98,16 @@ func orient(ctx context.Context, p *project.Project, v *index.View, req OrientRe
 		if claim := current.Claim.Value(); claim.Work != "" && claim.Place == p.PlaceID() {
 			s.Changes = newsSince(p, v, current, claim, "").lines(current.ID)
 		}
-		s.Standing, s.Interruptions = briefing.Standing(o.Current.CardSummary), interruptions()
+		s.Standing = briefing.Standing(o.Current.CardSummary)
+		s.Interruptions = interruptions()
 		if o.Unfinished.Total == 1 && o.Unfinished.Cards[0].ID == current.ID {
 			list = session.Section{}
 		}
 		brief = s.Brief([]session.Section{opening}, []session.Section{list})
 	}
-	o.Brief, o.RequiredReads, o.Omitted = brief.Text, lists.NonNil(brief.Reads), brief.Omitted
+	o.Brief = brief.Text
+	o.RequiredReads = lists.NonNil(brief.Reads)
+	o.Omitted = brief.Omitted
 	return o, nil
 }
 
@@ -155,7 +161,8 @@ func gist(d library.Document) string {
 	for line := range strings.Lines(text.Clip(d.Text.Value(), 8*size)) {
 		line = strings.TrimSpace(line)
 		if heading := strings.TrimLeft(line, "# "); heading != line {
-			if line = strings.TrimSuffix(heading, ".") + "."; text.Squash(heading) == d.Name {
+			line = strings.TrimSuffix(heading, ".") + "."
+			if text.Squash(heading) == d.Name {
 				continue
 			}
 		}

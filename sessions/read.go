@@ -12,6 +12,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // ReadRequest asks for a page of something that a brief or a search named.
@@ -31,15 +32,16 @@ type Reading struct {
 
 // Read returns a page of a document, a card, a part of a card's brief, a note
 // or a handoff.
-func Read(ctx context.Context, m *project.Memory, req ReadRequest) (Reading, error) {
+func Read(ctx context.Context, m *memory.Memory, req ReadRequest) (Reading, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Reading, error) {
 		whole, err := textAt(ctx, p, v, strings.TrimSpace(req.Ref))
 		if err != nil {
 			return Reading{}, err
 		}
-		pages, page := text.Pages(whole, session.PageSize), *cmp.Or(req.Page, new(1))
+		pages := text.Pages(whole, session.PageSize)
+		page := *cmp.Or(req.Page, new(1))
 		if page < 1 || page > len(pages) {
-			return Reading{}, fault.Usage("no-such-page", "%s has %s, so there is no page %d", req.Ref, text.Count(len(pages), "page"), page).
+			return Reading{}, fault.Usage(fault.CodeNoSuchPage, "%s has %s, so there is no page %d", req.Ref, text.Count(len(pages), "page"), page).
 				WithHint("pass --page with a number from 1 to %d", len(pages))
 		}
 		return Reading{Ref: req.Ref, Text: pages[page-1], Page: page, Pages: len(pages)}, nil
@@ -54,7 +56,8 @@ func textAt(ctx context.Context, p *project.Project, v *index.View, ref string) 
 			part = "library"
 		}
 	}
-	switch part = strings.ToLower(part); part {
+	part = strings.ToLower(part)
+	switch part {
 	case "library":
 		d, err := project.FindDocument(v, name)
 		return d.Text.Value(), err
@@ -72,10 +75,10 @@ func textAt(ctx context.Context, p *project.Project, v *index.View, ref string) 
 		}
 	}
 
-	unknown := fault.Usage("unknown-ref", "there is nothing to read at %q", text.Clip(ref, 120)).
+	unknown := fault.Usage(fault.CodeUnknownRef, "there is nothing to read at %q", text.Clip(ref, 120)).
 		WithHint("use a ref from a brief or a search, such as library:NAME, card:CARD, acceptance:CARD or note:ID")
 	c, err := project.FindCard(v, name)
-	if fault.Is(err, "unknown-card") {
+	if fault.Is(err, fault.CodeUnknownCard) {
 		return "", unknown
 	}
 	if err != nil {

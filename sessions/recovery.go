@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
@@ -24,8 +23,7 @@ type worktreeMark struct {
 // marksFile holds a work session's own mark and, until its first checkpoint, those
 // of the session that it displaced.
 func marksFile(p *project.Project, work string) local.File[[]worktreeMark] {
-	// The id may have come by sync, so it is not used as a name.
-	return local.At[[]worktreeMark](p.Home.Local("work", digest.Of(work)+".json"))
+	return local.At[[]worktreeMark](p.Home.Marks(work))
 }
 
 // worktreeStatus starts asking git how the worktree stands, and returns a
@@ -57,7 +55,8 @@ func askInterruptions(ctx context.Context, p *project.Project, marks []worktreeM
 	var asked sync.WaitGroup
 	for n, m := range marks {
 		i, worktree := &found[n], p.Checkout
-		if i.Actor = m.Actor; m.Place != p.PlaceID() {
+		i.Actor = m.Actor
+		if m.Place != p.PlaceID() {
 			other, ok := p.PlaceOf(m.Place)
 			if !ok {
 				continue

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
@@ -14,6 +15,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // StartRequest asks for a work session on a card, or on the next free one.
@@ -24,7 +26,7 @@ type StartRequest struct {
 	TakeOver bool `json:"takeOver,omitempty"`
 	// Seen overrides the cursor that is remembered for the caller.
 	Seen Cursor `json:"seen,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -45,19 +47,19 @@ type Started struct {
 	Resumed bool   `json:"resumed"`
 	// TookOverFrom names the holder whose live claim was overridden.
 	TookOverFrom  string         `json:"tookOverFrom,omitempty"`
-	Card          project.Card   `json:"card"`
+	Card          cards.Card     `json:"card"`
 	Brief         string         `json:"brief"`
-	RequiredReads []session.Read `json:"requiredReads"`
+	RequiredReads []RequiredRead `json:"requiredReads"`
 	// Omitted counts the items that did not fit the brief.
 	Omitted int `json:"omitted"`
 	News
-	project.Receipt
+	memory.Receipt
 }
 
 // Start opens a work session and claims its card, or resumes the caller's own.
-func Start(ctx context.Context, m *project.Memory, req StartRequest) (Started, error) {
+func Start(ctx context.Context, m *memory.Memory, req StartRequest) (Started, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Started, error) {
-		p.Urgent = true
+		p.Haste = project.WaitForRemote
 		p.Fetch(ctx)
 		place, err := p.EnsurePlace(ctx)
 		if err != nil {
@@ -123,7 +125,7 @@ func nextCard(p *project.Project, v *index.View) (card.Card, error) {
 			}
 		}
 	}
-	return card.Card{}, fault.No("nothing-ready", "no card is free: none is ready, and none in progress is without a holder").
+	return card.Card{}, fault.No(fault.CodeNothingReady, "no card is free: none is ready, and none in progress is without a holder").
 		WithHint("see what is held, blocked or waiting with `dipper orient`")
 }
 
@@ -144,7 +146,8 @@ func takeUp(ctx context.Context, p *project.Project, before card.Card, me card.S
 
 // welcome says in a line what start has done.
 func welcome(before card.Card, me card.Session, o session.Opening, news News) string {
-	actor, other := text.Line(me.Actor, 40), text.Line(o.Started.Displaced, 40)
+	actor := text.Line(me.Actor, 40)
+	other := text.Line(o.Started.Displaced, 40)
 	switch {
 	case o.Resumed && news.ChangesTotal == 0 && !news.SeenUnknown:
 		return fmt.Sprintf("Resumed as %s (work %.8s). Others have changed nothing.", actor, me.Work)

@@ -50,7 +50,7 @@ func findWork(p *project.Project, v *index.View, req CheckpointRequest) (workSes
 		}
 		return open[0], nil
 	}
-	return workSession{}, fault.Usage(codeAmbiguousSession, "%d work sessions are open here", len(open)).
+	return workSession{}, fault.Usage(fault.CodeAmbiguousSession, "%d work sessions are open here", len(open)).
 		Because(lists.Map(open, func(w workSession) string {
 			return fmt.Sprintf("--card %s or --work %.8s: %s (%s)", w.card.Callsign(), w.Work, text.Line(w.card.Title.Value(), 60), text.Line(w.Actor, 40))
 		})...).
@@ -77,18 +77,13 @@ func openWork(p *project.Project, v *index.View, prefix string) []workSession {
 	return open
 }
 
-const (
-	codeNoSession        = "no-session"
-	codeAmbiguousSession = "ambiguous-session"
-)
-
 func noWork(p *project.Project, v *index.View, card, workID string) error {
 	if workID != "" {
-		return fault.Usage(codeNoSession, "no open work session matches %q", text.Clip(workID, 40)).
+		return fault.Usage(fault.CodeNoSession, "no open work session matches %q", text.Clip(workID, 40)).
 			WithHint("open one with `dipper start CARD`, then send this again")
 	}
 	if card == "" {
-		return fault.Usage(codeNoSession, "%s has no open work session in this worktree", text.Line(p.Actor, 60)).
+		return fault.Usage(fault.CodeNoSession, "%s has no open work session in this worktree", text.Line(p.Actor, 60)).
 			WithHint("open one with `dipper start CARD`, then send this again")
 	}
 	c, _ := index.Cards().Get(v, card)
@@ -96,6 +91,6 @@ func noWork(p *project.Project, v *index.View, card, workID string) error {
 		return fault.From(session.Held(c, holder)).
 			WithHint("a note needs no claim (`dipper note add TEXT --card %s`); for more, run `dipper start %[1]s --take-over` and send this again", c.Callsign())
 	}
-	return fault.Usage(codeNoSession, "%s has no open work session on %s", text.Line(p.Actor, 60), c.Callsign()).
+	return fault.Usage(fault.CodeNoSession, "%s has no open work session on %s", text.Line(p.Actor, 60), c.Callsign()).
 		WithHint("open one with `dipper start %s`, then send this again", c.Callsign())
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
 )
 
 // A Skill is one of the Agent Skills that Dipper carries.
@@ -27,11 +28,11 @@ type Skill struct {
 // A SkillList is a part of the list of skills.
 type SkillList struct {
 	Skills []Skill `json:"skills"`
-	project.Paged
+	memory.Paged
 }
 
 // List lists the skills.
-func List(_ context.Context, m *project.Memory, req project.Paging) (SkillList, error) {
+func List(_ context.Context, m *memory.Memory, req memory.Paging) (SkillList, error) {
 	if err := input.Check(&req, true); err != nil {
 		return SkillList{}, err
 	}
@@ -43,7 +44,7 @@ func findSkill(name string) (bundled, error) {
 	s, ok := findBundled(name)
 	if !ok {
 		names := lists.Map(allBundled(), func(s bundled) string { return string(s) })
-		return "", fault.Usage("unknown-skill", "there is no skill %q; %s", text.Clip(name, 80), text.Suggest(string(s), names)).
+		return "", fault.Usage(fault.CodeUnknownSkill, "there is no skill %q; %s", text.Clip(name, 80), text.Suggest(string(s), names)).
 			WithHint("list them with `dipper skills list`")
 	}
 	return s, nil
@@ -55,16 +56,16 @@ type SkillFolder struct {
 	Path string `json:"path"`
 }
 
-func skillsDir(m *project.Memory) string { return filepath.Join(m.Root, "skills") }
+func skillsDir(m *memory.Memory) string { return local.Root(m.Root).Skills() }
 
 // skillsVersion names the content of skillsDir. It exists once SkillPath has been called.
-func skillsVersion(m *project.Memory) local.File[string] {
+func skillsVersion(m *memory.Memory) local.File[string] {
 	return local.At[string](skillsDir(m), "version.json")
 }
 
 // Path returns the folder under the root that holds the named skill as
 // this Dipper has it.
-func Path(_ context.Context, m *project.Memory, name string) (SkillFolder, error) {
+func Path(_ context.Context, m *memory.Memory, name string) (SkillFolder, error) {
 	s, err := findSkill(name)
 	if err == nil {
 		err = project.Explain(m, mirrorSkills(m))
@@ -72,7 +73,7 @@ func Path(_ context.Context, m *project.Memory, name string) (SkillFolder, error
 	return SkillFolder{Name: string(s), Path: s.In(skillsDir(m))}, err
 }
 
-func mirrorSkills(m *project.Memory) error {
+func mirrorSkills(m *memory.Memory) error {
 	for _, s := range allBundled() {
 		if err := s.Mirror(skillsDir(m)); err != nil {
 			return err
@@ -87,7 +88,7 @@ func mirrorSkills(m *project.Memory) error {
 // FollowUpgrade brings the skills under the root up to date, if there are any,
 // so that links to them need no care. Where it cannot write, it leaves that to
 // a later call, and doctor says so.
-func FollowUpgrade(m *project.Memory) {
+func FollowUpgrade(m *memory.Memory) {
 	if version := skillsVersion(m).Recall(); version != "" && version != bundleVersion() {
 		_ = mirrorSkills(m)
 	}
@@ -105,12 +106,12 @@ type Exported struct {
 }
 
 // exportsFile lists the folders that skills were exported to, for doctor to look at.
-func exportsFile(m *project.Memory) local.File[[]string] {
-	return local.At[[]string](project.AgentsDir(m, "exports.json"))
+func exportsFile(m *memory.Memory) local.File[[]string] {
+	return local.At[[]string](local.Root(m.Root).SkillExports())
 }
 
 // Export copies skills as regular files: all that were asked for, or none.
-func Export(ctx context.Context, m *project.Memory, req ExportRequest) (Exported, error) {
+func Export(ctx context.Context, m *memory.Memory, req ExportRequest) (Exported, error) {
 	if err := input.Check(&req, true); err != nil {
 		return Exported{}, err
 	}
@@ -134,7 +135,7 @@ func Export(ctx context.Context, m *project.Memory, req ExportRequest) (Exported
 		if disk.Refused(err) {
 			hint = "choose a folder that you may write to, or run this outside the agent's sandbox"
 		}
-		return Exported{}, fault.Environment("export-failed", "nothing was copied: %w", err).WithHint("%s", hint)
+		return Exported{}, fault.Environment(fault.CodeExportFailed, "nothing was copied: %w", err).WithHint("%s", hint)
 	}
 	// The copies are made. All that a failure here costs is doctor's eye on them.
 	_ = exportsFile(m).Update(ctx, func(dirs *[]string) error {
@@ -144,10 +145,10 @@ func Export(ctx context.Context, m *project.Memory, req ExportRequest) (Exported
 	return Exported{lists.Map(list, func(s bundled) SkillFolder { return SkillFolder{Name: string(s), Path: s.In(dir)} })}, nil
 }
 
-func mayExport(ctx context.Context, m *project.Memory, list []bundled, dir string) error {
+func mayExport(ctx context.Context, m *memory.Memory, list []bundled, dir string) error {
 	if c, err := checkout.Find(ctx, m.Dir); err == nil {
 		if rel, err := filepath.Rel(c.Top, disk.Resolved(dir)); err == nil && filepath.IsLocal(rel) {
-			return fault.Usage("inside-checkout", "%s is inside the checkout, where Dipper leaves no files", dir).
+			return fault.Usage(fault.CodeInsideCheckout, "%s is inside the checkout, where Dipper leaves no files", dir).
 				WithHint("export to a folder of your own, such as ~/.agents/skills or ~/.claude/skills")
 		}
 	}
@@ -156,7 +157,7 @@ func mayExport(ctx context.Context, m *project.Memory, list []bundled, dir strin
 		return err != nil
 	})
 	if len(taken) > 0 {
-		return fault.Conflict("exists", "nothing was copied, because these exist:").Because(taken...).
+		return fault.Conflict(fault.CodeExists, "nothing was copied, because these exist:").Because(taken...).
 			WithHint("remove them or move them away, then export again")
 	}
 	return nil

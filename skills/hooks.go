@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/base/disk"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/input"
@@ -17,23 +16,24 @@ import (
 	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
 )
 
 // HookSettingsRequest names the settings to put Dipper's hooks into, or to take them from.
 type HookSettingsRequest struct {
-	Harness harness.Name `json:"harness" need:""`
+	Harness Harness `json:"harness" need:""`
 	// Project asks for the checkout's settings in place of the user's.
-	Project bool          `json:"project,omitempty"`
-	DryRun  bool          `json:"dryRun,omitempty"`
-	Homes   harness.Homes `json:"-"`
+	Project bool  `json:"project,omitempty"`
+	DryRun  bool  `json:"dryRun,omitempty"`
+	Homes   Homes `json:"-"`
 }
 
 // HookSettings is what became of a client's settings, or in a dry run would.
 type HookSettings struct {
-	Harness harness.Name `json:"harness"`
-	Path    string       `json:"path"`
-	Changed bool         `json:"changed"`
-	DryRun  bool         `json:"dryRun"`
+	Harness Harness `json:"harness"`
+	Path    string  `json:"path"`
+	Changed bool    `json:"changed"`
+	DryRun  bool    `json:"dryRun"`
 	// Hooks lists the command lines of Dipper's hooks that were added or removed,
 	// or are there already. The rest of the file may hold keys, and is never shown.
 	Hooks []string `json:"hooks"`
@@ -45,12 +45,12 @@ type installation struct {
 	MadeFolder bool            `json:"madeFolder"`
 }
 
-func installationFile(m *project.Memory, path string) local.File[installation] {
-	return local.At[installation](project.AgentsDir(m, "installed", digest.Of(path)+".json"))
+func installationFile(m *memory.Memory, path string) local.File[installation] {
+	return local.At[installation](local.Root(m.Root).Installation(path))
 }
 
 // InstallHooks adds the hooks that a client's settings lack.
-func InstallHooks(ctx context.Context, m *project.Memory, req HookSettingsRequest) (HookSettings, error) {
+func InstallHooks(ctx context.Context, m *memory.Memory, req HookSettingsRequest) (HookSettings, error) {
 	result, before, err := readHookSettings(ctx, m, &req)
 	if err != nil {
 		return result, err
@@ -59,7 +59,8 @@ func InstallHooks(ctx context.Context, m *project.Memory, req HookSettingsReques
 	if err != nil {
 		return result, badSettings(result.Path, err)
 	}
-	result.Changed, result.Hooks = !bytes.Equal(before, after), hookCommands(req.Harness, after)
+	result.Changed = !bytes.Equal(before, after)
+	result.Hooks = hookCommands(req.Harness, after)
 	if req.DryRun || !result.Changed {
 		return result, nil
 	}
@@ -77,7 +78,7 @@ func InstallHooks(ctx context.Context, m *project.Memory, req HookSettingsReques
 }
 
 // UninstallHooks takes Dipper's hooks out of a client's settings.
-func UninstallHooks(ctx context.Context, m *project.Memory, req HookSettingsRequest) (HookSettings, error) {
+func UninstallHooks(ctx context.Context, m *memory.Memory, req HookSettingsRequest) (HookSettings, error) {
 	result, before, err := readHookSettings(ctx, m, &req)
 	if err != nil {
 		return result, err
@@ -87,7 +88,8 @@ func UninstallHooks(ctx context.Context, m *project.Memory, req HookSettingsRequ
 	if err != nil {
 		return result, badSettings(result.Path, err)
 	}
-	result.Changed, result.Hooks = !bytes.Equal(before, after), hookCommands(req.Harness, before)
+	result.Changed = !bytes.Equal(before, after)
+	result.Hooks = hookCommands(req.Harness, before)
 	if req.DryRun || !result.Changed {
 		return result, nil
 	}
@@ -102,7 +104,7 @@ func UninstallHooks(ctx context.Context, m *project.Memory, req HookSettingsRequ
 }
 
 // readHookSettings finds and reads the file that req names. Its content is nil if there is none.
-func readHookSettings(ctx context.Context, m *project.Memory, req *HookSettingsRequest) (HookSettings, []byte, error) {
+func readHookSettings(ctx context.Context, m *memory.Memory, req *HookSettingsRequest) (HookSettings, []byte, error) {
 	if err := input.Check(req, true); err != nil {
 		return HookSettings{}, nil, err
 	}
@@ -115,7 +117,7 @@ func readHookSettings(ctx context.Context, m *project.Memory, req *HookSettingsR
 		folder = req.Harness.Folder(c.Top)
 	}
 	if !filepath.IsAbs(folder) {
-		return HookSettings{}, nil, fault.Environment("no-home", "cannot tell where %s keeps its settings: %s is no absolute path", req.Harness.Title(), folder).
+		return HookSettings{}, nil, fault.Environment(fault.CodeNoHome, "cannot tell where %s keeps its settings: %s is no absolute path", req.Harness.Title(), folder).
 			WithHint("set HOME, or pass --project")
 	}
 	result := HookSettings{Harness: req.Harness, Path: req.Harness.Settings(folder), DryRun: req.DryRun}
@@ -132,13 +134,14 @@ func hookCommands(n harness.Name, settings []byte) []string {
 }
 
 func badSettings(path string, err error) error {
-	return fault.Usage("bad-settings", "cannot edit %s: %w", path, err).WithHint("mend that file, then run the command again; nothing was changed")
+	return fault.Usage(fault.CodeBadSettings, "cannot edit %s: %w", path, err).WithHint("mend that file, then run the command again; nothing was changed")
 }
 
 // writeSettings replaces a settings file in one step, or for nil removes it. A
 // link into the user's dotfiles stays a link, and the file keeps its permissions.
 func writeSettings(path string, data []byte) error {
-	target, mode := disk.Resolved(path), fs.FileMode(disk.FileMode)
+	target := disk.Resolved(path)
+	mode := fs.FileMode(disk.FileMode)
 	if info, err := os.Stat(target); err == nil {
 		mode = info.Mode().Perm()
 	}
@@ -156,7 +159,7 @@ func writeSettings(path string, data []byte) error {
 		err = os.Chmod(target, mode)
 	}
 	if disk.Refused(err) {
-		return fault.Environment("read-only", "cannot write %s: %w", path, err).WithHint("run this command yourself, outside the agent's sandbox")
+		return fault.Environment(fault.CodeReadOnly, "cannot write %s: %w", path, err).WithHint("run this command yourself, outside the agent's sandbox")
 	}
 	return err
 }

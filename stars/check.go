@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/project/starview"
 	"github.com/dipper/dipper/internal/rules/star"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // CheckRequest asks about one stored star, all of them, or a file.
@@ -49,7 +50,7 @@ func (c *StarChecks) add(name string, s star.Star, problems []string) {
 }
 
 // Check finds the problems and warnings of stars. It runs no command and writes nothing.
-func Check(ctx context.Context, m *project.Memory, req CheckRequest) (StarChecks, error) {
+func Check(ctx context.Context, m *memory.Memory, req CheckRequest) (StarChecks, error) {
 	if req.File != nil {
 		return checkStarFile(ctx, m, *req.File)
 	}
@@ -68,12 +69,13 @@ func Check(ctx context.Context, m *project.Memory, req CheckRequest) (StarChecks
 }
 
 // checkStarFile finds what SetStar would refuse.
-func checkStarFile(ctx context.Context, m *project.Memory, file SetRequest) (checks StarChecks, err error) {
+func checkStarFile(ctx context.Context, m *memory.Memory, file SetRequest) (checks StarChecks, err error) {
 	var problems []string
-	if err := input.Check(&file, file.AllowSecret); fault.Is(err, "secret") {
+	if err := input.Check(&file, file.AllowSecret); fault.Is(err, fault.CodeSecret) {
 		return checks, err // Warnings and the names of cards would quote it.
 	} else if err != nil {
-		if problems = fault.From(err).Reasons; problems == nil {
+		problems = fault.From(err).Reasons
+		if problems == nil {
 			problems = []string{fault.From(err).Message}
 		}
 	}

@@ -12,12 +12,13 @@ import (
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/star"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // An EvidenceLine is one result that a caller reported for a star.
 type EvidenceLine struct {
 	ID string `json:"id"`
-	event.Stamp
+	memory.Stamp
 	Text string `json:"text"`
 	// Requirement is the present number of the one that it is for. It is null if
 	// the line is for none, or for one that the star no longer has.
@@ -40,19 +41,19 @@ type AddEvidenceRequest struct {
 	Text string `json:"text" need:""`
 	// Requirement is the number, from 1, of the one that it is for.
 	Requirement *int `json:"requirement,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // An EvidenceResult is a line as it was stored.
 type EvidenceResult struct {
 	Name string `json:"name"`
 	EvidenceLine
-	project.Receipt
+	memory.Receipt
 }
 
 // AddEvidence appends a line, anchored to the present code. The same line
 // from the same actor on the same code is no new evidence, and is stored once.
-func AddEvidence(ctx context.Context, m *project.Memory, req AddEvidenceRequest) (EvidenceResult, error) {
+func AddEvidence(ctx context.Context, m *memory.Memory, req AddEvidenceRequest) (EvidenceResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (result EvidenceResult, err error) {
 		code := starview.StarCode(ctx, p)
 		f := code.Fingerprint(nil)
@@ -67,7 +68,7 @@ func AddEvidence(ctx context.Context, m *project.Memory, req AddEvidenceRequest)
 			}
 			if n, all := req.Requirement, r.Star().Requirements; n != nil {
 				if *n < 1 || *n > len(all) {
-					return nil, fault.Usage("unknown-requirement", "star %s has %s, so there is no number %d", r.Name, text.Count(len(all), "requirement"), *n).
+					return nil, fault.Usage(fault.CodeUnknownRequirement, "star %s has %s, so there is no number %d", r.Name, text.Count(len(all), "requirement"), *n).
 						WithHint("they count from 1, as in `dipper star show %s`", r.Name)
 				}
 				e.Requirement = all[*n-1]
@@ -88,11 +89,11 @@ func AddEvidence(ctx context.Context, m *project.Memory, req AddEvidenceRequest)
 type EvidenceList struct {
 	Name     string         `json:"name"`
 	Evidence []EvidenceLine `json:"evidence"`
-	project.Paged
+	memory.Paged
 }
 
 // ListEvidence lists a star's evidence, and marks what the code has changed under.
-func ListEvidence(ctx context.Context, m *project.Memory, req PageRequest) (EvidenceList, error) {
+func ListEvidence(ctx context.Context, m *memory.Memory, req PageRequest) (EvidenceList, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (EvidenceList, error) {
 		r, err := starview.FindStar(v, req.Name)
 		if err != nil {

@@ -11,19 +11,18 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/proc"
 	"github.com/dipper/dipper/internal/base/secret"
-	"github.com/dipper/dipper/internal/outside/jev"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/project/starview"
 	"github.com/dipper/dipper/internal/rules/event"
-	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/star"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // TakeSnapshot returns a star for a later gate to judge, whatever becomes of the stored one.
-func TakeSnapshot(ctx context.Context, m *project.Memory, req StarRequest) (starview.Snapshot, error) {
-	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (starview.Snapshot, error) {
+func TakeSnapshot(ctx context.Context, m *memory.Memory, req StarRequest) (Snapshot, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Snapshot, error) {
 		return starview.SnapshotStar(p, v, req.Name)
 	})
 }
@@ -35,18 +34,18 @@ const GateTimeout = 10 * time.Minute
 type GateRequest struct {
 	Name string `json:"name"`
 	// Snapshot, if set, is judged in place of the stored star.
-	Snapshot *starview.Snapshot `json:"-"`
+	Snapshot *Snapshot `json:"-"`
 	// State is the caller's account of the run. It is sent to the judge, and not stored.
 	State string `json:"-"`
 	// Judge is jevJudge or a command. If it is empty, Jev judges if it has a key.
-	Judge   string       `json:"judge,omitempty"`
-	NoJudge bool         `json:"noJudge,omitempty"`
-	Jev     jev.Settings `json:"-"`
+	Judge   string      `json:"judge,omitempty"`
+	NoJudge bool        `json:"noJudge,omitempty"`
+	Jev     JevSettings `json:"-"`
 	// Passed lists commands that the caller saw pass on the present code. They are not run again.
 	Passed []string `json:"-"`
 	// Timeout bounds each command, the judge's too. So does the context's deadline.
 	Timeout time.Duration `json:"-"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -59,28 +58,28 @@ func (r GateRequest) Problems() []string {
 
 // A GateResult is a verdict, with how it was reached and what to do next.
 type GateResult struct {
-	Name     string       `json:"name"`
-	Revision string       `json:"revision"`
-	Met      bool         `json:"met"`
-	Outcome  star.Outcome `json:"outcome"`
-	Summary  string       `json:"summary"`
+	Name     string  `json:"name"`
+	Revision string  `json:"revision"`
+	Met      bool    `json:"met"`
+	Outcome  Outcome `json:"outcome"`
+	Summary  string  `json:"summary"`
 	// Next is empty if the star is met.
 	Next string `json:"next"`
 	// Weakest is the requirement that Next names, or null.
-	Weakest   *star.Standing  `json:"weakest"`
-	Standings []star.Standing `json:"standings"`
-	Runs      []star.Run      `json:"runs"`
+	Weakest   *Standing  `json:"weakest"`
+	Standings []Standing `json:"standings"`
+	Runs      []Run      `json:"runs"`
 	// Judge is null if none was asked, and Jev if nothing was sent to it.
-	Judge *string     `json:"judge"`
-	Jev   *jev.Report `json:"jev"`
+	Judge *string    `json:"judge"`
+	Jev   *JevReport `json:"jev"`
 	// Evidence counts the star's lines of evidence.
 	Evidence int `json:"evidence"`
 	// Masked counts the credentials that were hidden in output and in the state.
 	Masked int `json:"masked"`
 	// Changed is true if the stored star is no longer the snapshot that was judged.
-	Changed     bool                    `json:"-"`
-	Fingerprint fingerprint.Fingerprint `json:"fingerprint"`
-	project.Receipt
+	Changed     bool               `json:"-"`
+	Fingerprint memory.Fingerprint `json:"fingerprint"`
+	memory.Receipt
 }
 
 // ExitCode is 0 only if the star is met.
@@ -88,7 +87,7 @@ func (r GateResult) ExitCode() int { return project.ExitCode(r.Met) }
 
 // Gate finds whether a star is met, and records the verdict. An error means
 // that there is none.
-func Gate(ctx context.Context, m *project.Memory, req GateRequest) (GateResult, error) {
+func Gate(ctx context.Context, m *memory.Memory, req GateRequest) (GateResult, error) {
 	req.AllowSecret = true // A judge's command is masked before it is stored.
 	req.Timeout = cmp.Or(req.Timeout, GateTimeout)
 	return project.Command(ctx, m, &req, func(p *project.Project) (GateResult, error) {
@@ -152,8 +151,11 @@ func (g *gateRun) decide(ctx context.Context, gate star.Gate) (GateResult, error
 
 	r := g.result
 	r.Name, r.Revision, r.Met, r.Outcome, r.Summary, r.Next = d.Star, d.Revision, d.Outcome == star.Met, d.Outcome, d.Summary, d.Next
-	r.Standings, r.Runs, r.Judge = gate.Star.Standings(d.Verdict), lists.NonNil(d.Runs), project.OrNull(d.Judge)
-	if r.Evidence, r.Fingerprint = d.Evidence, d.Fingerprint; d.Weakest > 0 {
+	r.Standings = gate.Star.Standings(d.Verdict)
+	r.Runs = lists.NonNil(d.Runs)
+	r.Judge = project.OrNull(d.Judge)
+	r.Evidence, r.Fingerprint = d.Evidence, d.Fingerprint
+	if d.Weakest > 0 {
 		r.Weakest = &r.Standings[d.Weakest-1]
 	}
 	return r, nil

@@ -32,7 +32,7 @@ func (g *gateRun) chooseJudge(ctx context.Context, gate *star.Gate) error {
 			return o, err
 		}
 	case !g.Caller.Trusted && !g.Trusted(g.req.Judge):
-		return fault.Usage("untrusted", "a judge's command runs only from this machine's command line").
+		return fault.Usage(fault.CodeUntrusted, "a judge's command runs only from this machine's command line").
 			WithHint("run `dipper star gate %s --judge COMMAND` in a shell", gate.Name)
 	default:
 		gate.JudgeName, _ = secret.Mask(judge)
@@ -65,7 +65,8 @@ func (g *gateRun) askCommand(ctx context.Context, s star.Star, d star.Dossier) (
 		return o, errors.New(text.Join("; ", err.Error(), last))
 	}
 	// A judge that crashes says no by its exit code, and why only on standard error.
-	if o.Remark = g.mask(o.Remark); o.Remark == "" && r.ExitCode != 0 && last != "" {
+	o.Remark = g.mask(o.Remark)
+	if o.Remark == "" && r.ExitCode != 0 && last != "" {
 		o.Remark = "The judge's last line of error: " + last
 	}
 	return o, nil

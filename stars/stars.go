@@ -12,6 +12,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/star"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // StarRequest names a star.
@@ -22,10 +23,10 @@ type StarRequest struct {
 // SetRequest is a new version of a star. Its JSON is a star file.
 type SetRequest struct {
 	Name string `json:"name"`
-	star.Star
+	Star
 	// ExpectedRevision, if given, must be the star's present revision.
 	ExpectedRevision string `json:"expectedRevision,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // A Result is a star as a write has left it.
@@ -34,11 +35,11 @@ type Result struct {
 	// Revision is empty if the star is removed.
 	Revision string   `json:"revision"`
 	Warnings []string `json:"warnings"`
-	project.Receipt
+	memory.Receipt
 }
 
 // Set writes a drivable star, and keeps its earlier versions.
-func Set(ctx context.Context, m *project.Memory, req SetRequest) (Result, error) {
+func Set(ctx context.Context, m *memory.Memory, req SetRequest) (Result, error) {
 	if err := star.CheckName(req.Name); err != nil {
 		return Result{}, err
 	}
@@ -62,11 +63,11 @@ func Set(ctx context.Context, m *project.Memory, req SetRequest) (Result, error)
 // RemoveRequest names a star to hide.
 type RemoveRequest struct {
 	Name string `json:"name" need:""`
-	project.Authored
+	memory.Authored
 }
 
 // Remove hides a star. Its history stays.
-func Remove(ctx context.Context, m *project.Memory, req RemoveRequest) (Result, error) {
+func Remove(ctx context.Context, m *memory.Memory, req RemoveRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		result := Result{Warnings: []string{}}
 		err := p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
@@ -85,14 +86,14 @@ type ShowRequest struct {
 }
 
 // Show returns a star with its last verdict.
-func Show(ctx context.Context, m *project.Memory, req ShowRequest) (starview.View, error) {
-	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (starview.View, error) {
+func Show(ctx context.Context, m *memory.Memory, req ShowRequest) (View, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (View, error) {
 		r, err := starview.FindStar(v, req.Name)
 		if req.Revision != "" {
 			r, err = starAt(v, req.Name, req.Revision)
 		}
 		if err != nil {
-			return starview.View{}, err
+			return View{}, err
 		}
 		return starview.Views(ctx, p, v, []star.Record{r})[0], nil
 	})
@@ -109,18 +110,18 @@ func starAt(v *index.View, name, revision string) (star.Record, error) {
 			return then, nil
 		}
 	}
-	return then, fault.Usage("unknown-revision", "star %s has no revision %q", now.Name, text.Clip(revision, 40)).
+	return then, fault.Usage(fault.CodeUnknownRevision, "star %s has no revision %q", now.Name, text.Clip(revision, 40)).
 		WithHint("list them with `dipper star history %s`", now.Name)
 }
 
 // A StarList is a part of the stars, oldest first.
 type StarList struct {
-	Stars []starview.View `json:"stars"`
-	project.Paged
+	Stars []View `json:"stars"`
+	memory.Paged
 }
 
 // List lists the stars, each with its last verdict.
-func List(ctx context.Context, m *project.Memory, req project.Paging) (StarList, error) {
+func List(ctx context.Context, m *memory.Memory, req memory.Paging) (StarList, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (StarList, error) {
 		live := index.Filter{OldestFirst: true}
 		return StarList{Stars: starview.Views(ctx, p, v, index.Stars().List(v, live, project.PageFor(req))), Paged: project.PagedAt(req, index.Stars().Count(v, live))}, nil
@@ -130,18 +131,18 @@ func List(ctx context.Context, m *project.Memory, req project.Paging) (StarList,
 // PageRequest asks for a part of one of a star's lists.
 type PageRequest struct {
 	Name string `json:"name" need:""`
-	project.Paging
+	memory.Paging
 }
 
 // ShowHistory lists a star's versions, evidence and verdicts, also once it is removed.
-func ShowHistory(ctx context.Context, m *project.Memory, req PageRequest) (project.History, error) {
-	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (project.History, error) {
+func ShowHistory(ctx context.Context, m *memory.Memory, req PageRequest) (memory.History, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (memory.History, error) {
 		r, err := starview.FindAnyStar(v, req.Name)
 		if err != nil {
-			return project.History{}, err
+			return memory.History{}, err
 		}
 		events, total := v.StarHistory(r.Name, project.PageFor(req.Paging))
-		return project.History{Events: lists.Map(events, project.EventOf), Store: p.Home.Store(), Paged: project.PagedAt(req.Paging, total)}, nil
+		return memory.History{Events: lists.Map(events, project.EventOf), Store: p.Home.Store(), Paged: project.PagedAt(req.Paging, total)}, nil
 	})
 }
 
@@ -153,7 +154,7 @@ type Prompt struct {
 }
 
 // WritePrompt writes the prompt of a drivable star.
-func WritePrompt(ctx context.Context, m *project.Memory, req StarRequest) (Prompt, error) {
+func WritePrompt(ctx context.Context, m *memory.Memory, req StarRequest) (Prompt, error) {
 	s, err := TakeSnapshot(ctx, m, req)
 	if err != nil {
 		return Prompt{}, err

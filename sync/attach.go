@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/store/remote"
+	"github.com/dipper/dipper/memory"
 )
 
 // AttachRequest asks for a shared project.
@@ -19,12 +20,12 @@ type AttachRequest struct {
 	// Pick, if it is set, asks a person to choose among projects. It returns the
 	// index of one, or false for none.
 	Pick func(labels []string) (int, bool) `json:"-"`
-	project.Transfer
+	memory.Transfer
 }
 
 // Attached is the project that a checkout now belongs to.
 type Attached struct {
-	project.About
+	memory.Project
 	Remote string `json:"remote"`
 	// Received counts the events that came.
 	Received int `json:"received"`
@@ -32,7 +33,7 @@ type Attached struct {
 
 // Attach fetches a shared project and links the caller's checkout to it. It
 // never makes a project, nor takes one other than that which was asked for.
-func Attach(ctx context.Context, m *project.Memory, req AttachRequest) (Attached, error) {
+func Attach(ctx context.Context, m *memory.Memory, req AttachRequest) (Attached, error) {
 	c, err := project.FindCheckout(ctx, m)
 	if err != nil {
 		return Attached{}, err
@@ -71,7 +72,7 @@ func Attach(ctx context.Context, m *project.Memory, req AttachRequest) (Attached
 	if err != nil {
 		return Attached{}, project.Explain(m, err)
 	}
-	return Attached{About: project.Describe(ctx, m, chosen.ID, true), Remote: r.URL, Received: received}, nil
+	return Attached{Project: project.Describe(ctx, m, chosen.ID, true), Remote: r.URL, Received: received}, nil
 }
 
 // chooseProject returns the one of offered that a request means, in a checkout with these roots.
@@ -84,10 +85,10 @@ func chooseProject(offered []remote.Project, roots []string, req AttachRequest) 
 	possible := those(func(p remote.Project) bool { return !project.OtherRepository(roots, p.RootCommits) })
 	switch {
 	case len(offered) == 0:
-		return remote.Project{}, fault.Usage("unknown-project", "the remote holds no project").
+		return remote.Project{}, fault.Usage(fault.CodeUnknownProject, "the remote holds no project").
 			WithHint("run `dipper share` on the machine that has it")
 	case len(named) == 0:
-		return remote.Project{}, fault.Usage("unknown-project", "the remote has no project %q; it has", text.Clip(req.ProjectID, 80)).
+		return remote.Project{}, fault.Usage(fault.CodeUnknownProject, "the remote has no project %q; it has", text.Clip(req.ProjectID, 80)).
 			Because(lists.Map(offered, project.OfferLabel)...).WithHint("name one of these, or run `dipper share` on the machine that has it")
 	case len(possible) == 0:
 		return remote.Project{}, project.OfAnotherRepository(offered...)
@@ -105,6 +106,6 @@ func chooseProject(offered []remote.Project, roots []string, req AttachRequest) 
 			return possible[i], nil
 		}
 	}
-	return remote.Project{}, fault.Usage("ambiguous", "nothing tells which of the remote's projects is this checkout's").
+	return remote.Project{}, fault.Usage(fault.CodeAmbiguous, "nothing tells which of the remote's projects is this checkout's").
 		Because(lists.Map(offered, project.OfferLabel)...).WithHint("run `dipper attach PROJECT_ID`")
 }

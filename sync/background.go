@@ -11,6 +11,7 @@ import (
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
 )
 
 // BackgroundRequest names the project to work for.
@@ -21,9 +22,9 @@ type BackgroundRequest struct {
 // Background brings the index up to date, sends what is unsent and does the
 // upkeep that is due. It returns when nothing is left, at the first failure, or
 // at once if another is at work.
-func Background(ctx context.Context, m *project.Memory, req BackgroundRequest) (struct{}, error) {
+func Background(ctx context.Context, m *memory.Memory, req BackgroundRequest) (struct{}, error) {
 	if uuid.Validate(req.ProjectID) != nil {
-		return struct{}{}, fault.Usage("unknown-project", "that is no project id").WithHint("see `dipper project list`")
+		return struct{}{}, fault.Usage(fault.CodeUnknownProject, "that is no project id").WithHint("see `dipper project list`")
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Hour)
 	defer cancel()
@@ -59,7 +60,7 @@ func sendGathered(ctx context.Context, p *project.Project) error {
 		return standingFailure(l)
 	}
 	var turn time.Time
-	err = local.At[time.Time](p.Root, "last-push.json").Update(ctx, func(last *time.Time) error {
+	err = local.At[time.Time](local.Root(p.Root).LastPush()).Update(ctx, func(last *time.Time) error {
 		turn = nextTurn(*last, p.Now())
 		*last = turn
 		return nil
@@ -73,7 +74,8 @@ func sendGathered(ctx context.Context, p *project.Project) error {
 	case <-time.After(turn.Sub(p.Now())):
 	}
 	// The user may have disconnected meanwhile.
-	if r, err = p.Remote(); err != nil {
+	r, err = p.Remote()
+	if err != nil {
 		return nil
 	}
 	_, err = p.Exchange(ctx, r, project.ExchangeOptions{Send: true, Needless: func(l project.SyncRecord) bool { return !p.Ahead(l) && l.Failure == nil }})

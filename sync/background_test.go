@@ -11,7 +11,8 @@ func TestBackgroundPushesAreAtMostSixAMinute(t *testing.T) {
 	pushes := 0
 	// Two projects ask again as soon as each has had its turn.
 	for asks := []time.Time{start, start}; ; pushes++ {
-		if last = nextTurn(last, asks[0]); last.Sub(start) > time.Minute {
+		last = nextTurn(last, asks[0])
+		if last.Sub(start) > time.Minute {
 			break
 		}
 		asks = []time.Time{asks[1], last}

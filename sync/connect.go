@@ -6,6 +6,7 @@ import (
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/store/remote"
+	"github.com/dipper/dipper/memory"
 )
 
 // ConnectRequest names this machine's memory remote.
@@ -32,7 +33,7 @@ type Connected struct {
 }
 
 // Connect sets this machine's memory remote. It uploads nothing, and works from any folder.
-func Connect(ctx context.Context, m *project.Memory, req ConnectRequest) (Connected, error) {
+func Connect(ctx context.Context, m *memory.Memory, req ConnectRequest) (Connected, error) {
 	c, _ := checkout.Find(ctx, m.Dir) // Outside a checkout, share makes the same check.
 	r, err := remote.Connect(ctx, remote.Target{
 		Name: req.Remote, Dir: m.Dir, Create: req.Create, Login: req.Login,
@@ -67,7 +68,7 @@ type Disconnected struct {
 }
 
 // Disconnect stops all sync. Every project stays, here and on the remote.
-func Disconnect(_ context.Context, m *project.Memory, _ struct{}) (Disconnected, error) {
+func Disconnect(_ context.Context, m *memory.Memory, _ struct{}) (Disconnected, error) {
 	left := Disconnected{project.OrNull(project.RemoteFile(m).Recall().URL)}
 	return left, project.Explain(m, project.RemoteFile(m).Remove())
 }

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/remote"
+	"github.com/dipper/dipper/memory"
 )
 
 // Synced is what an exchange with the remote did.
@@ -21,13 +23,13 @@ type Synced struct {
 	Received int `json:"received"`
 	Unsynced int `json:"unsynced"`
 	// Conflicts lists the first of those that are new, and ConflictsTotal counts them.
-	Conflicts      []project.InboxItem  `json:"conflicts"`
-	ConflictsTotal int                  `json:"conflictsTotal"`
-	Notices        []project.SyncNotice `json:"notices"`
+	Conflicts      []cards.InboxItem `json:"conflicts"`
+	ConflictsTotal int               `json:"conflictsTotal"`
+	Notices        []Notice          `json:"notices"`
 }
 
 // Now fetches, merges and pushes, however the last try went.
-func Now(ctx context.Context, m *project.Memory, req project.Transfer) (Synced, error) {
+func Now(ctx context.Context, m *memory.Memory, req memory.Transfer) (Synced, error) {
 	return project.UseUnchecked(ctx, m, func(p *project.Project) (Synced, error) {
 		r, err := p.Remote()
 		if err != nil {
@@ -38,7 +40,7 @@ func Now(ctx context.Context, m *project.Memory, req project.Transfer) (Synced, 
 }
 
 // Share uploads the project to this machine's remote. From then on it syncs by itself.
-func Share(ctx context.Context, m *project.Memory, req project.Transfer) (Synced, error) {
+func Share(ctx context.Context, m *memory.Memory, req memory.Transfer) (Synced, error) {
 	return project.UseUnchecked(ctx, m, func(p *project.Project) (Synced, error) {
 		r, err := project.ConnectedRemote(m)
 		if err == nil {
@@ -55,7 +57,7 @@ func Share(ctx context.Context, m *project.Memory, req project.Transfer) (Synced
 	})
 }
 
-func syncWith(ctx context.Context, p *project.Project, r remote.Remote, req project.Transfer) (Synced, error) {
+func syncWith(ctx context.Context, p *project.Project, r remote.Remote, req memory.Transfer) (Synced, error) {
 	type standing struct {
 		conflicts []index.Waiting
 		problems  []index.Problem
@@ -80,12 +82,12 @@ func syncWith(ctx context.Context, p *project.Project, r remote.Remote, req proj
 		after, _ := stand(v)
 		conflicts := newIn(after.conflicts, before.conflicts)
 		notices := project.NoticesOf(o, p.EventTime())
-		for _, problem := range project.Cut(newIn(after.problems, before.problems), project.Paging{Limit: new(project.Few)}) {
-			notices = append(notices, project.SyncNotice{Time: p.EventTime(), Kind: "unusable", Message: problem.String()})
+		for _, problem := range project.Cut(newIn(after.problems, before.problems), memory.Paging{Limit: new(project.Few)}) {
+			notices = append(notices, Notice{Time: p.EventTime(), Kind: "unusable", Message: problem.String()})
 		}
 		return Synced{
 			ProjectID: p.ID, Remote: r.URL, Sent: v.CountEventsIn(o.Sent), Received: v.CountEventsIn(o.Added), Unsynced: v.CountEventsAfter(o.Head),
-			Conflicts: lists.Map(project.Cut(conflicts, project.Paging{}), project.ShowWaiting), ConflictsTotal: len(conflicts), Notices: notices,
+			Conflicts: lists.Map(project.Cut(conflicts, memory.Paging{}), project.ShowWaiting), ConflictsTotal: len(conflicts), Notices: notices,
 		}, nil
 	})
 }
@@ -111,22 +113,25 @@ type Status struct {
 	LastFetch   *time.Time `json:"lastFetch"`
 	LastSuccess *time.Time `json:"lastSuccess"`
 	// LastFailure is null once a later sync has succeeded.
-	LastFailure *project.SyncFailure `json:"lastFailure"`
+	LastFailure *Failure `json:"lastFailure"`
 	// RetryAt is when automatic sync ends its pause, if it is in one.
-	RetryAt *time.Time           `json:"retryAt"`
-	Notices []project.SyncNotice `json:"notices"`
+	RetryAt *time.Time `json:"retryAt"`
+	Notices []Notice   `json:"notices"`
 }
 
 // ShowStatus tells how the project stands with its remote, without the network.
-func ShowStatus(ctx context.Context, m *project.Memory, req struct{}) (Status, error) {
+func ShowStatus(ctx context.Context, m *memory.Memory, req struct{}) (Status, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Status, error) {
-		s := Status{ProjectID: p.ID, Remote: project.OrNull(project.RemoteFile(m).Recall().URL), Offline: m.Sync.Offline, Notices: []project.SyncNotice{}}
+		s := Status{ProjectID: p.ID, Remote: project.OrNull(project.RemoteFile(m).Recall().URL), Offline: m.Sync.Offline, Notices: []Notice{}}
 		r, err := p.Remote()
 		if project.IsUnshared(err) {
 			return s, nil
 		}
 		l := p.SyncRecord(r)
-		s.Shared, s.Unsynced, s.LastFailure, s.Notices = true, v.CountEventsAfter(l.Head), l.Failure, lists.NonNil(l.RecentNotices(p.Now()))
+		s.Shared = true
+		s.Unsynced = v.CountEventsAfter(l.Head)
+		s.LastFailure = l.Failure
+		s.Notices = lists.NonNil(l.RecentNotices(p.Now()))
 		if !l.Seen.IsZero() {
 			s.LastFetch = &l.Seen
 		}

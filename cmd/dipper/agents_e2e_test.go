@@ -12,7 +12,7 @@ import (
 
 	"github.com/dipper/dipper/internal/outside/agenttest"
 	"github.com/dipper/dipper/internal/outside/harness"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/skills"
 )
 
@@ -99,7 +99,7 @@ func TestRealAgentsGetTheBriefAndTheSkills(t *testing.T) {
 		requests := m.Ask(client, "Hello.")
 		mustAsk(t, requests, 1)
 		mustHold(t, "the first request", requests[0].Text(), strings.TrimSpace(m.Shell("dipper orient")))
-		all, err := skills.List(t.Context(), (&project.Memory{}), project.Paging{})
+		all, err := skills.List(t.Context(), (&memory.Memory{}), memory.Paging{})
 		if err != nil {
 			t.Fatal(err)
 		}

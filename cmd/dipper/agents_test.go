@@ -45,7 +45,10 @@ func BenchmarkIdleHooks(b *testing.B) {
 		b.Run(verb, func(b *testing.B) {
 			for b.Loop() {
 				cmd := exec.Command("dipper", "hook", verb, "--harness", "claude")
-				cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = filepath.Join(dir, "unlinked"), env, strings.NewReader(`{"session_id":"a"}`), os.Stderr
+				cmd.Dir = filepath.Join(dir, "unlinked")
+				cmd.Env = env
+				cmd.Stdin = strings.NewReader(`{"session_id":"a"}`)
+				cmd.Stderr = os.Stderr
 				if out, err := cmd.Output(); err != nil || len(out) > 0 {
 					b.Fatalf("%v: %s", err, out)
 				}

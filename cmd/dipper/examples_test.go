@@ -81,7 +81,8 @@ func runExamples(t *testing.T, prepare, script string) ([]byte, error) {
 	}
 	const repository = "git init --quiet checkout\ncd checkout\necho A project. > README\ngit add README\ngit commit --quiet --message Begin\n"
 	cmd := exec.CommandContext(t.Context(), "bash", "-e", "-o", "pipefail", "-c", repository+prepare+"\nset -x\n"+script)
-	cmd.Dir, cmd.Env = dir, slices.Concat(env, []string{"TMPDIR=" + dir})
+	cmd.Dir = dir
+	cmd.Env = slices.Concat(env, []string{"TMPDIR=" + dir})
 	return cmd.CombinedOutput()
 }
 
@@ -102,7 +103,8 @@ func (h *helps) misnamed(mention string) string {
 			break
 		}
 		path = append(path, word)
-		if help = h.of(path); !regexp.MustCompile(`Usage:\n  dipper ` + strings.Join(path, " ") + `\s`).MatchString(help) {
+		help = h.of(path)
+		if !regexp.MustCompile(`Usage:\n  dipper ` + strings.Join(path, " ") + `\s`).MatchString(help) {
 			return "there is no command " + strings.Join(path, " ")
 		}
 	}

@@ -164,7 +164,8 @@ func (f *forge) create(r *http.Request) (int, string) {
 		return 400, `{"message":"Problems parsing JSON"}`
 	}
 	if org := r.PathValue("org"); org != "" {
-		if owner = org; org != "team" {
+		owner = org
+		if org != "team" {
 			return 404, `{"message":"Not Found"}`
 		}
 	}
@@ -206,7 +207,9 @@ func (f *forge) git(w http.ResponseWriter, r *http.Request) {
 	case fault == "stall-push" && pushing:
 		body = body[:len(body)-len(body)/4]
 	}
-	r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.ContentLength = int64(len(body))
+	r.TransferEncoding = nil
 
 	program, _ := exec.LookPath("git")
 	reply := httptest.NewRecorder()

@@ -31,7 +31,8 @@ func thaw(t *testing.T, name string) (m *machine, frozen string) {
 	if err := errors.Join(err, linkErr, envErr); err != nil || len(stores) != 1 {
 		t.Fatalf("found the stores %v: %v", stores, err)
 	}
-	m.checkout, m.store = filepath.Join(dir, "repo"), stores[0]
+	m.checkout = filepath.Join(dir, "repo")
+	m.store = stores[0]
 	m.must("git", "config", "dipper.project", filepath.Base(filepath.Dir(m.store)))
 
 	// The machine's state names the folder that it was made in.

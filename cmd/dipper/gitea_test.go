@@ -60,7 +60,10 @@ func startGitea(t *testing.T) (remote, password string) {
 	must(errors.Join(err, os.WriteFile(config, fmt.Appendf(nil, giteaConfig, me.Username, dir, free.Addr().(*net.TCPAddr).Port), 0o600)))
 	gitea := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "gitea", append([]string{"--config", config, "--work-path", dir}, args...)...)
-		cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = env, t.Output(), t.Output(), time.Second
+		cmd.Env = env
+		cmd.Stdout = t.Output()
+		cmd.Stderr = t.Output()
+		cmd.WaitDelay = time.Second
 		return cmd
 	}
 	must(gitea("migrate").Run())
@@ -77,7 +80,8 @@ func startGitea(t *testing.T) (remote, password string) {
 		req.SetBasicAuth("owner", password)
 		req.Header.Set("Content-Type", "application/json")
 		if resp, err := http.DefaultClient.Do(req); err == nil {
-			if must(resp.Body.Close()); resp.StatusCode != http.StatusCreated {
+			must(resp.Body.Close())
+			if resp.StatusCode != http.StatusCreated {
 				t.Fatalf("Gitea answered %s", resp.Status)
 			}
 			return base + "/owner/memory.git", password

@@ -20,7 +20,8 @@ func TestImportShowsProgressOnlyOnATerminal(t *testing.T) {
 	}
 	defer screen.Close()
 	cmd := m.command("dipper", "import", "-")
-	cmd.Stdin, cmd.Stderr = strings.NewReader(issue), terminal
+	cmd.Stdin = strings.NewReader(issue)
+	cmd.Stderr = terminal
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

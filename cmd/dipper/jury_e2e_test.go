@@ -76,7 +76,8 @@ func TestRealJurors(t *testing.T) {
 	var from []harness.Name
 	for _, request := range m.Model.Requests() {
 		sent := request.Text()
-		if from = append(from, request.From); !strings.Contains(sent, strings.TrimSpace(question)) {
+		from = append(from, request.From)
+		if !strings.Contains(sent, strings.TrimSpace(question)) {
 			t.Errorf("%s did not send the question as it is:\n%s", request.From, sent)
 		}
 		for _, seeded := range []string{card, projectFile, hookOutput, skill, "A project."} {
@@ -89,7 +90,8 @@ func TestRealJurors(t *testing.T) {
 			t.Errorf("%s sent the user's own instructions: %t, want %t", request.From, !leaks, leaks)
 		}
 	}
-	if slices.Sort(from); !slices.Equal(from, append([]harness.Name{harness.Claude}, clients...)) {
+	slices.Sort(from)
+	if !slices.Equal(from, append([]harness.Name{harness.Claude}, clients...)) {
 		t.Errorf("the model was called by %q, want the reader and each juror once", from)
 	}
 }

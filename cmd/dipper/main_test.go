@@ -66,7 +66,8 @@ func runScripts(t *testing.T, area string, setup func(*testscript.Env) error, ex
 		Dir: filepath.Join("testdata", "script", area), Cmds: commands, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			vars, err := isolated(env.WorkDir)
-			if env.Vars = append(env.Vars, vars...); err == nil && setup != nil {
+			env.Vars = append(env.Vars, vars...)
+			if err == nil && setup != nil {
 				err = setup(env)
 			}
 			return err
@@ -90,7 +91,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		code, err = exit.ExitCode(), nil
 	}
-	if ts.Check(err); strconv.Itoa(code) != args[0] {
+	ts.Check(err)
+	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit %d, want %s", code, args[0])
 	}
 }

@@ -30,7 +30,8 @@ func TestMapPrintsItsAddressAndServesUntilInterrupted(t *testing.T) {
 	must(err)
 	command := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
-		cmd.Dir, cmd.Env = filepath.Join(dir, "home"), append(slices.Clone(env), "BROWSER=not-installed:"+filepath.Join(dir, "browser")+" --new %s")
+		cmd.Dir = filepath.Join(dir, "home")
+		cmd.Env = append(slices.Clone(env), "BROWSER=not-installed:"+filepath.Join(dir, "browser")+" --new %s")
 		return cmd
 	}
 	must(command("git", "init", "--quiet").Run())
@@ -58,7 +59,8 @@ func TestMapPrintsItsAddressAndServesUntilInterrupted(t *testing.T) {
 				Watch bool
 			}
 			must(json.Unmarshal([]byte(line), &served))
-			if url = served.URL; !served.Watch || !strings.HasPrefix(line, `{"url":`) {
+			url = served.URL
+			if !served.Watch || !strings.HasPrefix(line, `{"url":`) {
 				t.Errorf("it printed %s", line)
 			}
 		}

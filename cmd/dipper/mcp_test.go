@@ -33,7 +33,8 @@ func connectMCP(t *testing.T) mcpClient {
 	server := exec.Command("dipper", "mcp", "--dir", c.dir)
 	server.Dir, server.Env = top, env
 	client := mcp.NewClient(&mcp.Implementation{Name: "codex-mcp-client"}, nil)
-	if c.ClientSession, err = client.Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil); err != nil {
+	c.ClientSession, err = client.Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {

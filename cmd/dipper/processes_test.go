@@ -165,7 +165,8 @@ func TestKillsAtRandomMomentsLoseNoAcknowledgedWrite(t *testing.T) {
 			timer.Stop()
 			switch {
 			case err == nil:
-				acknowledged, delay = append(acknowledged, note), delay*3/4
+				acknowledged = append(acknowledged, note)
+				delay = delay * 3 / 4
 			case cmd.ProcessState.Exited():
 				t.Errorf("a write after a kill failed: %s", &stderr)
 				return nil
@@ -186,7 +187,8 @@ func TestOfRacingStartsExactlyOneWins(t *testing.T) {
 		_ = cmd.Run()
 		return []string{fmt.Sprint(cmd.ProcessState.ExitCode())}
 	})
-	if slices.Sort(codes); strings.Join(codes, "") != "03333333" {
+	slices.Sort(codes)
+	if strings.Join(codes, "") != "03333333" {
 		t.Errorf("the exit codes are %v", codes)
 	}
 
@@ -194,7 +196,8 @@ func TestOfRacingStartsExactlyOneWins(t *testing.T) {
 		m.must("dipper", "card", "create", fmt.Sprint("Free ", i))
 	}
 	taken := together(6, func(int) []string { return []string{m.value("card.id", "start", "--next")} })
-	if slices.Sort(taken); len(slices.Compact(taken)) != 6 {
+	slices.Sort(taken)
+	if len(slices.Compact(taken)) != 6 {
 		t.Errorf("six starts took the cards %v", taken)
 	}
 }

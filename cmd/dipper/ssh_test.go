@@ -76,7 +76,8 @@ func startSSH(t *testing.T) (port int, dir string) {
 
 	server := exec.CommandContext(t.Context(), "sshd", "-D", "-e", "-f", filepath.Join(dir, "sshd_config"))
 	server.Args[0] = server.Path // It runs itself again by this name.
-	server.Stderr, server.WaitDelay = t.Output(), time.Second
+	server.Stderr = t.Output()
+	server.WaitDelay = time.Second
 	must(server.Start())
 	t.Cleanup(func() { _ = server.Wait() }) // The test's context has killed it.
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(100 * time.Millisecond) {

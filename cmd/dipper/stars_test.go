@@ -64,7 +64,8 @@ func writeStarFile(ts *testscript.TestScript, _ bool, args []string) {
 	}`), &star))
 	for _, arg := range args {
 		key, value, _ := strings.Cut(arg, "=")
-		if star[key] = json.RawMessage(value); value == "" {
+		star[key] = json.RawMessage(value)
+		if value == "" {
 			delete(star, key)
 		}
 	}

@@ -83,13 +83,15 @@ func onMachine(ts *testscript.TestScript, _ bool, args []string) {
 func dipperIn(ts *testscript.TestScript, args []string) *exec.Cmd {
 	ts.Check(ts.Exec("env", "-0"))
 	cmd := exec.Command("dipper", args...)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
+	cmd.Dir = ts.MkAbs(".")
+	cmd.Env = strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
 	return cmd
 }
 
 func awaitQuiet(ts *testscript.TestScript, _ bool, _ []string) {
 	locks, err := filepath.Glob(filepath.Join(ts.Getenv("DIPPER_ROOT"), "projects", "*", "local", "background.lock"))
-	if ts.Check(err); len(locks) != 1 {
+	ts.Check(err)
+	if len(locks) != 1 {
 		ts.Fatalf("no background process was started")
 	}
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
@@ -144,7 +146,8 @@ func typeOnTerminal(ts *testscript.TestScript, neg bool, args []string) {
 
 func flipByte(ts *testscript.TestScript, _ bool, args []string) {
 	paths, err := filepath.Glob(ts.MkAbs(args[0]))
-	if ts.Check(err); len(paths) != 1 {
+	ts.Check(err)
+	if len(paths) != 1 {
 		ts.Fatalf("%s matches %d files", args[0], len(paths))
 	}
 	data := []byte(ts.ReadFile(paths[0]))

@@ -32,7 +32,9 @@ func benchmarkSync(b *testing.B, events int) {
 	env = append(env, "DIPPER_OFFLINE=1")
 	feed := func(stdin []byte, program string, args ...string) string {
 		cmd := exec.CommandContext(b.Context(), program, args...)
-		cmd.Dir, cmd.Env, cmd.Stdin = dir, env, bytes.NewReader(stdin)
+		cmd.Dir = dir
+		cmd.Env = env
+		cmd.Stdin = bytes.NewReader(stdin)
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			b.Fatalf("%s %s: %v\n%s", program, args, err, out)
@@ -48,7 +50,8 @@ func benchmarkSync(b *testing.B, events int) {
 	project, _ := jsonAt(created, "projectId")
 	feed(noteHistory(events), "git", "-C", store, "fast-import", "--quiet")
 	git("-C", store, "repack", "-a", "-d", "-f", "-q")
-	remote, branch := filepath.Join(dir, "memory.git"), "refs/heads/dipper/"+project
+	remote := filepath.Join(dir, "memory.git")
+	branch := "refs/heads/dipper/" + project
 	dipper("here", "connect", remote, "--create")
 	dipper("here", "share")
 	dipper("there", "connect", remote)

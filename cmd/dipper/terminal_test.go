@@ -173,7 +173,8 @@ func (term *terminal) find(s string) (x, y int) {
 	term.until(fmt.Sprintf("the screen had %q", s), func() bool {
 		before, _, found := strings.Cut(term.screen.String(), s)
 		lines := strings.Split(before, "\n")
-		x, y = len([]rune(lines[len(lines)-1]))+1, len(lines)
+		x = len([]rune(lines[len(lines)-1])) + 1
+		y = len(lines)
 		return found
 	})
 	return x, y
@@ -212,7 +213,8 @@ func (term *terminal) ends(code int) {
 			term.t.Fatalf("the program is still running:\n%s", term.text())
 		}
 	}
-	if _ = term.cmd.Wait(); term.cmd.ProcessState.ExitCode() != code {
+	_ = term.cmd.Wait()
+	if term.cmd.ProcessState.ExitCode() != code {
 		term.t.Fatalf("%s, want exit %d:\n%s", term.cmd.ProcessState, code, term.text())
 	}
 	if term.screen.Mode()&(vt10x.ModeAltScreen|vt10x.ModeMouseMask) != 0 {

@@ -21,7 +21,8 @@ import (
 func TestTransfer(t *testing.T) {
 	runScripts(t, "transfer", nil, map[string]scriptCommand{
 		"edit": func(ts *testscript.TestScript, _ bool, args []string) {
-			content, breaks := ts.ReadFile(args[0]), strings.NewReplacer(`\n`, "\n")
+			content := ts.ReadFile(args[0])
+			breaks := strings.NewReplacer(`\n`, "\n")
 			if !strings.Contains(content, breaks.Replace(args[1])) {
 				ts.Fatalf("%s has no %q", args[0], args[1])
 			}

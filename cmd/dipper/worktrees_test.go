@@ -30,7 +30,8 @@ func (m *machine) insist(r *rand.Rand, dir string, args ...string) {
 			stop = time.AfterFunc(time.Duration(r.Int64N(int64(400*time.Millisecond))), func() { _ = cmd.Process.Kill() }).Stop
 		}
 		err := cmd.Wait()
-		if stop(); cmd.ProcessState.Exited() {
+		stop()
+		if cmd.ProcessState.Exited() {
 			if err != nil {
 				m.t.Errorf("dipper %s: %v\n%s", strings.Join(args, " "), err, &out)
 			}
@@ -74,7 +75,8 @@ func TestEightWorktreesWorkAndSyncUnderLoadAndKills(t *testing.T) {
 	}
 
 	notes := together(worktrees, func(i int) (notes []string) {
-		r, dir := rand.New(rand.NewPCG(uint64(i), 1)), filepath.Join(m.dir, fmt.Sprint("tree", i))
+		r := rand.New(rand.NewPCG(uint64(i), 1))
+		dir := filepath.Join(m.dir, fmt.Sprint("tree", i))
 		for round := range rounds {
 			name := fmt.Sprintf("%d.%d", i, round)
 			m.insist(r, dir, "start", cards[i])

@@ -47,7 +47,8 @@ func main() {
 }
 
 func writeExtras(root *cobra.Command, dir string) error {
-	man, completions := filepath.Join(dir, "man"), filepath.Join(dir, "completions")
+	man := filepath.Join(dir, "man")
+	completions := filepath.Join(dir, "completions")
 	root.DisableAutoGenTag = true
 	return errors.Join(
 		os.MkdirAll(man, 0o755), os.MkdirAll(completions, 0o755),
@@ -88,7 +89,8 @@ func describe(b *strings.Builder, cmd *cobra.Command) {
 	}
 	var block []string
 	for _, part := range parts {
-		if part = strings.Trim(part, "\n"); part != "" {
+		part = strings.Trim(part, "\n")
+		if part != "" {
 			block = append(block, part)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/disk"
@@ -57,14 +56,9 @@ func (h InstalledHook) Problem(n harness.Name, homes harness.Homes) (problem, me
 	return "", ""
 }
 
-// AgentsDir holds the state of this machine's hooks and skills that belongs to no project.
-func AgentsDir(m *Memory, elem ...string) string {
-	return filepath.Join(append([]string{m.Root, "agents"}, elem...)...)
-}
-
 // LastRun holds when a hook last ran where it had something to do with Dipper.
 func LastRun(m *Memory, n harness.Name, h harness.Hook) local.File[time.Time] {
-	return local.At[time.Time](AgentsDir(m, "ran", string(n)+"-"+string(h)+".json"))
+	return local.At[time.Time](local.Root(m.Root).HookRun(string(n), string(h)))
 }
 
 // NoteRun keeps the time to within a minute, which spares most runs a write.

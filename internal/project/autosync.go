@@ -32,14 +32,14 @@ func (s Syncing) waits() bool {
 // had vanished with its last writes.
 func (s Syncing) check() error {
 	if d, _ := time.ParseDuration(s.Timeout); s.Timeout != "" && d <= 0 {
-		return fault.Usage("usage", "DIPPER_SYNC_TIMEOUT is %q, which is no length of time", text.Clip(s.Timeout, 40)).
+		return fault.Usage(fault.CodeUsage, "DIPPER_SYNC_TIMEOUT is %q, which is no length of time", text.Clip(s.Timeout, 40)).
 			WithHint("give it a unit, such as DIPPER_SYNC_TIMEOUT=10s")
 	}
 	switch strings.ToLower(strings.TrimSpace(s.Mode)) {
 	case "", "auto", "wait":
 		return nil
 	}
-	return fault.Usage("usage", "DIPPER_SYNC is %q, and must be wait or auto", text.Clip(s.Mode, 40)).
+	return fault.Usage(fault.CodeUsage, "DIPPER_SYNC is %q, and must be wait or auto", text.Clip(s.Mode, 40)).
 		WithHint("set DIPPER_SYNC=wait to push every write before it returns, or DIPPER_OFFLINE=1 to stay off the network")
 }
 
@@ -65,7 +65,8 @@ func (p *Project) Fetch(ctx context.Context) {
 	}
 	asked := p.EventTime()
 	resting := func(l SyncRecord) bool { return l.Pausing(p.Now()) && !l.PushOnly }
-	if p.stale = p.Sync.Offline || resting(p.SyncRecord(r)); p.stale {
+	p.exchanged.missedFetch = p.Sync.Offline || resting(p.SyncRecord(r))
+	if p.exchanged.missedFetch {
 		return
 	}
 	limited, cancel := p.Sync.limit(ctx, briefly)
@@ -75,9 +76,9 @@ func (p *Project) Fetch(ctx context.Context) {
 	}})
 	p.WarnOf(o)
 	l := p.SyncRecord(r)
-	p.stale = err != nil || resting(l)
+	p.exchanged.missedFetch = err != nil || resting(l)
 	needsLonger := err != nil && limited.Err() != nil && ctx.Err() == nil
-	overdue := !p.Urgent && !p.stale && p.Ahead(l) && !l.Pausing(p.Now())
+	overdue := !p.urgent() && !p.exchanged.missedFetch && p.Ahead(l) && !l.Pausing(p.Now())
 	if needsLonger || overdue || len(o.Added) > 0 && p.WantsUpkeep() {
 		p.StartBackground()
 	}
@@ -92,7 +93,7 @@ func (p *Project) WarnOf(o remote.Outcome) {
 // pushNow pushes now, once in a call, unless the remote has lately failed.
 func (p *Project) pushNow(ctx context.Context) {
 	r, err := p.Remote()
-	if err != nil || p.Sync.Offline || p.hurried {
+	if err != nil || p.Sync.Offline || p.exchanged.triedPush {
 		return
 	}
 	patience := briefly
@@ -104,7 +105,7 @@ func (p *Project) pushNow(ctx context.Context) {
 	ctx, cancel := p.Sync.limit(ctx, patience)
 	defer cancel()
 	o, err := p.Exchange(ctx, r, ExchangeOptions{Send: true, Needless: func(l SyncRecord) bool { return !p.Ahead(l) }})
-	p.hurried, p.pushFailure, p.stale = true, err, p.stale && !o.Current
+	p.exchanged.triedPush, p.exchanged.pushFailure, p.exchanged.missedFetch = true, err, p.exchanged.missedFetch && !o.Current
 	p.WarnOf(o)
 }
 
@@ -112,35 +113,35 @@ func (p *Project) pushNow(ctx context.Context) {
 // events, now or in the background, and counts those that it lacks. Its only
 // error is that of DIPPER_SYNC=wait.
 func (p *Project) deliver(ctx context.Context) (unsent int, err error) {
-	p.delivered = true
+	p.exchanged.delivered = true
 	r, err := p.Remote()
 	if err != nil {
 		if p.Sync.waits() || !IsUnshared(err) {
 			p.Warnf("saved on this machine only: %v", err)
 		}
-		if p.behind || p.Wrote && p.WantsUpkeep() {
+		if p.saved == savedUnindexed || p.Wrote() && p.WantsUpkeep() {
 			p.StartBackground()
 		}
 		return 0, nil
 	}
-	if p.Urgent || p.Sync.waits() {
+	if p.urgent() || p.Sync.waits() {
 		p.pushNow(ctx)
 	}
 	l := p.SyncRecord(r)
 	if p.Ahead(l) {
 		unsent, _ = p.Unsent(context.WithoutCancel(ctx), l) // The write stands, counted or not.
 	}
-	if p.pushFailure != nil && p.Sync.waits() {
-		f := fault.From(p.pushFailure)
-		return unsent, fault.Environment("unsynced", "the write is saved locally, but it is not on the remote: %s", f.Message).
+	if p.exchanged.pushFailure != nil && p.Sync.waits() {
+		f := fault.From(p.exchanged.pushFailure)
+		return unsent, fault.Environment(fault.CodeUnsynced, "the write is saved locally, but it is not on the remote: %s", f.Message).
 			WithHint("do not write it again; run `dipper sync` before this machine goes away (%s)", f.Hint)
 	}
-	if unsent > 0 && l.Failure != nil && !p.Sync.Offline && (p.Urgent || l.PushOnly) {
+	if unsent > 0 && l.Failure != nil && !p.Sync.Offline && (p.urgent() || l.PushOnly) {
 		p.Warnf("saved locally, with %s unsent: %s", text.Count(unsent, "event"), l.Failure.Message)
 	}
 	// A claim or a handoff is worth one more try, unless the remote has just said no.
-	eager := p.Urgent && (!p.hurried || fault.Is(p.pushFailure, "timeout")) && !l.PushOnly
-	if !p.Sync.Offline && p.Ahead(l) && (eager || !l.Pausing(p.Now())) || p.Wrote && p.WantsUpkeep() {
+	eager := p.urgent() && (!p.exchanged.triedPush || fault.Is(p.exchanged.pushFailure, fault.CodeTimeout)) && !l.PushOnly
+	if !p.Sync.Offline && p.Ahead(l) && (eager || !l.Pausing(p.Now())) || p.Wrote() && p.WantsUpkeep() {
 		p.StartBackground()
 	}
 	return unsent, nil
@@ -162,15 +163,16 @@ func (p *Project) SyncLines(v *index.View) []string {
 	case p.Sync.Offline:
 		why = "offline"
 	case l.Failure != nil:
-		why = "failing (" + l.Failure.Code + ")"
-	case p.stale:
+		why = "failing (" + string(l.Failure.Code) + ")"
+	case p.exchanged.missedFetch:
 		why = "could not fetch"
 	case unsent == 0:
 		return nil
 	}
 	age := ""
 	if why != "" {
-		if age = "this view is of unknown age"; !l.Seen.IsZero() {
+		age = "this view is of unknown age"
+		if !l.Seen.IsZero() {
 			age = "this view is " + text.Span(p.Now().Sub(l.Seen)) + " old"
 		}
 	}

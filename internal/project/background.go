@@ -10,10 +10,10 @@ import (
 
 // BackgroundLock is held by the one process that works for a project unasked.
 func (p *Project) BackgroundLock() (release func(), taken bool) {
-	if os.MkdirAll(p.Home.Local(), disk.DirMode) != nil {
+	if os.MkdirAll(p.Home.State(), disk.DirMode) != nil {
 		return nil, false
 	}
-	lock := flock.New(p.Home.Local("background.lock"), flock.SetPermissions(disk.FileMode))
+	lock := flock.New(p.Home.BackgroundLock(), flock.SetPermissions(disk.FileMode))
 	taken, _ = lock.TryLock() // Where it cannot be taken, no work could be done.
 	return func() { _ = lock.Unlock() }, taken
 }

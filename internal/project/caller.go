@@ -57,7 +57,8 @@ func (c Caller) isAgent(actor string) bool {
 // PersonBehind returns the person whose word a request gives: the one that it
 // names, or else the actor, or for an agent the owner of the checkout.
 func (p *Project) PersonBehind(ctx context.Context, by string) string {
-	if by = strings.TrimSpace(by); by != "" {
+	by = strings.TrimSpace(by)
+	if by != "" {
 		return by
 	}
 	if p.Caller.isAgent(p.Actor) {

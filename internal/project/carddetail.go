@@ -62,21 +62,26 @@ func (p *Project) Detail(ctx context.Context, v *index.View, id string) CardDeta
 		d.LastCheckpoint = &last
 	}
 	if last, ok := LastProgress(v, id, session.TypeHandoff); ok {
-		d.LastHandoff, last.Commits = &last, lists.NonNil(last.Commits)
+		d.LastHandoff = &last
+		last.Commits = lists.NonNil(last.Commits)
 	}
 
 	related := append([]string{c.Parent.Value()}, d.DependsOn...)
 	d.Related = p.SummariesOf(v, related[:min(len(related), Few)])
 	children := v.Graph().Children(id)
-	d.Children, d.ChildrenTotal = p.SummariesOf(v, children[:min(len(children), Few)]), len(children)
+	d.Children = p.SummariesOf(v, children[:min(len(children), Few)])
+	d.ChildrenTotal = len(children)
 
 	own := index.Filter{Card: id}
 	latest, notesTotal := FirstOf(v, index.Notes(), own, Few)
 	results, evidenceTotal := FirstOf(v, index.Evidence(), own, Few)
 	a := p.ReadCode(ctx, scopesOnly, latest, results)
-	d.Notes, d.NotesTotal = a.Notes(latest), notesTotal
-	d.Evidence, d.EvidenceTotal = a.Evidence(v, results), evidenceTotal
-	d.Waivers, d.DroppedChecks = lists.NonNil(c.Waivers), lists.NonNil(c.DroppedChecks)
+	d.Notes = a.Notes(latest)
+	d.NotesTotal = notesTotal
+	d.Evidence = a.Evidence(v, results)
+	d.EvidenceTotal = evidenceTotal
+	d.Waivers = lists.NonNil(c.Waivers)
+	d.DroppedChecks = lists.NonNil(c.DroppedChecks)
 	return d
 }
 

@@ -179,7 +179,9 @@ func (p *Project) BoundedCard(v *index.View, id string) Card {
 		}
 	}
 	c.Truncated = c.Truncated || len(c.Extra) > 0 || len(c.Conflicts) > 8
-	c.SourceRoles, c.Extra, c.Conflicts = roles, nil, c.Conflicts[:min(len(c.Conflicts), 8)]
+	c.SourceRoles = roles
+	c.Extra = nil
+	c.Conflicts = c.Conflicts[:min(len(c.Conflicts), 8)]
 	for _, conflict := range c.Conflicts {
 		for i := range conflict.Values {
 			room = max(room, 80)

@@ -10,10 +10,10 @@ import (
 )
 
 func (p *Project) lockSync(ctx context.Context) (release func(), err error) {
-	if err := os.MkdirAll(p.Home.Local(), disk.DirMode); err != nil {
+	if err := os.MkdirAll(p.Home.State(), disk.DirMode); err != nil {
 		return nil, err
 	}
-	return disk.Lock(ctx, p.Home.Local("sync.lock"))
+	return disk.Lock(ctx, p.Home.SyncLock())
 }
 
 // An ExchangeOptions is how one exchange is to go.

@@ -30,7 +30,7 @@ func OfferLabel(p remote.Project) string {
 }
 
 func OfAnotherRepository(offered ...remote.Project) error {
-	return fault.Usage("other-repository", "what the remote holds was made for another repository than this one").
+	return fault.Usage(fault.CodeOtherRepository, "what the remote holds was made for another repository than this one").
 		Because(lists.Map(offered, OfferLabel)...).
 		WithHint("to attach a project all the same, run `dipper attach PROJECT_ID`")
 }
@@ -48,8 +48,9 @@ func FetchProject(ctx context.Context, m *Memory, r remote.Remote, id string, ro
 		if err != nil {
 			return err
 		}
-		if p.WarnOf(o); o.Head == "" && fresh {
-			return fault.Usage("unknown-project", "the remote no longer has project %s", id).WithHint("run `dipper share` on a machine that has it")
+		p.WarnOf(o)
+		if o.Head == "" && fresh {
+			return fault.Usage(fault.CodeUnknownProject, "the remote no longer has project %s", id).WithHint("run `dipper share` on a machine that has it")
 		}
 		if t.Progress != nil {
 			t.Progress("Indexing")
@@ -91,7 +92,7 @@ func ApartFromCode(ctx context.Context, c checkout.Checkout, r remote.Remote) er
 	}
 	locations, err := c.Locations(ctx)
 	if err == nil && slices.ContainsFunc(locations, r.Is) {
-		err = fault.Usage("code-remote", "%s holds this checkout's code, and memory never goes there", r.URL).
+		err = fault.Usage(fault.CodeCodeRemote, "%s holds this checkout's code, and memory never goes there", r.URL).
 			WithHint("give memory a private repository of its own, such as with `dipper connect OWNER/memory --create`")
 	}
 	return err

@@ -30,7 +30,7 @@ func (p *Project) FreshnessOfAll(ctx context.Context, prints ...fingerprint.Fing
 
 // OutputsFile holds the untracked files that checks and gates have written in this worktree.
 func (p *Project) OutputsFile() local.File[worktree.Outputs] {
-	return local.At[worktree.Outputs](p.Home.Local("outputs", p.PlaceID()+".json"))
+	return local.At[worktree.Outputs](p.Home.Outputs(p.PlaceID()))
 }
 
 // LearnOutputs remembers what a command wrote besides known, and forgets outputs

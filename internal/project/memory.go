@@ -11,7 +11,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/disk"
@@ -41,23 +40,23 @@ func Warnf(m *Memory, format string, args ...any) {
 	}
 }
 
-func ProjectsDir(m *Memory) string { return filepath.Join(m.Root, "projects") }
+func ProjectsDir(m *Memory) string { return local.Root(m.Root).Projects() }
 
 func HomeOf(m *Memory, projectID string) local.Home {
-	return local.Home(filepath.Join(ProjectsDir(m), projectID))
+	return local.Root(m.Root).Home(projectID)
 }
 
 // Explain puts the failures of the machine that have a known mend into words.
 func Explain(m *Memory, err error) error {
 	switch {
-	case err == nil || !fault.Is(fault.From(err), "failed"):
+	case err == nil || !fault.Is(fault.From(err), fault.CodeFailed):
 		return err
 	case disk.Refused(err):
-		return fault.Environment("read-only", "Dipper's root is read-only here: %w", err).WithHint("%s", WritableHint(m))
+		return fault.Environment(fault.CodeReadOnly, "Dipper's root is read-only here: %w", err).WithHint("%s", WritableHint(m))
 	case errors.Is(err, gitstore.ErrDamaged):
-		return fault.Environment("damaged", "the store is damaged: %w", err).WithHint("run `dipper doctor --fix`, which deletes nothing")
+		return fault.Environment(fault.CodeDamaged, "the store is damaged: %w", err).WithHint("run `dipper doctor --fix`, which deletes nothing")
 	case disk.Full(err):
-		return fault.Environment("disk-full", "the disk is full: %w", err).
+		return fault.Environment(fault.CodeDiskFull, "the disk is full: %w", err).
 			WithHint("free some space under %s, then run the command again", m.Root)
 	}
 	return err

@@ -21,7 +21,8 @@ const MostCandidates = 10
 // FindCard returns the one card that answers to name.
 func FindCard(v *index.View, name string) (card.Card, error) {
 	var found []card.Card
-	if name = strings.TrimSpace(name); name != "" {
+	name = strings.TrimSpace(name)
+	if name != "" {
 		found = v.Named(name, MostCandidates+1)
 	}
 	return TheOne(found, name, "card", "list them with `dipper card list`, or look for one with `dipper card search WORDS`",
@@ -43,7 +44,8 @@ func FindCardID(v *index.View, name string) (string, error) {
 // the user calls it, and also the command that lists them.
 func FindByID[S any](v *index.View, kind index.Kind[S], prefix, noun string, show func(S) string) (S, error) {
 	var found []S
-	if prefix = strings.TrimSpace(prefix); prefix != "" {
+	prefix = strings.TrimSpace(prefix)
+	if prefix != "" {
 		found = kind.Starting(v, strings.ToLower(prefix), MostCandidates+1)
 	}
 	return TheOne(found, prefix, noun, "list them with `dipper "+noun+" list`", show)
@@ -54,7 +56,7 @@ func TheOne[S any](found []S, name, noun, hint string, show func(S) string) (one
 	case 1:
 		return found[0], nil
 	case 0:
-		return one, fault.Usage("unknown-"+noun, "there is no %s %q", noun, text.Clip(name, 80)).WithHint("%s", hint)
+		return one, fault.Usage(fault.Code("unknown-"+noun), "there is no %s %q", noun, text.Clip(name, 80)).WithHint("%s", hint)
 	}
 	return one, Ambiguous(name, noun, lists.Map(found, show))
 }
@@ -63,7 +65,7 @@ func Ambiguous(name, noun string, candidates []string) error {
 	if len(candidates) > MostCandidates {
 		candidates = append(candidates[:MostCandidates], "and more")
 	}
-	return fault.Usage("ambiguous", "%q names more than one %s", text.Clip(name, 80), noun).Because(candidates...).
+	return fault.Usage(fault.CodeAmbiguous, "%q names more than one %s", text.Clip(name, 80), noun).Because(candidates...).
 		WithHint("name the one you mean in full")
 }
 
@@ -90,7 +92,7 @@ func NarrowCards(v *index.View, f index.CardFilter, family, tranche string) (ind
 func FindDocument(v *index.View, name string) (library.Document, error) {
 	d, ok := index.Documents().Get(v, strings.ToLower(strings.TrimSpace(name)))
 	if !ok {
-		return d, fault.Usage("unknown-document", "the Library has no document %q", text.Clip(name, 120)).
+		return d, fault.Usage(fault.CodeUnknownDocument, "the Library has no document %q", text.Clip(name, 120)).
 			WithHint("see what it has with `dipper library list`, or add one with `dipper library put NAME --file FILE`")
 	}
 	return d, nil

@@ -23,7 +23,7 @@ type place struct {
 	Born  int64  `json:"born,omitempty"`
 }
 
-func PlacesFile(h local.Home) local.File[[]place] { return local.At[[]place](h.Local("places.json")) }
+func PlacesFile(h local.Home) local.File[[]place] { return local.At[[]place](h.Places()) }
 
 func (p *Project) places() []place {
 	if p.knownPlaces == nil {

@@ -26,20 +26,11 @@ type Project struct {
 	Index    *index.Index
 	// Actor is who the call writes as. It is empty in a call that only reads.
 	Actor string
-	// Wrote is true once the call has added a commit.
-	Wrote bool
-	// Bulk is true if the call reads nothing after it has written, and so need not
-	// wait for the index. behind is true once it has left that to the background.
-	Bulk, behind bool
-	// Urgent is true if other machines should see the write before the call returns.
-	Urgent bool
-	// stale is true if the call wanted to fetch and did not.
-	stale bool
-	// hurried is true once the call has tried to push, and pushFailure is how that failed.
-	hurried     bool
-	pushFailure error
-	// delivered is true once the call has seen to its writes' way to the remote.
-	delivered bool
+	// Haste says what the call's writes wait for. A use case sets it before it writes.
+	Haste Haste
+	// saved and exchanged say how far the call has come: with its writes, and with the remote.
+	saved     saveState
+	exchanged exchangeState
 	// knownPlaces is read on first use.
 	knownPlaces []place
 }
@@ -48,7 +39,7 @@ type Project struct {
 func FindCheckout(ctx context.Context, m *Memory) (checkout.Checkout, error) {
 	c, err := checkout.Find(ctx, m.Dir)
 	if errors.Is(err, checkout.ErrNone) {
-		return c, fault.Usage("not-a-checkout", "%s is not in a git checkout", m.Dir).
+		return c, fault.Usage(fault.CodeNotACheckout, "%s is not in a git checkout", m.Dir).
 			WithHint("change to your project's folder; for a new one, run `git init` and then `dipper init`")
 	}
 	return c, err
@@ -61,19 +52,19 @@ func Open(ctx context.Context, m *Memory) (*Project, error) {
 		return nil, err
 	}
 	if c.Project == "" {
-		return nil, fault.Usage("unlinked", "this checkout is not linked to a Dipper project").
+		return nil, fault.Usage(fault.CodeUnlinked, "this checkout is not linked to a Dipper project").
 			WithHint("run `dipper init` for a new project, `dipper link PROJECT_ID` for one in `dipper project list`, " +
 				"or `dipper attach` for a shared one")
 	}
 	// The link names a folder, so it must be an id and nothing else.
 	id, err := uuid.Parse(c.Project)
 	if err != nil {
-		return nil, fault.Usage("bad-link", "this checkout's dipper.project, %q, is no project id", text.Clip(c.Project, 80)).
+		return nil, fault.Usage(fault.CodeBadLink, "this checkout's dipper.project, %q, is no project id", text.Clip(c.Project, 80)).
 			WithHint("run `dipper unlink`, then `dipper link PROJECT_ID`")
 	}
 	p, err := OpenAt(m, HomeOf(m, id.String()), id.String(), c)
 	if errors.Is(err, gitstore.ErrNoStore) {
-		return nil, fault.Environment("store-missing", "this checkout is linked to project %s, which is not under %s", id, m.Root).
+		return nil, fault.Environment(fault.CodeStoreMissing, "this checkout is linked to project %s, which is not under %s", id, m.Root).
 			WithHint("point --root or DIPPER_ROOT at the folder that holds it, fetch it with `dipper attach %s`, "+
 				"or start again with `dipper unlink` and `dipper init`", id)
 	}
@@ -121,7 +112,7 @@ func UseUnchecked[R any](ctx context.Context, m *Memory, do func(*Project) (R, e
 	}
 	defer p.Close()
 	result, err = do(p)
-	if p.Wrote && !p.delivered {
+	if p.Wrote() && !p.exchanged.delivered {
 		_, unsent := p.deliver(ctx)
 		err = bothFailures(unsent, err)
 	}

@@ -43,7 +43,9 @@ func Describe(ctx context.Context, m *Memory, id string, linked bool) About {
 	if err == nil {
 		defer p.Close()
 		err = p.Index.Read(ctx, func(v *index.View) error {
-			about.Name, about.Revision, about.Cards = p.Name(v), v.Revision(), v.CountCards(index.CardFilter{})
+			about.Name = p.Name(v)
+			about.Revision = v.Revision()
+			about.Cards = v.CountCards(index.CardFilter{})
 			return nil
 		})
 	}
@@ -84,7 +86,7 @@ func CreateHome(m *Memory, id string, fill func(local.Home) error) error {
 }
 
 func LinkedElsewhere(c checkout.Checkout) error {
-	return fault.Conflict("already-linked", "this checkout already belongs to project %s", text.Line(c.Project, 80)).
+	return fault.Conflict(fault.CodeAlreadyLinked, "this checkout already belongs to project %s", text.Line(c.Project, 80)).
 		WithHint("run `dipper orient` to see it, or `dipper unlink` first to leave it")
 }
 

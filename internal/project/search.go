@@ -27,7 +27,7 @@ func (HitKind) Choices() []string {
 
 func FindHits(r SearchRequest, v *index.View) ([]index.Hit, int, error) {
 	if strings.TrimSpace(r.Query) == "" {
-		return nil, 0, fault.Usage("invalid-input", "the query is empty").WithHint("run `dipper search WORDS`")
+		return nil, 0, fault.Usage(fault.CodeInvalidInput, "the query is empty").WithHint("run `dipper search WORDS`")
 	}
 	const screenful = 20
 	r.Limit = cmp.Or(r.Limit, new(screenful))

@@ -8,7 +8,7 @@ import (
 
 // RemoteFile holds this machine's remote.
 func RemoteFile(m *Memory) local.File[remote.Remote] {
-	return local.At[remote.Remote](m.Root, "remote.json")
+	return local.At[remote.Remote](local.Root(m.Root).Remote())
 }
 
 // A Consent names the remote that a project was shared with, or attached from.
@@ -17,43 +17,40 @@ type Consent struct {
 	URL string `json:"url"`
 }
 
-func ConsentFile(h local.Home) local.File[Consent] { return local.At[Consent](h.Local("shared.json")) }
+func ConsentFile(h local.Home) local.File[Consent] { return local.At[Consent](h.Consent()) }
 
 // ConnectedRemote returns this machine's remote, or an error if it has none.
 func ConnectedRemote(m *Memory) (remote.Remote, error) {
 	r, err := RemoteFile(m).Read()
 	switch {
 	case err != nil:
-		return r, fault.Environment("bad-settings", "%w", err).WithHint("run `dipper connect` again")
+		return r, fault.Environment(fault.CodeBadSettings, "%w", err).WithHint("run `dipper connect` again")
 	case r.URL == "":
-		return r, fault.Usage(CodeNoRemote, "this machine has no memory remote").
+		return r, fault.Usage(fault.CodeNoRemote, "this machine has no memory remote").
 			WithHint("run `dipper connect OWNER/REPO --create` for a new one on GitHub, or `dipper connect URL`")
 	}
 	return r, nil
 }
-
-const (
-	CodeNoRemote  = "no-remote"
-	codeNotShared = "not-shared"
-)
 
 // Remote returns the remote that the project syncs with. If it has none, the
 // error is one that isUnshared.
 func (p *Project) Remote() (remote.Remote, error) {
 	given, err := ConsentFile(p.Home).Read()
 	if err != nil {
-		return remote.Remote{}, fault.Environment("bad-settings", "%w", err).WithHint("run `dipper share` again")
+		return remote.Remote{}, fault.Environment(fault.CodeBadSettings, "%w", err).WithHint("run `dipper share` again")
 	}
 	if given.URL == "" {
-		return remote.Remote{}, fault.Usage(codeNotShared, "this project is not shared").
+		return remote.Remote{}, fault.Usage(fault.CodeNotShared, "this project is not shared").
 			WithHint("set a remote with `dipper connect`, if you have not, then run `dipper share`")
 	}
 	r, err := ConnectedRemote(p.Memory)
 	if err == nil && r.URL != given.URL {
-		err = fault.Usage(codeNotShared, "this project was shared with %s, and this machine's remote is now %s", given.URL, r.URL).
+		err = fault.Usage(fault.CodeNotShared, "this project was shared with %s, and this machine's remote is now %s", given.URL, r.URL).
 			WithHint("run `dipper share` to send it there, or connect to the first again")
 	}
 	return r, err
 }
 
-func IsUnshared(err error) bool { return fault.Is(err, CodeNoRemote) || fault.Is(err, codeNotShared) }
+func IsUnshared(err error) bool {
+	return fault.Is(err, fault.CodeNoRemote) || fault.Is(err, fault.CodeNotShared)
+}

@@ -16,10 +16,10 @@ import (
 
 // A SyncFailure is why an exchange with the remote did not finish.
 type SyncFailure struct {
-	Time    time.Time `json:"time"`
-	Code    string    `json:"code"`
-	Message string    `json:"message"`
-	Hint    string    `json:"hint"`
+	Time    time.Time  `json:"time"`
+	Code    fault.Code `json:"code"`
+	Message string     `json:"message"`
+	Hint    string     `json:"hint"`
 }
 
 // A SyncNotice tells of something on the remote that Dipper did not put there.
@@ -50,7 +50,7 @@ type SyncRecord struct {
 }
 
 func (p *Project) syncRecordFile() local.File[SyncRecord] {
-	return local.At[SyncRecord](p.Home.Local("sync.json"))
+	return local.At[SyncRecord](p.Home.SyncRecord())
 }
 
 func (p *Project) SyncRecord(r remote.Remote) SyncRecord {

@@ -22,7 +22,8 @@ func TestThePauseAfterFailuresGrowsAndEnds(t *testing.T) {
 	if !l.Pausing(now.Add(19 * time.Minute)) {
 		t.Error("a fetch that worked ended the pause that a rate limit had put on pushes")
 	}
-	if l.enter(now, now, true, remote.Outcome{Current: true}, nil); l.Pausing(now) || l.Failure != nil {
+	l.enter(now, now, true, remote.Outcome{Current: true}, nil)
+	if l.Pausing(now) || l.Failure != nil {
 		t.Error("a push that worked did not end the pause")
 	}
 }

@@ -1,8 +1,6 @@
 package project
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 
 	"github.com/dipper/dipper/internal/store/local"
@@ -10,8 +8,7 @@ import (
 
 // approval holds the exact text of a stored command that this machine may run.
 func (p *Project) approval(command string) local.File[string] {
-	sum := sha256.Sum256([]byte(command))
-	return local.At[string](p.Home.Local("trust", hex.EncodeToString(sum[:16])+".json"))
+	return local.At[string](p.Home.Approval(command))
 }
 
 // Trusted reports whether a stored command may run here.

@@ -20,8 +20,10 @@ func (p *Project) UntrustedCommands(v *index.View, limit int) []string {
 	for after := ""; ; {
 		batch := v.Commands(after, commandBatch)
 		for _, command := range batch {
-			if after = command; !p.Trusted(command) {
-				if found = append(found, command); len(found) == limit {
+			after = command
+			if !p.Trusted(command) {
+				found = append(found, command)
+				if len(found) == limit {
 					return found
 				}
 			}

@@ -56,7 +56,7 @@ func Command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, m *Me
 			return result, err
 		}
 		receipt := P(&result).receipt()
-		receipt.Unchanged = !p.Wrote
+		receipt.Unchanged = !p.Wrote()
 		receipt.Unsynced, err = p.deliver(ctx)
 		return result, err
 	})
@@ -87,7 +87,8 @@ func (p *Project) Write(ctx context.Context, decide func(*index.View) ([]event.D
 			if err != nil || len(drafts) == 0 {
 				return nil, err
 			}
-			if message = drafts[0].Payload.EventType(); len(drafts) > 1 {
+			message = drafts[0].Payload.EventType()
+			if len(drafts) > 1 {
 				message += fmt.Sprintf(" and %d more", len(drafts)-1)
 			}
 			return p.encodeDrafts(v, drafts)
@@ -98,7 +99,7 @@ func (p *Project) Write(ctx context.Context, decide func(*index.View) ([]event.D
 		return p.append(ctx, w, lines, message)
 	})
 	// Pushing here lets the caller's answer show whatever the push ran into.
-	if err == nil && p.Urgent {
+	if err == nil && p.urgent() {
 		p.pushNow(ctx)
 	}
 	return err
@@ -113,10 +114,12 @@ func (p *Project) append(ctx context.Context, w *gitstore.Writer, lines []event.
 	if err != nil {
 		return err
 	}
-	if p.behind = p.Bulk && len(lines) > mostFollowed && p.Sync.Detach != nil; p.behind {
-		err := pending.Publish(ctx)
-		p.Wrote = p.Wrote || err == nil
-		return err
+	if p.Haste == WaitForDiskOnly && len(lines) > mostFollowed && p.Sync.Detach != nil {
+		if err := pending.Publish(ctx); err != nil {
+			return err
+		}
+		p.saved = savedUnindexed
+		return nil
 	}
 	var storing errgroup.Group
 	storing.Go(func() error { return pending.Publish(ctx) })
@@ -124,7 +127,8 @@ func (p *Project) append(ctx context.Context, w *gitstore.Writer, lines []event.
 	if err := storing.Wait(); err != nil {
 		return err
 	}
-	if p.Wrote = true; indexed {
+	p.saved = savedAndIndexed
+	if indexed {
 		return nil
 	}
 	if err := p.CatchUp(ctx); err != nil {
@@ -156,7 +160,8 @@ func (p *Project) encodeDrafts(v *index.View, drafts []event.Draft) ([]event.Enc
 		}
 		last[d.Subject] = []string{d.ID}
 	}
-	lines, failures := make([]event.Encoded, len(drafts)), make([]error, len(drafts))
+	lines := make([]event.Encoded, len(drafts))
+	failures := make([]error, len(drafts))
 	parallel.Each(len(lines), func(i int) {
 		lines[i].Clock = events[i].Clock
 		lines[i].JSON, failures[i] = events[i].Line(drafts[i].Payload)

@@ -13,7 +13,6 @@ import (
 	"github.com/dipper/dipper/internal/base/secret"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/panel"
-	"github.com/dipper/dipper/internal/project/juryview"
 	"github.com/dipper/dipper/internal/rules/event"
 	juryrules "github.com/dipper/dipper/internal/rules/jury"
 )
@@ -29,8 +28,9 @@ func (h *runInProgress) ask(ctx context.Context, m panel.Member, prompt string) 
 	a := m.Ask(ctx, prompt, cmp.Or(h.req.Timeout, juryTimeout))
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.masked += a.Masked; a.Failure != nil {
-		h.failures = append(h.failures, juryview.Failure{Name: m.Name, Failure: *a.Failure})
+	h.masked += a.Masked
+	if a.Failure != nil {
+		h.failures = append(h.failures, Failure{Name: m.Name, Failure: *a.Failure})
 	}
 	h.progress("%s: %s after %s", m.Name, cmp.Or(a.State, juryrules.Answered), a.Took.Round(100*time.Millisecond))
 	return a
@@ -56,7 +56,8 @@ func (h *runInProgress) read(ctx context.Context) error {
 		default:
 			read.Outcomes = outcomes
 		}
-		if h.run.Reads = append(h.run.Reads, read); read.Problem == "" || !a.Ran {
+		h.run.Reads = append(h.run.Reads, read)
+		if read.Problem == "" || !a.Ran {
 			break
 		}
 	}
@@ -71,14 +72,15 @@ func (h *runInProgress) adopt(c juryrules.Check) error {
 		standing, reasons = juryrules.Unusable, []string{"it was made for an author from " + author + ", not " + h.run.AuthorFamily}
 	}
 	if standing != juryrules.Passed && standing != juryrules.Failed {
-		return fault.No("check-"+string(standing), "nobody was dispatched: the check is %s: %s", standing, strings.Join(reasons, "; ")).
+		return fault.No(fault.Code("check-"+standing), "nobody was dispatched: the check is %s: %s", standing, strings.Join(reasons, "; ")).
 			WithHint("leave --check out for a fresh read")
 	}
 	family := juryrules.Family(c.ReaderFamily)
 	read := juryrules.Read{Check: c.ID, Seat: juryrules.Seat{Name: family + " reader", Family: family}}
 	read.Reply, h.masked = secret.Mask(c.Reply)
 	var err error
-	if read.Outcomes, err = juryrules.ParseRead(h.run.Question, read.Reply); err != nil {
+	read.Outcomes, err = juryrules.ParseRead(h.run.Question, read.Reply)
+	if err != nil {
 		read.Problem = "its answer is malformed once credentials are masked: " + err.Error()
 	}
 	h.run.Reads = []juryrules.Read{read}

@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
 	juryrules "github.com/dipper/dipper/internal/rules/jury"
+	"github.com/dipper/dipper/memory"
 )
 
 // A Text is a question's template, or a reader's prompt.
@@ -24,11 +25,11 @@ type NewQuestionRequest struct {
 }
 
 // NewQuestion returns a question to fill in. It needs no project.
-func NewQuestion(_ context.Context, m *project.Memory, req NewQuestionRequest) (Text, error) {
+func NewQuestion(_ context.Context, m *memory.Memory, req NewQuestionRequest) (Text, error) {
 	labels := lists.Map(splitCommas(req.Labels), strings.ToUpper)
 	template := juryrules.Template(labels)
 	if len(juryrules.MatchLabels(template, labels)) > 0 {
-		return Text{}, fault.Usage("invalid-input", "a label is a letter and a number, and is given once").WithHint("pass --label Q1 --label Q2")
+		return Text{}, fault.Usage(fault.CodeInvalidInput, "a label is a letter and a number, and is given once").WithHint("pass --label Q1 --label Q2")
 	}
 	return Text{Text: template, Labels: labels}, nil
 }
@@ -46,7 +47,8 @@ type BriefRequest struct {
 
 // labels returns the question's labels if the request gives each of them once.
 func (r BriefRequest) labels() ([]string, error) {
-	labels, hint := juryrules.Labels(r.Question), "the question has no labelled headings, so leave --label out"
+	labels := juryrules.Labels(r.Question)
+	hint := "the question has no labelled headings, so leave --label out"
 	if labels[0] == "" {
 		labels = []string{}
 	} else {
@@ -56,7 +58,7 @@ func (r BriefRequest) labels() ([]string, error) {
 }
 
 // Brief returns the prompt of a question's reader. It needs no project.
-func Brief(_ context.Context, m *project.Memory, req BriefRequest) (Text, error) {
+func Brief(_ context.Context, m *memory.Memory, req BriefRequest) (Text, error) {
 	if err := input.Check(&req, true); err != nil {
 		return Text{}, err
 	}
@@ -69,7 +71,7 @@ func Brief(_ context.Context, m *project.Memory, req BriefRequest) (Text, error)
 	return Text{Text: juryrules.Brief(req.Question), Labels: labels}, nil
 }
 
-func warnOfLeans(m *project.Memory, question string, matters []juryrules.Matter) []string {
+func warnOfLeans(m *memory.Memory, question string, matters []juryrules.Matter) []string {
 	warnings := juryrules.Warnings(question, matters)
 	for _, w := range warnings {
 		project.Warnf(m, "%s", w)
@@ -87,10 +89,10 @@ type RecordReadRequest struct {
 
 // A CheckResult is the record of a read, and whether it allows a dispatch.
 type CheckResult struct {
-	Standing juryrules.Standing `json:"standing"`
+	Standing Standing `json:"standing"`
 	// Reasons say why it has not passed.
-	Reasons []string        `json:"reasons"`
-	Check   juryrules.Check `json:"check"`
+	Reasons []string `json:"reasons"`
+	Check   Check    `json:"check"`
 }
 
 // ExitCode is 0 only if dispatch is allowed.
@@ -102,7 +104,7 @@ func verifyCheck(c juryrules.Check, question string) CheckResult {
 }
 
 // RecordRead makes the record of a read. It needs no project, and stores nothing.
-func RecordRead(_ context.Context, m *project.Memory, req RecordReadRequest) (CheckResult, error) {
+func RecordRead(_ context.Context, m *memory.Memory, req RecordReadRequest) (CheckResult, error) {
 	if err := input.Check(&req, true); err != nil {
 		return CheckResult{}, err
 	}
@@ -115,12 +117,12 @@ func RecordRead(_ context.Context, m *project.Memory, req RecordReadRequest) (Ch
 		return CheckResult{}, err
 	}
 	if author == reader {
-		return CheckResult{}, fault.Usage("same-family", "the reader and the author are both of the family %s", author).
+		return CheckResult{}, fault.Usage(fault.CodeSameFamily, "the reader and the author are both of the family %s", author).
 			WithHint("have a model of another family read the question")
 	}
 	outcomes, err := juryrules.ParseRead(req.Question, req.Reply)
 	if err != nil {
-		return CheckResult{}, fault.Usage("malformed-read", "the reader's answer is malformed: %w", err).
+		return CheckResult{}, fault.Usage(fault.CodeMalformedRead, "the reader's answer is malformed: %w", err).
 			WithHint("ask a fresh reader with the same prompt, and leave its answer as it is")
 	}
 	return verifyCheck(juryrules.Check{
@@ -132,18 +134,18 @@ func familyOf(name string) (string, error) {
 	if family := juryrules.Family(name); family != "" {
 		return family, nil
 	}
-	return "", fault.Usage("invalid-input", "%q is no model family", name).WithHint("name one such as anthropic, openai or google")
+	return "", fault.Usage(fault.CodeInvalidInput, "%q is no model family", name).WithHint("name one such as anthropic, openai or google")
 }
 
 // VerifyReadRequest is a question and the record of a read.
 type VerifyReadRequest struct {
-	Question string          `json:"question"`
-	Check    juryrules.Check `json:"check"`
+	Question string `json:"question"`
+	Check    Check  `json:"check"`
 }
 
 // VerifyRead says whether a record allows a question to be dispatched. It needs
 // no project, and so cannot tell whether the record has served a dispatch.
-func VerifyRead(_ context.Context, m *project.Memory, req VerifyReadRequest) (CheckResult, error) {
+func VerifyRead(_ context.Context, m *memory.Memory, req VerifyReadRequest) (CheckResult, error) {
 	if err := input.Check(&req, true); err != nil {
 		return CheckResult{}, err
 	}

@@ -31,7 +31,8 @@ func changeJury(ctx context.Context, p *project.Project, name string, amend func
 	var a runChange
 	err := p.Write(ctx, func(v *index.View) (_ []event.Draft, err error) {
 		a = runChange{view: v, actor: p.Actor}
-		if a.run, err = findJury(v, name); err == nil {
+		a.run, err = findJury(v, name)
+		if err == nil {
 			err = amend(&a)
 		}
 		return a.drafts, err
@@ -41,7 +42,7 @@ func changeJury(ctx context.Context, p *project.Project, name string, amend func
 	}
 	return project.View(ctx, p, func(v *index.View) (Change, error) {
 		r, _ := index.Juries().Get(v, a.run.ID)
-		return Change{Run: juryview.Show(p, v, r), Overturned: lists.Map(a.overturned, func(u juryrules.Use) juryview.BuiltOn { return juryview.ShowUse(v, u) })}, nil
+		return Change{Run: juryview.Show(p, v, r), Overturned: lists.Map(a.overturned, func(u juryrules.Use) BuiltOn { return juryview.ShowUse(v, u) })}, nil
 	})
 }
 
@@ -104,7 +105,8 @@ func cardsOf(uses []juryrules.Use) []string {
 
 // note adds n in place of some older notes, and returns its id.
 func (a *runChange) note(n note.Note, older []note.Note) string {
-	if n.ID = project.NewID(); len(older) > 0 {
+	n.ID = project.NewID()
+	if len(older) > 0 {
 		n.Supersedes = older[len(older)-1].ID
 	}
 	a.drafts = append(a.drafts, n.Add())

@@ -15,6 +15,8 @@ import (
 	"github.com/dipper/dipper/internal/base/secret"
 	"github.com/dipper/dipper/internal/outside/panel"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
 )
 
 // RosterRequest asks for the roster of this machine.
@@ -29,19 +31,19 @@ type RosterRequest struct {
 type RosterResult struct {
 	Path   string `json:"path"`
 	Exists bool   `json:"exists"`
-	panel.Roster
-	Missing   []string       `json:"missing"`
-	Installed []panel.Preset `json:"installed"`
-	Proposal  panel.Roster   `json:"proposal"`
+	Roster
+	Missing   []string `json:"missing"`
+	Installed []Preset `json:"installed"`
+	Proposal  Roster   `json:"proposal"`
 	// ProposalLacks is empty if the proposal would do for a run.
 	ProposalLacks []string `json:"proposalLacks"`
 }
 
 // rosterPath returns where the roster is. A relative name is taken from the caller's folder.
-func rosterPath(m *project.Memory, name string) string {
+func rosterPath(m *memory.Memory, name string) string {
 	switch {
 	case name == "":
-		return filepath.Join(m.Root, "jury.json")
+		return local.Root(m.Root).Roster()
 	case filepath.IsAbs(name):
 		return name
 	}
@@ -49,7 +51,7 @@ func rosterPath(m *project.Memory, name string) string {
 }
 
 // loadRoster reads a roster. The root's is empty if it does not exist.
-func loadRoster(m *project.Memory, name string) (r panel.Roster, exists bool, err error) {
+func loadRoster(m *memory.Memory, name string) (r panel.Roster, exists bool, err error) {
 	path := rosterPath(m, name)
 	if _, err := os.Lstat(path); name == "" && errors.Is(err, fs.ErrNotExist) {
 		return panel.Propose(nil), false, nil
@@ -59,8 +61,9 @@ func loadRoster(m *project.Memory, name string) (r panel.Roster, exists bool, er
 }
 
 // ShowRoster shows the roster and proposes one. It needs no project, and runs no client.
-func ShowRoster(_ context.Context, mem *project.Memory, req RosterRequest) (result RosterResult, err error) {
-	result.Path, result.Installed = rosterPath(mem, req.Roster), []panel.Preset{}
+func ShowRoster(_ context.Context, mem *memory.Memory, req RosterRequest) (result RosterResult, err error) {
+	result.Path = rosterPath(mem, req.Roster)
+	result.Installed = []panel.Preset{}
 	for _, name := range panel.Preset("").Choices() {
 		if _, err := exec.LookPath(name); err == nil {
 			result.Installed = append(result.Installed, panel.Preset(name))
@@ -87,10 +90,10 @@ func ShowRoster(_ context.Context, mem *project.Memory, req RosterRequest) (resu
 
 func saveProposal(r RosterResult) error {
 	if _, err := os.Lstat(r.Path); err == nil {
-		return fault.Conflict("roster-exists", "there is a roster at %s already", r.Path).WithHint("edit it, or remove it and save again")
+		return fault.Conflict(fault.CodeRosterExists, "there is a roster at %s already", r.Path).WithHint("edit it, or remove it and save again")
 	}
 	if len(r.ProposalLacks) > 0 {
-		return fault.Usage("incomplete-roster", "the installed clients do not make a roster, which needs").Because(r.ProposalLacks...).
+		return fault.Usage(fault.CodeIncompleteRoster, "the installed clients do not make a roster, which needs").Because(r.ProposalLacks...).
 			WithHint("install two of claude, codex and gemini, or write %s as `dipper jury roster --help` shows", r.Path)
 	}
 	data, err := json.MarshalIndent(r.Proposal, "", "  ")

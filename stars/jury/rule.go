@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/juryview"
 	"github.com/dipper/dipper/internal/rules/event"
 	juryrules "github.com/dipper/dipper/internal/rules/jury"
+	"github.com/dipper/dipper/memory"
 )
 
 // A Target names one decision. Label may be left out if the run has just one.
@@ -19,10 +19,10 @@ type Target struct {
 
 // A Change is a run as a write has left it.
 type Change struct {
-	juryview.Run
+	Run
 	// Overturned lists all work that rests on a ruling which this write overturned.
-	Overturned []juryview.BuiltOn `json:"overturned"`
-	project.Receipt
+	Overturned []BuiltOn `json:"overturned"`
+	memory.Receipt
 }
 
 // changeDecision writes the payload that decide returns, if any, and brings the
@@ -56,7 +56,7 @@ type RuleRequest struct {
 	Provisional bool `json:"provisional,omitempty"`
 	// Replace sets aside what someone else has ruled.
 	Replace bool `json:"replace,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -68,7 +68,7 @@ func (r RuleRequest) Problems() []string {
 }
 
 // Rule records a person's ruling beside the provisional one, or breaks a tie.
-func Rule(ctx context.Context, m *project.Memory, req RuleRequest) (Change, error) {
+func Rule(ctx context.Context, m *memory.Memory, req RuleRequest) (Change, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Change, error) {
 		said := juryrules.Word{Pick: req.Pick, Note: req.Note, By: p.PersonBehind(ctx, req.By), Actor: p.Actor, Replace: req.Replace}
 		return changeDecision(ctx, p, req.Target, func(d juryrules.Decision) (event.Payload, error) {
@@ -85,7 +85,7 @@ type ConfirmRequest struct {
 	Target
 	Juror string `json:"juror" need:"" limit:"title"`
 	Holds *bool  `json:"holds"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -97,7 +97,7 @@ func (r ConfirmRequest) Problems() []string {
 }
 
 // Confirm settles the condition of a pick, and tallies again.
-func Confirm(ctx context.Context, m *project.Memory, req ConfirmRequest) (Change, error) {
+func Confirm(ctx context.Context, m *memory.Memory, req ConfirmRequest) (Change, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Change, error) {
 		return changeDecision(ctx, p, req.Target, func(d juryrules.Decision) (event.Payload, error) { return d.Confirm(req.Juror, *req.Holds) })
 	})
@@ -109,7 +109,7 @@ type AnnotateRequest struct {
 	// Agreed is what all who replied agree on, and Mine the convener's own view.
 	Agreed *string `json:"agreed,omitempty" limit:"title"`
 	Mine   *string `json:"mine,omitempty" limit:"title"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -126,7 +126,7 @@ func (r AnnotateRequest) Problems() []string {
 }
 
 // Annotate sets the convener's lines, which never count as a vote.
-func Annotate(ctx context.Context, m *project.Memory, req AnnotateRequest) (Change, error) {
+func Annotate(ctx context.Context, m *memory.Memory, req AnnotateRequest) (Change, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Change, error) {
 		return changeJury(ctx, p, req.Run, func(a *runChange) error {
 			d, err := a.run.Decision(req.Label)

@@ -17,6 +17,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/event"
 	juryrules "github.com/dipper/dipper/internal/rules/jury"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // juryTimeout is how long each reader and juror may take, unless the request says.
@@ -29,17 +30,17 @@ type ConveneRequest struct {
 	// Roster is the path of another than the root's.
 	Roster string `json:"-"`
 	// Check is a read that was obtained beforehand.
-	Check     *juryrules.Check `json:"-"`
-	Delegated bool             `json:"delegated,omitempty"`
-	Card      string           `json:"card,omitempty"`
-	Sentinel  string           `json:"sentinel,omitempty" limit:"title"`
-	Timeout   time.Duration    `json:"-"`
+	Check     *Check        `json:"-"`
+	Delegated bool          `json:"delegated,omitempty"`
+	Card      string        `json:"card,omitempty"`
+	Sentinel  string        `json:"sentinel,omitempty" limit:"title"`
+	Timeout   time.Duration `json:"-"`
 	// UndoOrder lists options from the easiest to reverse: "B,A", or "Q1=B,A" for one label.
 	UndoOrder []string `json:"undoOrder,omitempty" limit:"title"`
 	Why       string   `json:"why,omitempty"`
 	// Progress is told of each step, one call at a time. It may be nil.
 	Progress func(step string) `json:"-"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -58,16 +59,16 @@ func (r ConveneRequest) Problems() (problems []string) {
 
 // An Outcome is a run that has just been held.
 type Outcome struct {
-	juryview.Run
+	Run
 	Warnings []string `json:"warnings"`
 	// Masked counts the credentials that were masked in what was captured.
 	Masked int `json:"masked"`
-	project.Receipt
+	memory.Receipt
 }
 
 // ExitCode is 1 if the panel came to nothing on some decision.
 func (r Outcome) ExitCode() int {
-	return project.ExitCode(!slices.ContainsFunc(r.Decisions, func(d juryview.Decision) bool { return d.Failed }))
+	return project.ExitCode(!slices.ContainsFunc(r.Decisions, func(d Decision) bool { return d.Failed }))
 }
 
 // A runInProgress is a run while it is being held.
@@ -80,13 +81,13 @@ type runInProgress struct {
 	mu     sync.Mutex
 	masked int
 	// failures are kept on this machine only.
-	failures []juryview.Failure
+	failures []Failure
 }
 
 // Convene checks a question for neutrality, puts it to every juror at once, and
 // stores all of it. The question and the reads are stored before the dispatch,
 // which spends the check and proves that the replies can be kept.
-func Convene(ctx context.Context, m *project.Memory, req ConveneRequest) (Outcome, error) {
+func Convene(ctx context.Context, m *memory.Memory, req ConveneRequest) (Outcome, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (result Outcome, err error) {
 		h := &runInProgress{Project: p, req: req}
 		if err := h.prepare(ctx); err != nil {
@@ -112,7 +113,8 @@ func Convene(ctx context.Context, m *project.Memory, req ConveneRequest) (Outcom
 				p.Warnf("the commands that failed could not be kept: %v", err)
 			}
 		}
-		if result.Masked = h.masked; h.masked > 0 {
+		result.Masked = h.masked
+		if h.masked > 0 {
 			p.Warnf("masked %s in the replies", text.Count(h.masked, "credential"))
 		}
 		result.Run, err = showJury(keep, p, h.run.ID)
@@ -123,7 +125,7 @@ func Convene(ctx context.Context, m *project.Memory, req ConveneRequest) (Outcom
 // prepare refuses all that can be refused before any model is asked.
 func (h *runInProgress) prepare(ctx context.Context) error {
 	if !h.Caller.Trusted {
-		return fault.Usage("untrusted", "a jury runs this machine's commands, so only its command line can convene one").WithHint("run `dipper jury run`")
+		return fault.Usage(fault.CodeUntrusted, "a jury runs this machine's commands, so only its command line can convene one").WithHint("run `dipper jury run`")
 	}
 	req := h.req
 	author, err := familyOf(req.AuthorFamily)
@@ -135,22 +137,26 @@ func (h *runInProgress) prepare(ctx context.Context) error {
 		AuthorFamily: author, Delegated: req.Delegated, Why: req.Why,
 	}
 	var problems []string
-	if c.Matters, problems = juryrules.Parse(c.Question, c.Sentinel); len(problems) > 0 {
-		return fault.Usage("invalid-question", "the question cannot be put to a jury").Because(problems...).
+	c.Matters, problems = juryrules.Parse(c.Question, c.Sentinel)
+	if len(problems) > 0 {
+		return fault.Usage(fault.CodeInvalidQuestion, "the question cannot be put to a jury").Because(problems...).
 			WithHint("mend it; `dipper jury new` prints a template")
 	}
-	if c.UndoOrder, problems = juryrules.UndoOrders(req.UndoOrder, c.Matters); len(problems) > 0 {
+	c.UndoOrder, problems = juryrules.UndoOrders(req.UndoOrder, c.Matters)
+	if len(problems) > 0 {
 		return fault.Invalid(problems, "list letters from the easiest to reverse, as in --undo-order B,A or --undo-order Q1=B,A")
 	}
-	if h.roster, _, err = loadRoster(h.Project.Memory, req.Roster); err != nil {
+	h.roster, _, err = loadRoster(h.Project.Memory, req.Roster)
+	if err != nil {
 		return err
 	}
 	if missing := h.roster.Missing(author, req.Check == nil); len(missing) > 0 {
-		return fault.Usage("incomplete-roster", "nobody was dispatched: the roster %s lacks", rosterPath(h.Project.Memory, req.Roster)).Because(missing...).
+		return fault.Usage(fault.CodeIncompleteRoster, "nobody was dispatched: the roster %s lacks", rosterPath(h.Project.Memory, req.Roster)).Because(missing...).
 			WithHint("run `dipper jury roster` for a proposal")
 	}
 	h.run = juryrules.Run{ID: project.NewID(), Convened: c}
-	if h.run.Card, err = project.View(ctx, h.Project, func(v *index.View) (string, error) { return project.FindCardID(v, req.Card) }); err != nil {
+	h.run.Card, err = project.View(ctx, h.Project, func(v *index.View) (string, error) { return project.FindCardID(v, req.Card) })
+	if err != nil {
 		return err
 	}
 	// An empty write fails if the root is read-only.
@@ -167,7 +173,7 @@ func (h *runInProgress) convene(ctx context.Context) error {
 	}
 	return h.Write(ctx, func(v *index.View) ([]event.Draft, error) {
 		if spent, ok := index.Juries().Newest(v, index.SpentKey(last.Check)); ok {
-			return nil, fault.No("check-spent", "nobody was dispatched: the check has served jury %s, and serves one dispatch only", juryrules.Short(spent.ID)).
+			return nil, fault.No(fault.CodeCheckSpent, "nobody was dispatched: the check has served jury %s, and serves one dispatch only", juryrules.Short(spent.ID)).
 				WithHint("leave --check out for a fresh read, or see that run with `dipper jury show %s`", juryrules.Short(spent.ID))
 		}
 		drafts := []event.Draft{h.run.Draft(h.run.Convened)}

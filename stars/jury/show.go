@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/project/juryview"
 	juryrules "github.com/dipper/dipper/internal/rules/jury"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 func findJury(v *index.View, name string) (juryrules.Run, error) {
@@ -17,8 +18,8 @@ func findJury(v *index.View, name string) (juryrules.Run, error) {
 	return project.FindByID(v, index.Juries(), name, "jury", func(r juryrules.Run) string { return r.ID + "  " + text.Line(r.Title(), 80) })
 }
 
-func showJury(ctx context.Context, p *project.Project, name string) (juryview.Run, error) {
-	return project.View(ctx, p, func(v *index.View) (juryview.Run, error) {
+func showJury(ctx context.Context, p *project.Project, name string) (Run, error) {
+	return project.View(ctx, p, func(v *index.View) (Run, error) {
 		r, err := findJury(v, name)
 		return juryview.Show(p, v, r), err
 	})
@@ -30,8 +31,8 @@ type ShowRequest struct {
 }
 
 // Show returns all of a run.
-func Show(ctx context.Context, m *project.Memory, req ShowRequest) (juryview.Run, error) {
-	return project.Use(ctx, m, &req, func(p *project.Project) (juryview.Run, error) { return showJury(ctx, p, req.Run) })
+func Show(ctx context.Context, m *memory.Memory, req ShowRequest) (Run, error) {
+	return project.Use(ctx, m, &req, func(p *project.Project) (Run, error) { return showJury(ctx, p, req.Run) })
 }
 
 // ListRequest selects runs.
@@ -39,17 +40,17 @@ type ListRequest struct {
 	// Review keeps those with a ruling that needs review.
 	Review bool   `json:"review,omitempty"`
 	Card   string `json:"card,omitempty"`
-	project.Paging
+	memory.Paging
 }
 
 // A RunList is a part of a list of runs, newest first.
 type RunList struct {
-	Runs []juryview.Summary `json:"runs"`
-	project.Paged
+	Runs []Summary `json:"runs"`
+	memory.Paged
 }
 
 // List lists runs.
-func List(ctx context.Context, m *project.Memory, req ListRequest) (RunList, error) {
+func List(ctx context.Context, m *memory.Memory, req ListRequest) (RunList, error) {
 	return project.Query(ctx, m, &req, func(_ *project.Project, v *index.View) (RunList, error) {
 		card, err := project.FindCardID(v, req.Card)
 		f := index.Filter{Card: card}

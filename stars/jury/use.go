@@ -11,6 +11,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/event"
 	juryrules "github.com/dipper/dipper/internal/rules/jury"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // UseRequest records work that was built on a ruling. Without a label, it was
@@ -19,7 +20,7 @@ type UseRequest struct {
 	Target
 	Card   string `json:"card,omitempty"`
 	Commit string `json:"commit,omitempty"`
-	project.Authored
+	memory.Authored
 }
 
 // Problems lists what is wrong with r.
@@ -32,13 +33,14 @@ func (r UseRequest) Problems() []string {
 
 // Use records that a card or a commit was built on a ruling, which then
 // stands in its brief and in `why` as a decision.
-func Use(ctx context.Context, m *project.Memory, req UseRequest) (Change, error) {
+func Use(ctx context.Context, m *memory.Memory, req UseRequest) (Change, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Change, error) {
 		var commit string
 		var record func(*index.View) []event.Draft
 		if req.Commit != "" {
 			var err error
-			if commit, record, err = recording.RecordCommit(ctx, p, req.Commit); err != nil {
+			commit, record, err = recording.RecordCommit(ctx, p, req.Commit)
+			if err != nil {
 				return Change{}, err
 			}
 		}

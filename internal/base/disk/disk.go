@@ -93,7 +93,7 @@ func LockWithin(ctx context.Context, path string, timeout time.Duration) (releas
 	lock := flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(FileMode))
 	if _, err := lock.TryLockContext(wait, 3*time.Millisecond); err != nil {
 		if ctx.Err() == nil && wait.Err() != nil {
-			return nil, fault.Environment("locked", "another process has held %s for over %.0f seconds", path, timeout.Seconds()).
+			return nil, fault.Environment(fault.CodeLocked, "another process has held %s for over %.0f seconds", path, timeout.Seconds()).
 				WithHint("let that dipper command finish, or end it, then run this one again")
 		}
 		return nil, fmt.Errorf("take the lock: %w", err)

@@ -17,7 +17,7 @@ const (
 
 // Error is a failure that has been put into words for the user.
 type Error struct {
-	Code    string   `json:"code"`
+	Code    Code     `json:"code"`
 	Message string   `json:"message"`
 	Hint    string   `json:"hint"`
 	Reasons []string `json:"reasons,omitempty"`
@@ -26,22 +26,22 @@ type Error struct {
 }
 
 // No reports a request that was understood and refused.
-func No(code, format string, args ...any) *Error { return build(ExitNo, code, format, args) }
+func No(code Code, format string, args ...any) *Error { return build(ExitNo, code, format, args) }
 
 // Usage reports bad usage or input.
-func Usage(code, format string, args ...any) *Error { return build(ExitUsage, code, format, args) }
+func Usage(code Code, format string, args ...any) *Error { return build(ExitUsage, code, format, args) }
 
 // Conflict reports that another writer, holder or link is in the way.
-func Conflict(code, format string, args ...any) *Error {
+func Conflict(code Code, format string, args ...any) *Error {
 	return build(ExitConflict, code, format, args)
 }
 
 // Environment reports a failure outside the request.
-func Environment(code, format string, args ...any) *Error {
+func Environment(code Code, format string, args ...any) *Error {
 	return build(ExitEnvironment, code, format, args)
 }
 
-func build(exit int, code, format string, args []any) *Error {
+func build(exit int, code Code, format string, args []any) *Error {
 	err := fmt.Errorf(format, args...)
 	return &Error{Code: code, Message: err.Error(), Exit: exit, cause: err}
 }
@@ -51,9 +51,9 @@ func Invalid(problems []string, hint string) error {
 	if len(problems) == 0 {
 		return nil
 	}
-	e := Usage("invalid-input", "the input has %d problems", len(problems)).Because(problems...)
+	e := Usage(CodeInvalidInput, "the input has %d problems", len(problems)).Because(problems...)
 	if len(problems) == 1 {
-		e = Usage("invalid-input", "%s", problems[0])
+		e = Usage(CodeInvalidInput, "%s", problems[0])
 	}
 	return e.WithHint("%s", hint)
 }
@@ -87,11 +87,11 @@ func From(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
 	}
-	return Environment("failed", "%w", err).WithHint("mend the cause above, then run the command again")
+	return Environment(CodeFailed, "%w", err).WithHint("mend the cause above, then run the command again")
 }
 
 // Is reports whether err is an Error with the given code.
-func Is(err error, code string) bool {
+func Is(err error, code Code) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.Code == code
 }

@@ -107,7 +107,7 @@ func (g Git) Feed(ctx context.Context, stdin io.Reader, args ...string) ([]byte,
 // NotStarted explains why git could not be launched.
 func NotStarted(err error) error {
 	if errors.Is(err, exec.ErrNotFound) {
-		return fault.Environment("no-git", "git is not on PATH").WithHint("install git 2.36 or later")
+		return fault.Environment(fault.CodeNoGit, "git is not on PATH").WithHint("install git 2.36 or later")
 	}
 	return fmt.Errorf("start git: %w", err)
 }

@@ -54,7 +54,8 @@ func (g Git) Transfer(ctx context.Context, progress func(string), args ...string
 	defer chatter.silence.Stop()
 
 	cmd := g.With("http.lowSpeedLimit=1", "http.lowSpeedTime=60").Command(ctx, args...)
-	cmd.Env, cmd.Stderr = append(cmd.Env, "GCM_INTERACTIVE=never"), chatter
+	cmd.Env = append(cmd.Env, "GCM_INTERACTIVE=never")
+	cmd.Stderr = chatter
 	sweep := apart(cmd)
 	out, err := cmd.Output()
 	exit, exited := errors.AsType[*exec.ExitError](err)

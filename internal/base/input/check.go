@@ -27,7 +27,7 @@ func Check[T any](req *T, allowSecret bool) error {
 	}
 	e := fault.From(fault.Invalid(append(found.secrets, found.invalid...),
 		"memory is permanent and may sync: say where the credential is kept instead, or pass --allow-secret if it is none"))
-	e.Code = "secret"
+	e.Code = fault.CodeSecret
 	return e
 }
 
@@ -98,7 +98,8 @@ func (f *findings) list(v reflect.Value, path, limit string) {
 
 func (f *findings) object(v reflect.Value, path string) {
 	for _, field := range f.fields.of(v.Type()) {
-		value, at := v.FieldByIndex(field.Index), text.Join(".", path, field.key)
+		value := v.FieldByIndex(field.Index)
+		at := text.Join(".", path, field.key)
 		if _, needed := field.Tag.Lookup("need"); needed && blank(value) {
 			f.fail("%s is missing", at)
 		}
@@ -112,7 +113,8 @@ func (f *findings) object(v reflect.Value, path string) {
 }
 
 func blank(v reflect.Value) bool {
-	switch v = reflect.Indirect(v); v.Kind() {
+	v = reflect.Indirect(v)
+	switch v.Kind() {
 	case reflect.String:
 		return strings.TrimSpace(v.String()) == ""
 	case reflect.Slice, reflect.Map:

@@ -36,7 +36,7 @@ func Decode[T any](data []byte, req *T) error {
 	case len(d.problems) == 0:
 		return nil
 	case d.full():
-		return fault.Usage("invalid-input", "the input has more than %d problems", mostProblems).Because(d.problems...).WithHint(mend)
+		return fault.Usage(fault.CodeInvalidInput, "the input has more than %d problems", mostProblems).Because(d.problems...).WithHint(mend)
 	case value.Value.Kind() == '{':
 		d.problems = append(d.problems, inspect(req).invalid...)
 		if f, ok := any(req).(foreseer); ok {
@@ -165,7 +165,8 @@ func (d *decoder) dictionary(in *hujson.Object, out reflect.Value, path string) 
 			continue
 		}
 		seen[name] = true
-		key, value := reflect.ValueOf(name).Convert(out.Type().Key()), reflect.New(out.Type().Elem()).Elem()
+		key := reflect.ValueOf(name).Convert(out.Type().Key())
+		value := reflect.New(out.Type().Elem()).Elem()
 		d.value(m.Value, value, text.Join(".", path, shown(name)))
 		if !out.MapIndex(key).IsValid() { // Otherwise a flag has set it.
 			out.SetMapIndex(key, value)
@@ -228,7 +229,8 @@ func (d *decoder) scalar(in hujson.Value, out reflect.Value, path string) {
 	switch kind := in.Value.Kind(); {
 	case out.Kind() == reflect.Bool:
 		b, err := strconv.ParseBool(strings.TrimSpace(s))
-		if out.SetBool(b); err != nil {
+		out.SetBool(b)
+		if err != nil {
 			d.mismatch(in, path, "true or false")
 		}
 	case out.Kind() != reflect.String:

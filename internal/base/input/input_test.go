@@ -203,7 +203,7 @@ func TestHugeInputIsRefusedBeforeItIsParsed(t *testing.T) {
 	} {
 		var err error
 		data := []byte(given)
-		if size := allocated(func() { err = Decode(data, &request{}) }); !fault.Is(err, "too-large") || size > 1<<20 {
+		if size := allocated(func() { err = Decode(data, &request{}) }); !fault.Is(err, fault.CodeTooLarge) || size > 1<<20 {
 			t.Errorf("%s: %v, after allocating %d bytes", name, err, size)
 		}
 	}

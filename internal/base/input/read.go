@@ -24,10 +24,10 @@ const (
 // ReadFile returns the bytes of the named file, or of stdin for "-". It refuses
 // more than limit bytes without holding them; what names the thing limited.
 func ReadFile(name string, stdin io.Reader, what string, limit int) ([]byte, error) {
-	tooLarge := fault.Usage("too-large", "%s is over the limit of %s for %s", Label(name), Size(limit), what).
+	tooLarge := fault.Usage(fault.CodeTooLarge, "%s is over the limit of %s for %s", Label(name), Size(limit), what).
 		WithHint("split it into smaller parts")
 	unreadable := func(err error) error {
-		return fault.Usage("unreadable-input", "%w", err).WithHint("give the path of a file, or - for standard input")
+		return fault.Usage(fault.CodeUnreadableInput, "%w", err).WithHint("give the path of a file, or - for standard input")
 	}
 	if name != "-" {
 		f, err := os.Open(name)

@@ -56,7 +56,8 @@ func (c fieldCache) objectSchema(t reflect.Type) *jsonschema.Schema {
 		if _, needed := f.Tag.Lookup("need"); needed {
 			s.Required = append(s.Required, f.key)
 		}
-		s.Properties[f.key], s.PropertyOrder = property, append(s.PropertyOrder, f.key)
+		s.Properties[f.key] = property
+		s.PropertyOrder = append(s.PropertyOrder, f.key)
 	}
 	return s
 }

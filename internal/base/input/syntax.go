@@ -23,7 +23,7 @@ func parse(data []byte) ([]byte, hujson.Value, error) {
 		return nil, hujson.Value{}, err
 	}
 	if len(bytes.TrimSpace(source)) == 0 {
-		return nil, hujson.Value{}, fault.Usage("invalid-input", "the input is empty").WithHint("send a JSON object")
+		return nil, hujson.Value{}, fault.Usage(fault.CodeInvalidInput, "the input is empty").WithHint("send a JSON object")
 	}
 	value, err := parseWithin(source, 1, bounds{list: MaxList, values: 50 * MaxList})
 	return source, value, err
@@ -55,7 +55,7 @@ const maxForeign = 4_000_000
 
 func parseWithin(source []byte, line int, most bounds) (hujson.Value, error) {
 	if at, over := most.exceeded(source); over != "" {
-		return hujson.Value{}, fault.Usage("too-large", "%s: %s", position(source, at, line), over).WithHint("send it in smaller, flatter parts")
+		return hujson.Value{}, fault.Usage(fault.CodeTooLarge, "%s: %s", position(source, at, line), over).WithHint("send it in smaller, flatter parts")
 	}
 	// The parser wants a line end after a last comment.
 	if last := source[bytes.LastIndexByte(source, '\n')+1:]; bytes.Contains(last, []byte("//")) {
@@ -108,7 +108,7 @@ func broken(source []byte, firstLine int, err error) error {
 	case badLiteral:
 		cause = "this is no JSON value"
 	}
-	return fault.Usage("invalid-input", "broken JSON at %s: %s", position(source, at, firstLine), cause).
+	return fault.Usage(fault.CodeInvalidInput, "broken JSON at %s: %s", position(source, at, firstLine), cause).
 		WithHint(`keys and text go in straight double quotes; inside them, write a line break as \n and a backslash as \\`)
 }
 
@@ -124,13 +124,14 @@ func Unfence(s []byte) ([]byte, error) {
 		opens := bytes.HasPrefix(bare, []byte("```")) || bytes.HasPrefix(bare, []byte("~~~"))
 		switch {
 		case opens && end >= 0:
-			return nil, fault.Usage("invalid-input", "%s: this is a second fenced block, so it is unclear which is meant", position(s, at, 1)).
+			return nil, fault.Usage(fault.CodeInvalidInput, "%s: this is a second fenced block, so it is unclear which is meant", position(s, at, 1)).
 				WithHint("send one JSON object")
 		case opens && start >= 0:
 			end = at
 		case opens:
 			// The JSON may begin on the fence's own line.
-			if start = at + len(line); bytes.ContainsRune(line, '{') {
+			start = at + len(line)
+			if bytes.ContainsRune(line, '{') {
 				start = at + bytes.IndexByte(line, '{')
 			}
 		}
@@ -175,14 +176,16 @@ func (b bounds) exceeded(s []byte) (int, string) {
 			i = skipTo(i, "*/")
 		case c == '{' || c == '[':
 			total++
-			if commas = append(commas, 0); len(commas) > MaxNesting {
+			commas = append(commas, 0)
+			if len(commas) > MaxNesting {
 				return i, fmt.Sprintf("nesting is over the limit of %d levels", MaxNesting)
 			}
 		case (c == '}' || c == ']') && len(commas) > 0:
 			commas = commas[:len(commas)-1]
 		case c == ',' && len(commas) > 0:
 			total++
-			if commas[len(commas)-1]++; commas[len(commas)-1] > b.list {
+			commas[len(commas)-1]++
+			if commas[len(commas)-1] > b.list {
 				return i, overList
 			}
 		}

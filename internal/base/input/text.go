@@ -36,7 +36,8 @@ func Transcode(data []byte) ([]byte, error) {
 	}
 	if order := utf16Order(data); order != nil {
 		var err error
-		if data, err = fromUTF16(data, order); err != nil {
+		data, err = fromUTF16(data, order)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -68,7 +69,7 @@ func Legible(data []byte, line int) error {
 }
 
 func undecodable(format string, args ...any) error {
-	return fault.Usage("invalid-input", format, args...).WithHint("save the file as UTF-8")
+	return fault.Usage(fault.CodeInvalidInput, format, args...).WithHint("save the file as UTF-8")
 }
 
 // utf16Order returns the byte order of data, or nil if it is not UTF-16. With
@@ -90,13 +91,16 @@ func fromUTF16(data []byte, order binary.ByteOrder) ([]byte, error) {
 	for at := 0; at < len(data); at += 2 {
 		r := utf8.RuneError
 		if at+2 <= len(data) {
-			if r = rune(order.Uint16(data[at:])); !utf16.IsSurrogate(r) {
+			r = rune(order.Uint16(data[at:]))
+			if !utf16.IsSurrogate(r) {
 				out = utf8.AppendRune(out, r)
 				continue
 			}
 		}
-		if at += 2; at+2 <= len(data) {
-			if r = utf16.DecodeRune(r, rune(order.Uint16(data[at:]))); r != utf8.RuneError {
+		at += 2
+		if at+2 <= len(data) {
+			r = utf16.DecodeRune(r, rune(order.Uint16(data[at:])))
+			if r != utf8.RuneError {
 				out = utf8.AppendRune(out, r)
 				continue
 			}

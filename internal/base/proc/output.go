@@ -16,7 +16,8 @@ type Output struct {
 func (o *Output) Write(p []byte) (int, error) {
 	o.total += len(p)
 	n := min(len(p), o.keep-len(o.head))
-	o.head, o.tail = append(o.head, p[:n]...), append(o.tail, p[n:]...)
+	o.head = append(o.head, p[:n]...)
+	o.tail = append(o.tail, p[n:]...)
 	if len(o.tail) > 2*o.keep {
 		o.tail = append(o.tail[:0], o.tail[len(o.tail)-o.keep:]...)
 	}
@@ -33,7 +34,8 @@ func (o Output) String() string {
 	if !o.Cut() {
 		return strings.ToValidUTF8(string(o.head)+string(o.tail), "\ufffd")
 	}
-	head, tail := string(o.head), string(o.tail[len(o.tail)-o.keep:])
+	head := string(o.head)
+	tail := string(o.tail[len(o.tail)-o.keep:])
 	if i := strings.LastIndexAny(head, " \n"); i >= len(head)/2 {
 		head = head[:i]
 	}

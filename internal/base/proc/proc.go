@@ -89,8 +89,10 @@ func Run(ctx context.Context, c Command) Result {
 	defer cancel()
 
 	cmd := exec.CommandContext(limited, c.Args[0], c.Args[1:]...)
-	cmd.Dir, cmd.Env = c.Dir, append(append(gitcmd.Environ(), Nested+"=1"), c.Env...)
-	if cmd.Stdout, cmd.Stderr = &r.Output, &r.Output; c.Apart {
+	cmd.Dir = c.Dir
+	cmd.Env = append(append(gitcmd.Environ(), Nested+"=1"), c.Env...)
+	cmd.Stdout, cmd.Stderr = &r.Output, &r.Output
+	if c.Apart {
 		cmd.Stderr = &r.Stderr
 	}
 	if c.Stdin != nil {
@@ -101,10 +103,12 @@ func Run(ctx context.Context, c Command) Result {
 	cmd.WaitDelay = 500 * time.Millisecond
 
 	started := time.Now()
-	if r.Err = cmd.Start(); r.Err == nil {
+	r.Err = cmd.Start()
+	if r.Err == nil {
 		_ = cmd.Wait() // The process's state tells all that matters.
 		_ = cmd.Cancel()
-		r.Ending, r.ExitCode = Exited, cmd.ProcessState.ExitCode()
+		r.Ending = Exited
+		r.ExitCode = cmd.ProcessState.ExitCode()
 	}
 	r.Duration = time.Since(started)
 	if cause := limited.Err(); cause != nil && (r.ExitCode != 0 || r.Ending != Exited) {

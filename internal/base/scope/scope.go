@@ -64,7 +64,8 @@ func meet(a, b string) bool {
 	if a == "." || b == "." {
 		return true
 	}
-	as, bs := strings.Split(path.Clean(a), "/"), strings.Split(path.Clean(b), "/")
+	as := strings.Split(path.Clean(a), "/")
+	bs := strings.Split(path.Clean(b), "/")
 	for i := range min(len(as), len(bs)) {
 		if spansFolders(as[i]) || spansFolders(bs[i]) {
 			return true
@@ -82,11 +83,13 @@ func spansFolders(segment string) bool {
 
 // namesMeet reports whether one name could match both segments.
 func namesMeet(a, b string) bool {
-	i, j := strings.IndexAny(a, globCharacters), strings.IndexAny(b, globCharacters)
+	i := strings.IndexAny(a, globCharacters)
+	j := strings.IndexAny(b, globCharacters)
 	if i < 0 || j < 0 {
 		return i >= 0 && Covers(a, b) || j >= 0 && Covers(b, a) || a == b
 	}
-	endA, endB := a[strings.LastIndexAny(a, "*?]}")+1:], b[strings.LastIndexAny(b, "*?]}")+1:]
+	endA := a[strings.LastIndexAny(a, "*?]}")+1:]
+	endB := b[strings.LastIndexAny(b, "*?]}")+1:]
 	return (strings.HasPrefix(a[:i], b[:j]) || strings.HasPrefix(b[:j], a[:i])) &&
 		(strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA))
 }

@@ -20,7 +20,9 @@ func TestOverlap(t *testing.T) {
 		{"{api/v1,store}", "api", true},
 		{"pages/[id].tsx", "pages/[id].tsx", true},
 	} {
-		a, b, union := []string{c.a}, []string{c.b}, NewUnion()
+		a := []string{c.a}
+		b := []string{c.b}
+		union := NewUnion()
 		union.Add(a)
 		if Overlap(a, b) != c.want || Overlap(b, a) != c.want || union.Overlaps(b) != c.want {
 			t.Errorf("%s and %s overlap: want %v", c.a, c.b, c.want)

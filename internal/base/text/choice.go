@@ -24,7 +24,8 @@ func Choose[T ~string](what, s string, choices ...T) (T, error) {
 func Suggest(s string, right []string) string {
 	s = Squash(Clip(s, 60))
 	// Two edits can turn a word of three letters into almost any other.
-	best, least := "", min(len(s)/3+2, max(2, len(s)-1))
+	best := ""
+	least := min(len(s)/3+2, max(2, len(s)-1))
 	for _, r := range right {
 		if d := levenshtein.ComputeDistance(s, Squash(r)); d < least {
 			best, least = r, d

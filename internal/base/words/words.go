@@ -57,7 +57,8 @@ func tokens(s string) iter.Seq[token] {
 			case word || unspaced(r):
 				t.term = fold(s[t.start:t.end])
 			case unicode.IsPunct(r) || unicode.IsSymbol(r):
-				t.term, t.sign = signMark+strconv.FormatInt(int64(r), 10), true
+				t.term = signMark + strconv.FormatInt(int64(r), 10)
+				t.sign = true
 			}
 			if t.term != "" && !yield(t) {
 				return
@@ -143,7 +144,8 @@ func Parse(query string) Query {
 	for _, run := range runs {
 		var phrase []token
 		for t := range tokens(run) {
-			if terms++; terms <= maxTerms {
+			terms++
+			if terms <= maxTerms {
 				phrase = append(phrase, t)
 			}
 		}
@@ -164,9 +166,11 @@ func (q Query) Loose() (Query, bool) {
 		for _, t := range append(phrase, token{sign: true}) {
 			dropped = dropped || t.sign && t.term != ""
 			if !t.sign {
-				run, letters = append(run, t), letters+len(t.term)
+				run = append(run, t)
+				letters = letters + len(t.term)
 			} else if run != nil {
-				loose.phrases, run = append(loose.phrases, run), nil
+				loose.phrases = append(loose.phrases, run)
+				run = nil
 			}
 		}
 	}
@@ -216,7 +220,8 @@ func (q Query) Snippet(s string) (string, bool) {
 		recent = append(recent, t)
 		for _, phrase := range q.phrases {
 			if score := likeness(phrase, recent); score > best {
-				at, best = recent[len(recent)-len(phrase)].start, score
+				at = recent[len(recent)-len(phrase)].start
+				best = score
 			}
 		}
 		if best == exact {

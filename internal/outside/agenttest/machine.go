@@ -141,7 +141,11 @@ func (m *Machine) Run(stdin string, args ...string) Result {
 	}
 	cmd := exec.CommandContext(ctx, "unshare", append(append(unshare, "sh", "-c", enter, "sh", m.socket), args...)...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = m.Project, m.Env, strings.NewReader(stdin), &stdout, &stderr
+	cmd.Dir = m.Project
+	cmd.Env = m.Env
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second
 	proc.Group(cmd)
 	check(m.t, cmd.Start())

@@ -107,7 +107,8 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range events {
 		var typed struct{ Type string }
-		if _ = json.Unmarshal([]byte(event), &typed); typed.Type != "" {
+		_ = json.Unmarshal([]byte(event), &typed)
+		if typed.Type != "" {
 			fmt.Fprintf(w, "event: %s\n", typed.Type)
 		}
 		fmt.Fprintf(w, "data: %s\n\n", event)
@@ -128,10 +129,13 @@ func (s Step) call(shell, form string) (tool, arguments string) {
 }
 
 func anthropic(s Step, id int) []string {
-	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+quote(s.Text)+`}`, "end_turn"
+	block := `{"type":"text","text":""}`
+	delta := `{"type":"text_delta","text":` + quote(s.Text) + `}`
+	stop := "end_turn"
 	if tool, arguments := s.call("Bash", `{"command":%s}`); tool != "" {
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, id, tool)
-		delta, stop = `{"type":"input_json_delta","partial_json":`+quote(arguments)+`}`, "tool_use"
+		delta = `{"type":"input_json_delta","partial_json":` + quote(arguments) + `}`
+		stop = "tool_use"
 	}
 	return []string{
 		fmt.Sprintf(`{"type":"message_start","message":{"id":"msg_%d","type":"message","role":"assistant","model":"stand-in",`+

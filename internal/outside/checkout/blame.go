@@ -38,7 +38,8 @@ func (c Checkout) Blame(ctx context.Context, path string, lines Lines) ([]Hunk, 
 		if f := strings.Fields(line); open == nil && len(f) == 4 {
 			first, _ := strconv.Atoi(f[1])
 			count, _ := strconv.Atoi(f[3])
-			if open = (&Hunk{Lines: Lines{first, first + count - 1}}); strings.Trim(f[0], "0") != "" {
+			open = (&Hunk{Lines: Lines{first, first + count - 1}})
+			if strings.Trim(f[0], "0") != "" {
 				open.Commit = f[0]
 			}
 		} else if name, ok := strings.CutPrefix(line, "filename "); ok && open != nil {
@@ -62,7 +63,8 @@ func (l Lines) Count() int { return l.Last - l.First + 1 }
 func (c Checkout) PathHistory(ctx context.Context, path string, isFolder bool, limit int) (commits []journey.Commit, names []string, err error) {
 	if !isFolder {
 		// Telling a rename takes content, which a partial clone may lack.
-		if commits, names, err = c.history(ctx, limit, "--follow", "--name-only", "HEAD", "--", path); !errors.Is(err, ErrPartial) {
+		commits, names, err = c.history(ctx, limit, "--follow", "--name-only", "HEAD", "--", path)
+		if !errors.Is(err, ErrPartial) {
 			return commits, names, err
 		}
 	}

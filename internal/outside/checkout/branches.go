@@ -33,7 +33,8 @@ func (c Checkout) BranchOf(ctx context.Context, id, expected string) (string, er
 func (c Checkout) SinceTrunk(ctx context.Context, tip, branch string) (base string, commits []string, err error) {
 	trunks := []string{"refs/remotes/origin/HEAD"}
 	for _, name := range []string{"main", "master", "develop", "trunk"} {
-		if trunks = append(trunks, "refs/remotes/origin/"+name); name != branch {
+		trunks = append(trunks, "refs/remotes/origin/"+name)
+		if name != branch {
 			trunks = append(trunks, "refs/heads/"+name)
 		}
 	}
@@ -53,7 +54,8 @@ func (c Checkout) SinceTrunk(ctx context.Context, tip, branch string) (base stri
 	if len(bases) > 1 {
 		// The trunk was merged in along the way, and its latest commit is the base.
 		latest, err := c.Git().Line(ctx, append([]string{"merge-base", "--independent"}, bases...)...)
-		if bases = strings.Fields(latest); err != nil || len(bases) != 1 {
+		bases = strings.Fields(latest)
+		if err != nil || len(bases) != 1 {
 			return "", nil, err
 		}
 	}

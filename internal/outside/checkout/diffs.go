@@ -104,7 +104,8 @@ func (c Checkout) diffs(ctx context.Context, spans []Span) ([]journey.Diff, erro
 	if err := c.stream(ctx, stdin, p.read, args...); err != nil {
 		return nil, err
 	}
-	if p.endFile(); len(p.diffs) != len(spans) {
+	p.endFile()
+	if len(p.diffs) != len(spans) {
 		return nil, errors.New("git diff-tree did not answer for every commit")
 	}
 	return p.diffs, nil

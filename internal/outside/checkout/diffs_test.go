@@ -80,7 +80,8 @@ func TestEveryKindOfEditHasAPatchIDOfItsOwn(t *testing.T) {
 		"a submodule":        edit("M 160000 " + strings.Repeat("1", 40) + " f\n"),
 		"another commit":     edit("M 160000 " + strings.Repeat("2", 40) + " f\n"),
 	} {
-		edits, names = append(edits, from, e), append(names, name)
+		edits = append(edits, from, e)
+		names = append(names, name)
 	}
 	all := changes(t, edits...)
 	for i, name := range names {

@@ -133,7 +133,7 @@ func (c Checkout) Unlink(ctx context.Context) error { return c.configure(ctx, "-
 func (c Checkout) configure(ctx context.Context, args ...string) error {
 	_, err := c.Git().Run(ctx, append([]string{"config", "--local"}, args...)...)
 	if _, ran := errors.AsType[*gitcmd.Error](err); ran {
-		return fault.Environment("link-failed", "cannot change the checkout's git config: %w", err).
+		return fault.Environment(fault.CodeLinkFailed, "cannot change the checkout's git config: %w", err).
 			WithHint("agent sandboxes keep .git/config read-only; run this one command outside the sandbox")
 	}
 	return err

@@ -75,7 +75,8 @@ func (c Checkout) Since(ctx context.Context, then Status) (commits, files []stri
 	}
 	if now.Head != then.Head && now.Head != "" {
 		var committed []string
-		if commits, committed, err = c.log(ctx, then.Head); err != nil {
+		commits, committed, err = c.log(ctx, then.Head)
+		if err != nil {
 			return nil, nil, err
 		}
 		files = append(files, committed...)

@@ -51,7 +51,8 @@ func (c Checkout) stream(ctx context.Context, stdin string, read func(*bufio.Rea
 	defer cancel()
 	var stderr bytes.Buffer
 	cmd := c.historian().Command(ctx, args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stderr = &stderr
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

@@ -32,7 +32,8 @@ func Beads(p Project) ([]json.RawMessage, error) {
 	db := database{p.ID, prefixOf(p), map[string]string{}, map[string]string{}, map[string]string{}}
 	parents := map[string]bool{}
 	for _, c := range p.Cards {
-		db.ids[c.ID], parents[c.Parent.Value()] = cmp.Or(c.Bead.ID, db.idOf(c.ID)), true
+		db.ids[c.ID] = cmp.Or(c.Bead.ID, db.idOf(c.ID))
+		parents[c.Parent.Value()] = true
 		if b := c.Bead; b.ID != "" {
 			db.former[strings.ToLower(b.ID)] = c.ID
 			db.fields[b.Design], db.fields[b.Notes] = "", ""
@@ -184,7 +185,8 @@ func (db database) star(s Star) issue {
 	i.Description = text.Join("\n\n", s.Goal, headed("For whom", s.ForWhom), headed("Gates", bulleted("- ", s.Gates)),
 		headed("Cards", bulleted("- ", s.Cards)), headed("Ground truth", bulleted("- ", s.GroundTruth)),
 		headed("Out of scope", bulleted("- ", s.OutOfScope)), headed("Stop rule", s.StopRule), headed("First action", s.FirstAction))
-	i.Acceptance, i.Labels = bulleted("- [ ] ", requirements(s)), []string{"star"}
+	i.Acceptance = bulleted("- [ ] ", requirements(s))
+	i.Labels = []string{"star"}
 	i.comment(slices.Clone(s.Log))
 	return i
 }

@@ -56,7 +56,8 @@ func (db database) setStatus(i *issue, c Card) []Entry {
 		i.Status, i.ClosedAt, i.CloseReason = "closed", last.Time, cmp.Or(db.fields[c.Bead.Closed], last.Reason)
 		return nil
 	case status == card.Review:
-		i.Status, i.Labels = "in_progress", event.Distinct(append(i.Labels, "review"))
+		i.Status = "in_progress"
+		i.Labels = event.Distinct(append(i.Labels, "review"))
 	case status == card.InProgress:
 		i.Status = "in_progress"
 	case status == card.Blocked && last.Imported && c.Bead.ID != "":
@@ -142,7 +143,8 @@ func (db database) associate(i *issue, k kept) {
 			}
 		}
 		db.link(i, kind, found...)
-		if k[kind] = strings.Join(absent, ", "); absent == nil {
+		k[kind] = strings.Join(absent, ", ")
+		if absent == nil {
 			delete(k, kind)
 		}
 	}

@@ -36,7 +36,7 @@ func WriteFile(path string, lines []json.RawMessage) error {
 	}
 	switch info, err := os.Stat(path); {
 	case err == nil && info.IsDir():
-		return fault.Usage("usage", "%s is a folder, and this format is one file", path).WithHint("name a file, as in -o %s", filepath.Join(path, "memory.jsonl"))
+		return fault.Usage(fault.CodeUsage, "%s is a folder, and this format is one file", path).WithHint("name a file, as in -o %s", filepath.Join(path, "memory.jsonl"))
 	case err == nil && !info.Mode().IsRegular():
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
@@ -67,7 +67,7 @@ const listFile = ".dipper-export"
 // export. It overwrites and removes only what that export wrote.
 func WriteFolder(dir string, files map[string][]byte) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return fault.Usage("usage", "%s is a file, and this format is a folder", dir).WithHint("name a new or empty folder with -o")
+		return fault.Usage(fault.CodeUsage, "%s is a file, and this format is a folder", dir).WithHint("name a new or empty folder with -o")
 	}
 	if err := os.MkdirAll(dir, disk.DirMode); err != nil {
 		return err
@@ -109,7 +109,7 @@ func WriteFolder(dir string, files map[string][]byte) error {
 // writing paths would harm any other.
 func ownFiles(root *os.Root, paths []string) ([]string, error) {
 	refuse := func(why string) error {
-		return fault.Usage("not-empty", "%s %s", root.Name(), why).WithHint("name a new or empty folder with -o")
+		return fault.Usage(fault.CodeNotEmpty, "%s %s", root.Name(), why).WithHint("name a new or empty folder with -o")
 	}
 	listed, err := root.ReadFile(listFile)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -96,7 +96,8 @@ func (b book) contents() *page {
 		entries []Entry
 	}{{"Notes", b.notes[""]}, {"Evidence", b.evidence[""]}, {"Journey", b.journey()}} {
 		if len(part.entries) > 0 {
-			page, path := newPage(part.title), strings.ToLower(part.title)+".md"
+			page := newPage(part.title)
+			path := strings.ToLower(part.title) + ".md"
 			page.entries("", part.entries)
 			b.put(path, page)
 			parts = append(parts, link(part.title, path))
@@ -104,7 +105,8 @@ func (b book) contents() *page {
 	}
 	for _, d := range b.Documents {
 		path := b.claim("library", strings.TrimSuffix(d.Name, ".md"))
-		b.files[path], documents = []byte(text.Safe(d.Text.Value())), append(documents, link(d.Name, path))
+		b.files[path] = []byte(text.Safe(d.Text.Value()))
+		documents = append(documents, link(d.Name, path))
 		for _, other := range d.Text[:len(d.Text)-1] {
 			if other.Value != d.Text.Value() {
 				path := b.claim("library", d.Name+" conflict")
@@ -148,7 +150,8 @@ func (b book) journey() []Entry {
 }
 
 func (b book) card(c Card) *page {
-	content, p := c.Content(), newPage(c.Title.Value())
+	content := c.Content()
+	p := newPage(c.Title.Value())
 	var facts []string
 	fact := func(label string, values ...string) {
 		if said := text.Join(", ", values...); said != "" {

@@ -53,7 +53,8 @@ func (p *page) quote(s string) {
 func (p *page) code(s string) {
 	longest, run := 2, 0
 	for _, r := range s {
-		if run++; r != '`' {
+		run++
+		if r != '`' {
 			run = 0
 		}
 		longest = max(longest, run)

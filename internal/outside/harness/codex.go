@@ -23,7 +23,10 @@ func CodexApproves(config, path string, e Entry) bool {
 	inside, approved := false, false
 	for line := range strings.Lines(config) {
 		name, value, _ := strings.Cut(line, "=")
-		switch line, name, value = strings.TrimSpace(line), strings.TrimSpace(name), strings.TrimSpace(value); {
+		line = strings.TrimSpace(line)
+		name = strings.TrimSpace(name)
+		value = strings.TrimSpace(value)
+		switch {
 		case strings.HasPrefix(line, "["):
 			inside = strings.HasPrefix(line, fmt.Sprintf("[hooks.state.%q]", key)) || strings.HasPrefix(line, "[hooks.state.'"+key+"']")
 		case inside && name == "trusted_hash":

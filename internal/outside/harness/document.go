@@ -32,7 +32,8 @@ func parseDocument(data []byte) (*document, error) {
 		d.newline = "\r\n"
 	}
 	var err error
-	if d.top, err = hujson.Parse([]byte(source)); err != nil {
+	d.top, err = hujson.Parse([]byte(source))
+	if err != nil {
 		return nil, err
 	}
 	if top, ok := d.top.Value.(*hujson.Object); ok && len(top.Members) > 0 {
@@ -132,7 +133,8 @@ func (d *document) add(c *container, key, source string) {
 		m.Name.Value, m.Value.BeforeExtra = hujson.String(key), hujson.Extra(" ")
 	}
 	comments := strings.TrimRight(string(c.closing), blanks)
-	*lead(&m), c.closing = hujson.Extra(comments+margin+d.indent), c.closing[len(comments):]
+	*lead(&m) = hujson.Extra(comments + margin + d.indent)
+	c.closing = c.closing[len(comments):]
 	if last := len(c.members) - 1; last < 0 {
 		c.closing = hujson.Extra(margin)
 	} else if c.members[last].Value.AfterExtra != nil {
@@ -154,7 +156,8 @@ func (d *document) remove(c *container, i int) {
 	if i == len(c.members) && i > 0 {
 		// A last member has a trailing comma if its AfterExtra is not nil.
 		if last := &c.members[i-1].Value; gone.Value.AfterExtra == nil {
-			c.closing, last.AfterExtra = slices.Concat(last.AfterExtra, c.closing), nil
+			c.closing = slices.Concat(last.AfterExtra, c.closing)
+			last.AfterExtra = nil
 		} else if last.AfterExtra == nil {
 			last.AfterExtra = hujson.Extra{}
 		}

@@ -34,10 +34,11 @@ func (b *backlog) configure(place string, data []byte) error {
 		config, err = parseYAML(source, 0)
 	}
 	if err != nil {
-		return fault.Usage("invalid-input", "%s: %s", at(place, lineOf(err)), said(fault.From(err).Message)).
+		return fault.Usage(fault.CodeInvalidInput, "%s: %s", at(place, lineOf(err)), said(fault.From(err).Message)).
 			WithHint("nothing was written; mend the file, which names the project and its statuses")
 	}
-	b.Namespace, b.statuses = cmp.Or(b.Namespace, config.get("project_name").String()), config.get("statuses").texts()
+	b.Namespace = cmp.Or(b.Namespace, config.get("project_name").String())
+	b.statuses = config.get("statuses").texts()
 	return nil
 }
 
@@ -151,7 +152,8 @@ func (b *backlog) place(r *record, status, folder string, archived bool) {
 	}
 	switch {
 	case archived:
-		r.retired, r.rank = cmp.Or(r.retired, "archived in Backlog.md"), 3
+		r.retired = cmp.Or(r.retired, "archived in Backlog.md")
+		r.rank = 3
 	case folder == "drafts":
 		r.rank = 2
 	case folder == "completed":
@@ -167,7 +169,8 @@ func (b *backlog) readBody(r *record, body string) {
 		if s.role() == "" {
 			s.body = "## " + s.heading + "\n\n" + s.body
 		}
-		if role = cmp.Or(s.role(), role); s.role() == "" && !slices.Contains([]string{"Plan", "Notes", "Final summary"}, role) {
+		role = cmp.Or(s.role(), role)
+		if s.role() == "" && !slices.Contains([]string{"Plan", "Notes", "Final summary"}, role) {
 			role = "Description"
 		}
 		texts[role] = append(texts[role], s.body)
@@ -212,7 +215,8 @@ func (b *backlog) addDocument(name, place string, front value, body string) {
 	r.created.Time, _ = parseTime(front.get("created_date").String())
 	r.changed, _ = parseTime(front.get("updated_date").String())
 	r.changed = b.saw(cmp.Or(r.changed, r.created.Time))
-	if body = strings.TrimSpace(body); title != "" && !strings.HasPrefix(body, "# "+title) {
+	body = strings.TrimSpace(body)
+	if title != "" && !strings.HasPrefix(body, "# "+title) {
 		body = text.Join("\n\n", "# "+title, body)
 	}
 	r.content.Purpose = cmp.Or(text.Join("\n\n---\n\n", body, front.String()), r.id) + "\n"

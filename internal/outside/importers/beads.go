@@ -42,7 +42,8 @@ func (s *Source) readBeads(file string, data []byte) error {
 }
 
 func (s *Source) addBead(place string, v value) {
-	kind, id := text.Squash(v.take("_type").String()), v.get("id")
+	kind := text.Squash(v.take("_type").String())
+	id := v.get("id")
 	switch {
 	case v.form != object:
 		s.refuse(place, errors.New("this is no JSON object"))
@@ -60,7 +61,8 @@ func (s *Source) addBead(place string, v value) {
 }
 
 func (s *Source) addMemory(place string, v value) {
-	key, body := v.take("key").String(), v.take("value").String()
+	key := v.take("key").String()
+	body := v.take("value").String()
 	if body == "" {
 		s.refuse(place, errors.New("the memory has no value"))
 		return
@@ -79,7 +81,8 @@ func (s *Source) addIssue(place string, v value) {
 	id := v.take("id").String()
 	r := newTask(id, strings.ToLower(id), place)
 	s.records = append(s.records, r)
-	r.home, r.origin = v.get("metadata").get("dipper_project").String(), v.get("metadata").get("dipper_id").String()
+	r.home = v.get("metadata").get("dipper_project").String()
+	r.origin = v.get("metadata").get("dipper_id").String()
 	r.content.Title, r.content.Purpose = v.take("title").String(), v.take("description").String()
 	r.content.Labels = v.take("labels").texts()
 	r.addCriteria(strings.Join(v.take("acceptance_criteria").texts(), "\n"))

@@ -20,7 +20,8 @@ func (r *record) addCriteria(markdown string) {
 		case !e.listed && !hasCheckbox(e.text) && (boxes || isDivider(e.text)):
 			around = append(around, e.text)
 		default:
-			if r.content.Acceptance = append(r.content.Acceptance, criterion); ticked {
+			r.content.Acceptance = append(r.content.Acceptance, criterion)
+			if ticked {
 				ticks = append(ticks, strconv.Itoa(len(r.content.Acceptance)))
 			}
 		}
@@ -42,7 +43,8 @@ func splitEntries(markdown string) []entry {
 	listed, joins := false, false
 	finish := func() {
 		if len(lines) > 0 {
-			entries, lines = append(entries, entry{strings.Join(lines, "\n"), listed}), lines[:0]
+			entries = append(entries, entry{strings.Join(lines, "\n"), listed})
+			lines = lines[:0]
 		}
 	}
 	for line := range strings.Lines(markdown) {
@@ -57,7 +59,9 @@ func splitEntries(markdown string) []entry {
 			lines = append(lines, words)
 		default:
 			finish()
-			lines, listed, joins = append(lines, words), isItem, isItem
+			lines = append(lines, words)
+			listed = isItem
+			joins = isItem
 		}
 	}
 	finish()

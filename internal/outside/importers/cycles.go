@@ -65,7 +65,8 @@ func (t tangle) cutWithinFamily(it *item) {
 
 func (t tangle) isBelow(id, ancestor string) bool {
 	for range reach {
-		if id = t.graph.Node(id).Parent; id == "" || id == ancestor {
+		id = t.graph.Node(id).Parent
+		if id == "" || id == ancestor {
 			break
 		}
 	}

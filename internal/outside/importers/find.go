@@ -35,7 +35,8 @@ func (r Request) findIn(dir string, want Format) (Location, error) {
 		places = slices.Insert(places, 0, Location{Backlog, chosen})
 	}
 	for _, l := range places {
-		if l.Path = filepath.Join(dir, l.Path); l.Format == Beads {
+		l.Path = filepath.Join(dir, l.Path)
+		if l.Format == Beads {
 			l.Path = r.beadsExport(l.Path)
 		}
 		info, err := os.Stat(r.abs(l.Path))
@@ -59,10 +60,10 @@ func (r Request) findIn(dir string, want Format) (Location, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return Location{}, fault.Usage("ambiguous", "%s holds more than one thing to import", dir).Because(names...).
+		return Location{}, fault.Usage(fault.CodeAmbiguous, "%s holds more than one thing to import", dir).Because(names...).
 			WithHint("give the path of one, or choose with --format")
 	case noBeads == nil || filepath.Base(r.abs(dir)) == ".beads":
-		return Location{}, fault.Usage("unknown-format", "Beads keeps its issues in a database in %s, and has exported none", dir).
+		return Location{}, fault.Usage(fault.CodeUnknownFormat, "Beads keeps its issues in a database in %s, and has exported none", dir).
 			WithHint("run `bd export --all | dipper import -`")
 	}
 	return Location{}, unknownFormat(dir)
@@ -126,6 +127,6 @@ func headOf(path string) []byte {
 }
 
 func unknownFormat(path string) error {
-	return fault.Usage("unknown-format", "%s holds nothing of Beads, Backlog.md, Task Master or Dipper that can be recognised", input.Label(path)).
+	return fault.Usage(fault.CodeUnknownFormat, "%s holds nothing of Beads, Backlog.md, Task Master or Dipper that can be recognised", input.Label(path)).
 		WithHint("give a file of `bd export` or `dipper export`, a tasks.json, a backlog folder or a checkout; or name the format with --format")
 }

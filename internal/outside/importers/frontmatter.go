@@ -28,7 +28,8 @@ func cutFrontMatter(file string) (front value, body string, err error) {
 	if strings.TrimSpace(first) != "---" {
 		return value{}, file, errNoFrontMatter
 	}
-	above, length := strings.Count(file[:len(file)-len(rest)], "\n"), 0
+	above := strings.Count(file[:len(file)-len(rest)], "\n")
+	length := 0
 	for line := range strings.Lines(rest) {
 		if bare := strings.TrimRight(line, " \t\n"); bare == "---" || bare == "..." {
 			front, err = parseYAML(rest[:length], above)
@@ -47,7 +48,8 @@ func parseYAML(source string, above int) (value, error) {
 	var root yaml.Node
 	err := yaml.Unmarshal([]byte(source), &root)
 	if err != nil && yaml.Unmarshal([]byte(quoteLoose(source)), &root) != nil {
-		line, problem := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+		line := 1
+		problem := strings.TrimPrefix(err.Error(), "yaml: ")
 		if _, scanErr := fmt.Sscanf(problem, "line %d:", &line); scanErr == nil {
 			_, problem, _ = strings.Cut(problem, ": ")
 		}
@@ -74,7 +76,8 @@ func fromYAML(n *yaml.Node, depth int) (v value, err error) {
 	switch n.Kind {
 	case yaml.AliasNode:
 		// Only a scalar is copied, so that a small file cannot unfold into a huge one.
-		if v.scalar = "*" + n.Value; n.Alias.Kind == yaml.ScalarNode && len(n.Alias.Value) <= input.MaxTitle {
+		v.scalar = "*" + n.Value
+		if n.Alias.Kind == yaml.ScalarNode && len(n.Alias.Value) <= input.MaxTitle {
 			v.scalar = n.Alias.Value
 		}
 	case yaml.SequenceNode, yaml.MappingNode:
@@ -105,7 +108,8 @@ func fromYAML(n *yaml.Node, depth int) (v value, err error) {
 // that starts with @, and a title with a colon or a backtick in it.
 func quoteLoose(source string) string {
 	quote := func(s string) string {
-		if s = strings.TrimSpace(s); s == "" || strings.ContainsAny(s[:1], `"'[{|>`) {
+		s = strings.TrimSpace(s)
+		if s == "" || strings.ContainsAny(s[:1], `"'[{|>`) {
 			return s
 		}
 		if strings.ContainsAny(s[:1], "@`%*") || strings.Contains(s, ": ") {

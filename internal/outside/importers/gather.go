@@ -11,8 +11,10 @@ func (s *Source) gather(n int, do func(part *Source, i int)) {
 	}
 	parallel.InShares(n, len(parts), func(share, i int) { do(&parts[share], i) })
 	for _, part := range parts {
-		s.records, s.Bad = append(s.records, part.records...), append(s.Bad, part.Bad...)
-		s.skipped, s.warnings = append(s.skipped, part.skipped...), append(s.warnings, part.warnings...)
+		s.records = append(s.records, part.records...)
+		s.Bad = append(s.Bad, part.Bad...)
+		s.skipped = append(s.skipped, part.skipped...)
+		s.warnings = append(s.warnings, part.warnings...)
 		s.saw(part.asOf)
 	}
 }

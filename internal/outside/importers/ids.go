@@ -31,7 +31,8 @@ func (p *planner) idOf(name string) string {
 // add drafts an event. first is true if its subject is known to be new.
 func (p *planner) add(d event.Draft, first bool) {
 	if _, drafted := p.after[d.Subject]; !drafted {
-		if p.after[d.Subject] = nil; !first {
+		p.after[d.Subject] = nil
+		if !first {
 			p.after[d.Subject] = p.project.Heads(d.Subject)
 		}
 	}
@@ -54,7 +55,8 @@ func (p *planner) identify() {
 	})
 	for i := range p.drafts {
 		d := &p.drafts[i]
-		if d.ID = says[i]; len(p.after[d.Subject]) > 0 {
+		d.ID = says[i]
+		if len(p.after[d.Subject]) > 0 {
 			d.ID = derive(append([]string{d.ID}, p.after[d.Subject]...)...)
 		}
 		p.after[d.Subject] = []string{d.ID}

@@ -194,7 +194,8 @@ func TestCriteriaBecomeAList(t *testing.T) {
 		"-\n- [ ]\n1.5 times as fast":       {"1.5 times as fast"},
 	} {
 		r := &record{}
-		if r.addCriteria(given); !slices.Equal(r.content.Acceptance, want) {
+		r.addCriteria(given)
+		if !slices.Equal(r.content.Acceptance, want) {
 			t.Errorf("%q gives %q", given, r.content.Acceptance)
 		}
 	}
@@ -206,7 +207,8 @@ func TestTextAroundCriteriaIsKeptAndIsNoCriterion(t *testing.T) {
 		"When it ships:\n- [ ] One\n[x] Two\n\nAsk first": "When it ships:\nAsk first",
 	} {
 		r := &record{}
-		if r.addCriteria(given); !slices.Equal(r.content.Acceptance, []string{"One", "Two"}) || r.content.Extra["about the criteria"] != around {
+		r.addCriteria(given)
+		if !slices.Equal(r.content.Acceptance, []string{"One", "Two"}) || r.content.Extra["about the criteria"] != around {
 			t.Errorf("%q gives %q and %q", given, r.content.Acceptance, r.content.Extra)
 		}
 	}
@@ -357,11 +359,13 @@ func TestOnlyLinksOnACycleAreCut(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		n := rapid.IntRange(1, 12).Draw(rt, "cards")
 		id := rapid.Map(rapid.IntRange(0, n-1), strconv.Itoa)
-		whole, links := card.NewPlan(noCards{}), map[string]int{}
+		whole := card.NewPlan(noCards{})
+		links := map[string]int{}
 		var file strings.Builder
 		for i := range n {
 			c := card.Content{DependsOn: rapid.SliceOfNDistinct(id, 0, min(n, 2), rapid.ID).Draw(rt, "needs")}
-			if links[strconv.Itoa(i)] = len(c.DependsOn); rapid.Bool().Draw(rt, "child") {
+			links[strconv.Itoa(i)] = len(c.DependsOn)
+			if rapid.Bool().Draw(rt, "child") {
 				c.Parent = id.Draw(rt, "parent")
 				links[strconv.Itoa(i)]++
 			}
@@ -371,7 +375,8 @@ func TestOnlyLinksOnACycleAreCut(t *testing.T) {
 		}
 		f := newFolded()
 		for _, w := range f.bring(rt, mustParse(t, Beads, file.String())).Warnings {
-			if links[w.ID]--; w.Kind != warnCycle || card.Cycle(whole, w.ID) == nil {
+			links[w.ID]--
+			if w.Kind != warnCycle || card.Cycle(whole, w.ID) == nil {
 				rt.Fatalf("it lay on no cycle: %+v", w)
 			}
 		}
@@ -419,7 +424,8 @@ func TestUpdatesMergeWithLocalEdits(t *testing.T) {
 		const n = 4
 		var there, here [n]string
 		var exports []*Source
-		word, id := rapid.SampledFrom([]string{"x", "y", "z"}), rapid.IntRange(0, n-1)
+		word := rapid.SampledFrom([]string{"x", "y", "z"})
+		id := rapid.IntRange(0, n-1)
 		for day := range rapid.IntRange(1, 5).Draw(rt, "exports") {
 			var file strings.Builder
 			for i := range n {
@@ -434,7 +440,8 @@ func TestUpdatesMergeWithLocalEdits(t *testing.T) {
 			exports = append(exports, mustParse(t, Beads, file.String()))
 			f.bring(rt, exports[day])
 
-			i, title := id.Draw(rt, "edited"), word.Draw(rt, "local title")
+			i := id.Draw(rt, "edited")
+			title := word.Draw(rt, "local title")
 			f.write(rt, f.named(rt, fmt.Sprint(i)).Draft(card.Updated{Title: &title, Labels: &event.ListChange{Add: []string{"local"}}}))
 			here[i] = title
 			if old, _ := rapid.SampledFrom(exports).Draw(rt, "older").Plan(f, func(int, int) {}); len(old) > 0 {

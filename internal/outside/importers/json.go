@@ -73,7 +73,7 @@ func (r jsonReader) literal() string {
 func parseDocument(file string, data []byte) (value, error) {
 	for n, line := range jsonLines(data) {
 		if isConflictMarker(line) {
-			return value{}, fault.Usage("invalid-input", "%s: %w", at(file, n), errConflict).
+			return value{}, fault.Usage(fault.CodeInvalidInput, "%s: %w", at(file, n), errConflict).
 				WithHint("the file is one JSON value, so no part of it can be imported until then")
 		}
 	}

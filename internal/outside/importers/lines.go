@@ -45,11 +45,13 @@ func jsonObjects(data []byte) []piece {
 		switch {
 		case spread && line[0] != '{':
 			last := &all[len(all)-1]
-			last.text, spread = append(append(last.text, '\n'), line...), line[0] != '}'
+			last.text = append(append(last.text, '\n'), line...)
+			spread = line[0] != '}'
 		case line[0] == '#' || bytes.HasPrefix(line, []byte("//")):
 		default:
 			// Clipped, so that adding to it leaves data as it is.
-			all, spread = append(all, piece{n, slices.Clip(line)}), string(bytes.TrimSpace(line)) == "{"
+			all = append(all, piece{n, slices.Clip(line)})
+			spread = string(bytes.TrimSpace(line)) == "{"
 		}
 	}
 	return all

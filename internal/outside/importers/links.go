@@ -9,7 +9,8 @@ import (
 // cannot hold is kept on the card as text, and reported.
 func (p *planner) link(items []*item) {
 	graph := p.project.Graph()
-	byKey, byOrder := make(map[string]*item, len(items)), make(map[int]*item, len(items))
+	byKey := make(map[string]*item, len(items))
+	byOrder := make(map[int]*item, len(items))
 	for _, it := range items {
 		// A star of this project was exported as an issue, and is no card here.
 		if it.shape == asCard && (!it.native || graph.Node(it.subject).Status != "") {
@@ -33,7 +34,8 @@ func (p *planner) link(items []*item) {
 
 	var linked []*item
 	for _, it := range items {
-		parent, deps := it.content.Parent, event.Distinct(it.content.DependsOn)
+		parent := it.content.Parent
+		deps := event.Distinct(it.content.DependsOn)
 		if it.under != nil && byOrder[it.under.order] != nil {
 			parent = byOrder[it.under.order].key
 		}

@@ -77,7 +77,8 @@ func mergeList(here, there []string, had func(string) bool) []string {
 	changed := false
 	for _, value := range there {
 		if present[value] || !had(value) {
-			all, changed = append(all, value), changed || !present[value]
+			all = append(all, value)
+			changed = changed || !present[value]
 		}
 		delete(present, value)
 	}

@@ -139,7 +139,8 @@ func (p *planner) items() []*item {
 	})
 	natives := 0
 	for _, it := range items {
-		if it.native = it.home == p.project.ID() && !p.editedAbroad(it); it.native {
+		it.native = it.home == p.project.ID() && !p.editedAbroad(it)
+		if it.native {
 			it.subject = cmp.Or(it.origin, it.subject)
 			natives++
 		}
@@ -192,7 +193,8 @@ func (p *planner) bring(it *item) {
 	}
 	if it.moves() {
 		mark := ledger.Mark{Versions: it.was.Versions, Changed: cmp.Or(it.changed, it.was.Changed), Document: it.was.Document, Notes: map[string]string{}}
-		if maps.Copy(mark.Notes, it.was.Notes); mark.Version() != it.version {
+		maps.Copy(mark.Notes, it.was.Notes)
+		if mark.Version() != it.version {
 			mark.Versions = append(event.Without(mark.Versions, []string{it.version}), it.version)
 		}
 		switch it.shape {

@@ -70,11 +70,12 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 		return c, err
 	}
 
-	s, label := &Source{Format: c.Format, Namespace: r.Namespace}, input.Label(c.Path)
+	s := &Source{Format: c.Format, Namespace: r.Namespace}
+	label := input.Label(c.Path)
 	switch c.Format {
 	case Dipper:
 		if bytes.HasPrefix(data, []byte("[")) || bytes.HasPrefix(data, []byte("{\n")) {
-			return c, fault.Usage("invalid-input", "%s is a backup that was reformatted: each event must be a line of its own", label).
+			return c, fault.Usage(fault.CodeInvalidInput, "%s is a backup that was reformatted: each event must be a line of its own", label).
 				WithHint("import the file as `dipper export` wrote it, or make lines of it again with `jq -c`")
 		}
 		c.Backup = readBackup(label, data)
@@ -100,11 +101,11 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 }
 
 func unreadable(err error) error {
-	return fault.Usage("unreadable-input", "%w", err).WithHint("give the path of a file or a folder that you can read, or - for standard input")
+	return fault.Usage(fault.CodeUnreadableInput, "%w", err).WithHint("give the path of a file or a folder that you can read, or - for standard input")
 }
 
 func tooLarge(path string) error {
-	return fault.Usage("too-large", "%s is over the limit of %s for an import", input.Label(path), input.Size(input.MaxImport)).
+	return fault.Usage(fault.CodeTooLarge, "%s is over the limit of %s for an import", input.Label(path), input.Size(input.MaxImport)).
 		WithHint("split it, and import one part after another")
 }
 
@@ -126,7 +127,8 @@ func (r Request) load(l Location) (Format, []byte, error) {
 	if err != nil {
 		return "", nil, unreadable(err)
 	}
-	format, limit := cmp.Or(l.Format, recognise(head)), int64(input.MaxImport)
+	format := cmp.Or(l.Format, recognise(head))
+	limit := int64(input.MaxImport)
 	if format == "" && filepath.Base(l.Path) == "tasks.json" {
 		format = TaskMaster
 	}
@@ -134,7 +136,7 @@ func (r Request) load(l Location) (Format, []byte, error) {
 	case format == Dipper:
 		limit = math.MaxInt64 - 1
 	case len(head) == 0 && format == "":
-		return "", nil, fault.Usage("invalid-input", "%s is empty", input.Label(l.Path)).WithHint("check that the export which wrote it succeeded")
+		return "", nil, fault.Usage(fault.CodeInvalidInput, "%s is empty", input.Label(l.Path)).WithHint("check that the export which wrote it succeeded")
 	case size > limit:
 		return "", nil, tooLarge(l.Path)
 	case format == "":

@@ -55,14 +55,16 @@ func splitSections(body string) []section {
 		case marked != "" && begins && begun == marked:
 			depth++ // Agents paste a section into itself.
 		case marked != "" && ends && ended == marked:
-			if depth--; depth == 0 || i == lastEnd[marked] {
+			depth--
+			if depth == 0 || i == lastEnd[marked] {
 				marked = ""
 				open(heading)
 			}
 		case marked != "", quoted:
 			gathered = append(gathered, line)
 		case begins:
-			if open(begun); lastEnd[begun] > i {
+			open(begun)
+			if lastEnd[begun] > i {
 				marked, depth = begun, 1
 			}
 		case isHeading:
@@ -114,12 +116,14 @@ func splitComments(body string) []comment {
 	var next comment
 	var lines []string
 	finish := func() {
-		if next.body = strings.TrimSpace(strings.Join(lines, "\n")); next.body != "" {
+		next.body = strings.TrimSpace(strings.Join(lines, "\n"))
+		if next.body != "" {
 			all, next = append(all, next), comment{}
 		}
 		lines = nil
 	}
-	inBody, source := false, strings.Split(body, "\n")
+	inBody := false
+	source := strings.Split(body, "\n")
 	for i, line := range source {
 		author, hasAuthor := strings.CutPrefix(line, "author:")
 		created, hasTime := strings.CutPrefix(line, "created:")
@@ -146,7 +150,8 @@ func splitComments(body string) []comment {
 // endsComment tells the dashes that close a body from a rule inside it, by what follows.
 func endsComment(below []string) bool {
 	for _, line := range below {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			return line == "---" || strings.HasPrefix(line, "author:") || strings.HasPrefix(line, "created:") || strings.HasPrefix(line, "<!--")
 		}
 	}

@@ -44,7 +44,7 @@ func (s *Source) readTaskMaster(file string, data []byte) error {
 		}
 	}
 	if !found || top.form != object {
-		return fault.Usage("unknown-format", "%s holds no list of Task Master's tasks", file).
+		return fault.Usage(fault.CodeUnknownFormat, "%s holds no list of Task Master's tasks", file).
 			WithHint("give the path of .taskmaster/tasks/tasks.json")
 	}
 	s.aliasAcrossTags()
@@ -76,7 +76,9 @@ func (t tag) describe(v value) {
 
 // add reads a task and its subtasks. within is the dotted id of its parent.
 func (t tag) add(v value, within string, parent *record) {
-	s, place, own := t.source, t.place(v), v.take("id")
+	s := t.source
+	place := t.place(v)
+	own := v.take("id")
 	if own.form != scalar || own.String() == "" {
 		s.refuse(place, errors.New("the task has no id"))
 		for _, sub := range v.get("subtasks").items() {

@@ -159,7 +159,9 @@ func (s *Source) fit(r *record) {
 		}
 		return text.Clip(t, input.MaxText)
 	}
-	c.Purpose, r.reason, r.retired = cut("description", c.Purpose), cut("reason", r.reason), cut("reason", r.retired)
+	c.Purpose = cut("description", c.Purpose)
+	r.reason = cut("reason", r.reason)
+	r.retired = cut("reason", r.retired)
 	for _, list := range r.lists() {
 		for i, t := range *list {
 			(*list)[i] = cut("entry", t)

@@ -52,7 +52,8 @@ func (s *Source) tellApart(twins []*record) {
 		return cmp.Or(a.created.Time.Compare(b.created.Time), a.order-b.order)
 	})
 	for i, r := range twins {
-		if r.name = r.key; i > 0 {
+		r.name = r.key
+		if i > 0 {
 			r.name = fmt.Sprintf("%s~%d", r.key, i+1)
 		}
 	}

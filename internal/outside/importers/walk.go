@@ -33,7 +33,8 @@ func (r Request) walk(ctx context.Context, s *Source, dir string, judge func(fil
 	// The separator at the end makes the walk follow a link to the folder itself.
 	err := filepath.WalkDir(r.abs(dir)+string(filepath.Separator), func(file string, e fs.DirEntry, err error) error {
 		below, _ := filepath.Rel(r.abs(dir), file) // The walk started there.
-		place, skip := filepath.Join(dir, below), ctx.Err()
+		place := filepath.Join(dir, below)
+		skip := ctx.Err()
 		if err != nil {
 			return unreadable(err)
 		}
@@ -53,7 +54,8 @@ func (r Request) walk(ctx context.Context, s *Source, dir string, judge func(fil
 			return skip
 		}
 		data, err := input.ReadFile(file, nil, "an import", room)
-		if room -= len(data); fault.Is(err, "too-large") {
+		room -= len(data)
+		if fault.Is(err, fault.CodeTooLarge) {
 			return tooLarge(dir)
 		}
 		if err == nil {

@@ -16,7 +16,8 @@ import (
 
 func (p *planner) writeCard(it *item, mark *ledger.Mark) {
 	c, isNew := card.Card{ID: it.subject}, it.card == nil
-	it.want.Extra, mark.Facts = it.content.Extra, string(it.facts)
+	it.want.Extra = it.content.Extra
+	mark.Facts = string(it.facts)
 	if isNew {
 		p.addAs(it, it.created, c.Draft(card.Created{Content: *it.want}), true)
 	} else {
@@ -69,7 +70,8 @@ func (p *planner) writeText(it *item, mark *ledger.Mark, n note.Note, m remark) 
 			slot += "/" + strconv.Itoa(i+1)
 		}
 		n.Text, n.Supersedes = page, ""
-		if n.ID = derive(it.subject, slot, page); slot == "" {
+		n.ID = derive(it.subject, slot, page)
+		if slot == "" {
 			n.ID = derive(it.subject, m.Actor, strconv.FormatInt(m.Time.Unix(), 10), strconv.Itoa(i), page)
 		}
 		var old note.Note
@@ -85,7 +87,8 @@ func (p *planner) writeText(it *item, mark *ledger.Mark, n note.Note, m remark) 
 			// The source has gone back to a text whose note was superseded.
 			n.ID, had = derive(n.ID, old.ID), false
 		}
-		if ids = append(ids, n.ID); slot != "" {
+		ids = append(ids, n.ID)
+		if slot != "" {
 			mark.Notes[slot] = n.ID
 		}
 		if had || p.drafted(note.SubjectKind, n.ID) {

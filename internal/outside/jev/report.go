@@ -67,7 +67,8 @@ func (c *Client) Judge(ctx context.Context, s star.Star, d star.Dossier) (star.O
 	}
 	body, _ := event.Marshal(req) // Text always encodes.
 	report := &Report{Host: c.endpoint.Host, LeftOut: leftOut}
-	if body, err = c.post(ctx, body); err != nil {
+	body, err = c.post(ctx, body)
+	if err != nil {
 		return star.Opinion{}, report, err
 	}
 	answer, err := c.read(body, open)
@@ -115,10 +116,12 @@ func (c *Client) read(body []byte, open []star.Standing) (Answer, error) {
 	a.Level = levels[int(math.Round(a.Progress))]
 	for _, r := range open {
 		odds := Odds{r.Number, number(nameOf(r), res.Answers[nameOf(r)].Noul, 1)}
-		if a.Requirements = append(a.Requirements, odds); weakest.Choice != nameOf(r) {
+		a.Requirements = append(a.Requirements, odds)
+		if weakest.Choice != nameOf(r) {
 			continue
 		}
-		if a.Weakest = r.Number; odds.yes() {
+		a.Weakest = r.Number
+		if odds.yes() {
 			a.Disagreement = fmt.Sprintf("Jev disagrees with itself: it chose requirement %d as the weakest, and also said yes to it. "+
 				"Take neither as fact.", r.Number)
 		}
@@ -148,7 +151,8 @@ func (a Answer) opinion() star.Opinion {
 		o.Summary += fmt.Sprintf(", and said no to %d of %d", refused, len(a.Requirements))
 	}
 	// Its choice stands unless its own answers contradict it.
-	if o.Weakest = a.Weakest; o.Statuses[a.Weakest] != star.Unproven {
+	o.Weakest = a.Weakest
+	if o.Statuses[a.Weakest] != star.Unproven {
 		o.Weakest = slices.MinFunc(a.Requirements, func(x, y Odds) int { return cmp.Compare(x.Probability, y.Probability) }).Number
 	}
 	return o

@@ -121,7 +121,9 @@ func (r *request) fill(d star.Dossier) (leftOut string, err error) {
 		if line != d.Evidence[i] {
 			shortened++
 		}
-		evidence, budget, room = append(evidence, line), budget-size, room-size
+		evidence = append(evidence, line)
+		budget = budget - size
+		room = room - size
 	}
 	var lost []string
 	if n := len(d.Evidence) - len(evidence); n > 0 {
@@ -133,11 +135,13 @@ func (r *request) fill(d star.Dossier) (leftOut string, err error) {
 	slices.Reverse(evidence)
 	d.Evidence = evidence
 	var cut int
-	if d.State, cut = squeeze(d.State, room); cut > 0 {
+	d.State, cut = squeeze(d.State, room)
+	if cut > 0 {
 		lost = append(lost, text.Count(cut, "byte")+" from the middle of the state")
 	}
 
-	if r.State.Evidence = d.String(); len(lost) > 0 {
+	r.State.Evidence = d.String()
+	if len(lost) > 0 {
 		leftOut = strings.Join(lost, ", and ")
 		r.State.Evidence += "\n\nLeft out for size: " + leftOut + "."
 	}
@@ -148,7 +152,8 @@ func (r *request) fill(d star.Dossier) (leftOut string, err error) {
 func squeeze(s string, room int) (string, int) {
 	kept, cut := s, 0
 	for keep := min(len(s), room) / 2; weigh(kept) > room && cut < len(s); keep = keep * 9 / 10 {
-		head, tail := strings.ToValidUTF8(s[:keep], ""), strings.ToValidUTF8(s[len(s)-keep:], "")
+		head := strings.ToValidUTF8(s[:keep], "")
+		tail := strings.ToValidUTF8(s[len(s)-keep:], "")
 		cut = len(s) - len(head) - len(tail)
 		kept = fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, cut, tail)
 	}

@@ -44,7 +44,8 @@ func (m Member) Ask(ctx context.Context, prompt string, timeout time.Duration) A
 	r := l.run(ctx, prompt, timeout)
 	a := Answer{Ran: r.Passed(), Took: r.Duration}
 	if r.Passed() && strings.TrimSpace(r.Output.String()) != "" {
-		if a.Text, a.Masked = secret.Mask(r.Output.String()); r.Output.Cut() {
+		a.Text, a.Masked = secret.Mask(r.Output.String())
+		if r.Output.Cut() {
 			a.State = jury.Truncated
 		}
 		return a
@@ -66,7 +67,8 @@ func (m Member) Ask(ctx context.Context, prompt string, timeout time.Duration) A
 	}
 	// Masking goes first: the last line of a private key is no longer recognisable.
 	said, _ = secret.Mask(strings.TrimSpace(said))
-	a.State, a.Failure = jury.NoReply(how), &Failure{m.Line(), text.Line(said[strings.LastIndexAny(said, "\r\n")+1:], 500)}
+	a.State = jury.NoReply(how)
+	a.Failure = &Failure{m.Line(), text.Line(said[strings.LastIndexAny(said, "\r\n")+1:], 500)}
 	return a
 }
 
@@ -74,7 +76,8 @@ func (m Member) Ask(ctx context.Context, prompt string, timeout time.Duration) A
 func (m Member) Line() string {
 	var words []string
 	for _, arg := range m.launch().args {
-		if arg, _ = secret.Mask(arg); arg == "" || strings.ContainsAny(arg, " \t\n\"'") {
+		arg, _ = secret.Mask(arg)
+		if arg == "" || strings.ContainsAny(arg, " \t\n\"'") {
 			arg = strconv.Quote(arg)
 		}
 		words = append(words, arg)

@@ -99,7 +99,8 @@ func Propose(installed []Preset) Roster {
 			return Member{Name: string(c.preset) + "-" + seat, Family: c.family, Preset: c.preset, Model: model}
 		}
 		if reader := member("reader", c.second); len(r.Jurors) < 4 {
-			r.Jurors, r.Readers = append(r.Jurors, member("1", c.first), member("2", c.second)), append(r.Readers, reader)
+			r.Jurors = append(r.Jurors, member("1", c.first), member("2", c.second))
+			r.Readers = append(r.Readers, reader)
 		} else {
 			// A family that is not on the panel makes the better reader.
 			r.Readers = slices.Insert(r.Readers, 0, reader)

@@ -71,7 +71,8 @@ func (s Snapshot) Compare(f fingerprint.Fingerprint) fingerprint.Result {
 		r = s.difference(f)
 	default:
 		// A machine that has once seen a scope fresh can later name what changed.
-		if r.State = fingerprint.Fresh; now.files > mostInline && len(f.Paths) > 0 {
+		r.State = fingerprint.Fresh
+		if now.files > mostInline && len(f.Paths) > 0 {
 			files, _ := s.content(f.Paths)
 			s.tree.keepList(f.Digest, encodeList(files))
 		}

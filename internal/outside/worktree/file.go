@@ -91,7 +91,8 @@ func (h *hasher) hash(ctx context.Context, name string, st stat) (sum, error) {
 		return sum{}, errSpecial
 	}
 	if h.state == nil {
-		h.state, h.buffer = blake3.New(), make([]byte, 128<<10)
+		h.state = blake3.New()
+		h.buffer = make([]byte, 128<<10)
 	}
 	h.state.Reset()
 	for ctx.Err() == nil {

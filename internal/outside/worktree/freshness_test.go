@@ -16,7 +16,8 @@ import (
 func TestDigestIsFrozen(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, "b/c.txt", "a.txt")
-	one, two := sumOf([]byte("a.txt\n")), sumOf([]byte("b/c.txt\n"))
+	one := sumOf([]byte("a.txt\n"))
+	two := sumOf([]byte("b/c.txt\n"))
 	byTheBook := digestOf([]byte("a.txt\x00\x81\xa4" + string(one[:]) + "b/c.txt\x00\x81\xa4" + string(two[:])))
 	if got := r.take().Digest; got != byTheBook {
 		t.Errorf("the digest is %s, and scheme 1 says %s", got, byTheBook)
@@ -77,7 +78,8 @@ func TestScopes(t *testing.T) {
 	r.want(r.take("src/noise.log"), "unknown: when it was recorded, git saw no file")
 	r.want(r.take("../outside"), "unknown")
 
-	absent, other := r.take("later.txt"), r.take("src")
+	absent := r.take("later.txt")
+	other := r.take("src")
 	r.write("later.txt", "")
 	r.want(absent, "stale: later.txt changed")
 	r.want(other, "fresh")
@@ -93,7 +95,9 @@ func TestAnotherMachine(t *testing.T) {
 		files = append(files, fmt.Sprint("large/", i))
 	}
 	r := newRepo(t, files...)
-	whole, small, large := r.take(), r.take("small"), r.take("large")
+	whole := r.take()
+	small := r.take("small")
+	large := r.take("large")
 	other, informed := r.clone(), r.clone()
 	other.want(whole, "fresh")
 	informed.want(large, "fresh")
@@ -177,9 +181,11 @@ func TestCacheIsDisposable(t *testing.T) {
 
 func TestRepositoriesInside(t *testing.T) {
 	t.Parallel()
-	lib, r := newRepo(t, "pkg/x", "y"), newRepo(t, "a")
+	lib := newRepo(t, "pkg/x", "y")
+	r := newRepo(t, "a")
 	r.git("clone", "-q", lib.Top, "vendor/lib")
-	whole, inside := r.take(), r.take("vendor/lib/pkg")
+	whole := r.take()
+	inside := r.take("vendor/lib/pkg")
 	r.git("submodule", "add", "-q", lib.Top, "vendor/lib")
 	r.want(whole, "stale: .gitmodules changed")
 	r.git("commit", "-qm", "Add")

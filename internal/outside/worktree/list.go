@@ -83,7 +83,8 @@ func (w Worktree) listOf(f fingerprint.Fingerprint) ([]file, bool) {
 			files = append(files, one)
 		}
 	}
-	if slices.SortFunc(files, byPath); digestOf(encodeList(files)) == f.Digest {
+	slices.SortFunc(files, byPath)
+	if digestOf(encodeList(files)) == f.Digest {
 		return files, true
 	}
 	if w.Cache == "" {
@@ -107,7 +108,8 @@ func (w Worktree) keepList(digest string, list []byte) {
 	total := int64(0)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
-			kept, total = append(kept, info), total+info.Size()
+			kept = append(kept, info)
+			total = total + info.Size()
 		}
 	}
 	// Lists of the whole checkout come often and are soon useless, while a

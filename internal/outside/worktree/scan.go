@@ -118,7 +118,8 @@ func (s *scanner) pathspecs() []string {
 		specs = append(specs, base)
 	}
 	slices.Sort(specs)
-	if specs = slices.Compact(specs); len(specs) > mostPathspecs {
+	specs = slices.Compact(specs)
+	if len(specs) > mostPathspecs {
 		return nil
 	}
 	return specs
@@ -134,7 +135,8 @@ func (s *scanner) enter(ctx context.Context, f file) []file {
 	switch {
 	case !s.reachable(dir, map[string]bool{}):
 		// It is gone, or a file or a link has taken its place.
-		if s.read(ctx, &f, &hasher{}, map[string]bool{}); f.mode == 0 {
+		s.read(ctx, &f, &hasher{}, map[string]bool{})
+		if f.mode == 0 {
 			return nil
 		}
 		return []file{f}
@@ -148,7 +150,8 @@ func (s *scanner) enter(ctx context.Context, f file) []file {
 	inner := scanner{repo: repo, prefix: f.path + "/", patterns: s.patterns, cache: s.cache}
 	files, err := inner.scan(ctx)
 	if err != nil {
-		f.mode, f.err = gitlink, errors.New(strings.ReplaceAll(err.Error(), s.repo.Top, "."))
+		f.mode = gitlink
+		f.err = errors.New(strings.ReplaceAll(err.Error(), s.repo.Top, "."))
 		return []file{f}
 	}
 	for i := range files {
@@ -164,7 +167,8 @@ func (s *scanner) reachable(dir string, known map[string]bool) bool {
 	if dir == "." || seen {
 		return ok || dir == "."
 	}
-	if ok = s.reachable(path.Dir(dir), known); ok {
+	ok = s.reachable(path.Dir(dir), known)
+	if ok {
 		st, err := lstat(s.repo.Top + "/" + dir)
 		ok = st.mode.IsDir() || err != nil && !errors.Is(err, fs.ErrNotExist)
 	}
@@ -216,11 +220,13 @@ func (s *scanner) read(ctx context.Context, f *file, h *hasher, known map[string
 	if err == nil {
 		f.mode = s.modeOf(*f)
 		var cached bool
-		if f.sum, cached = s.cache.lookup(f.path, f.stat); !cached {
+		f.sum, cached = s.cache.lookup(f.path, f.stat)
+		if !cached {
 			f.sum, err = h.hash(ctx, name, f.stat)
 		}
 	}
-	if f.err = withoutPath(err); errors.Is(err, fs.ErrNotExist) {
+	f.err = withoutPath(err)
+	if errors.Is(err, fs.ErrNotExist) {
 		f.mode, f.err = 0, nil
 	}
 }

@@ -47,7 +47,8 @@ func (w Worktree) Read(ctx context.Context, scopes ...[]string) Snapshot {
 		for _, p := range slices.Concat(scopes...) {
 			s.read[p] = true
 		}
-		if patterns = slices.Sorted(maps.Keys(s.read)); len(patterns) == 0 {
+		patterns = slices.Sorted(maps.Keys(s.read))
+		if len(patterns) == 0 {
 			return s
 		}
 	}
@@ -92,12 +93,14 @@ func (s Snapshot) Fingerprint(paths []string) fingerprint.Fingerprint {
 	if reason == "" && len(files) == 0 {
 		reason = s.ignored(paths)
 	}
-	if f.Reason = reason; reason != "" {
+	f.Reason = reason
+	if reason != "" {
 		return f
 	}
 	list := encodeList(files)
 	f.Digest = digestOf(list)
-	if f.Files = inline(files); f.Files == nil && len(files) > 0 {
+	f.Files = inline(files)
+	if f.Files == nil && len(files) > 0 {
 		s.tree.keepList(f.Digest, list)
 	}
 	return f

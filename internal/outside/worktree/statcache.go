@@ -96,7 +96,8 @@ func (c *statCache) save(files []file, all bool) {
 	for i := range c.shards {
 		s := &c.shards[i]
 		rewrite[i] = s.behind.Load() || all && int(s.hits.Load()) < len(s.entries)
-		if needed = needed || rewrite[i]; rewrite[i] && (all || s.entries == nil) {
+		needed = needed || rewrite[i]
+		if rewrite[i] && (all || s.entries == nil) {
 			s.entries = map[string]cached{}
 		}
 	}

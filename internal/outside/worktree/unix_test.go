@@ -10,7 +10,8 @@ import (
 
 func TestLinksAreNeverFollowed(t *testing.T) {
 	t.Parallel()
-	r, outside := newRepo(t, "dir/a"), newRepo(t, "dir/a")
+	r := newRepo(t, "dir/a")
+	outside := newRepo(t, "dir/a")
 	f := r.take("dir/a")
 	r.must(os.RemoveAll(r.at("dir")))
 	r.must(os.Symlink(outside.at("dir"), r.at("dir")))

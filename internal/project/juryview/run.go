@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/internal/base/lists"
-	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/panel"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
@@ -135,7 +134,7 @@ type Failure struct {
 }
 
 func FailuresFile(p *project.Project, run string) local.File[[]Failure] {
-	return local.At[[]Failure](p.Home.Local("jury", text.Slug(run)+".json"))
+	return local.At[[]Failure](p.Home.JuryFailures(run))
 }
 
 // A BuiltOn is a card or a commit that was built on a ruling.
@@ -152,7 +151,9 @@ type BuiltOn struct {
 func ShowUse(v *index.View, u jury.Use) BuiltOn {
 	use := BuiltOn{Card: u.Card, Commit: u.Commit, Pick: u.Pick}
 	if c, ok := index.Cards().Get(v, u.Card); ok {
-		use.Callsign, use.Title, use.Status = c.Callsign(), c.Title.Value(), c.Status()
+		use.Callsign = c.Callsign()
+		use.Title = c.Title.Value()
+		use.Status = c.Status()
 	}
 	return use
 }

@@ -28,7 +28,8 @@ func (s *sheet) field(label, value string) {
 }
 
 func (s *sheet) quote(title, body string) {
-	if body = strings.Trim(text.Safe(body), "\n"); body == "" {
+	body = strings.Trim(text.Safe(body), "\n")
+	if body == "" {
 		return
 	}
 	s.gap()
@@ -120,9 +121,11 @@ func (r Run) picks(s *sheet, d Decision) {
 		s.line("  %s (%s): %s", v.Name, v.Family, said)
 	}
 	if r.Dispatched {
-		counts, counted := make([]string, len(d.Tally)), 0
+		counts := make([]string, len(d.Tally))
+		counted := 0
 		for i, c := range d.Tally {
-			counts[i], counted = fmt.Sprintf("%s %d", c.Pick, c.Votes), counted+c.Votes
+			counts[i] = fmt.Sprintf("%s %d", c.Pick, c.Votes)
+			counted = counted + c.Votes
 		}
 		s.line("Tally: %s (%d of %s counted)", cmp.Or(strings.Join(counts, ", "), "no votes"), counted, text.Count(len(d.Jurors), "juror"))
 	}

@@ -46,7 +46,8 @@ func ManifestEvents(p *project.Project, v *index.View, m Manifest) ([]event.Draf
 		d, _ := index.Documents().Get(v, name)
 		d.Name = name
 		write, _ := d.Write(content, "") // Nothing is expected of it.
-		drafts, pl.documents = append(drafts, write...), append(pl.documents, name)
+		drafts = append(drafts, write...)
+		pl.documents = append(pl.documents, name)
 	}
 	if m.Northstar != nil {
 		put(library.Northstar, *m.Northstar)
@@ -131,7 +132,8 @@ func manifestEvidence(pl *Plan, entries []input.Loose) []event.Draft {
 	for _, entry := range entries {
 		r := card.Reported{Command: entry.Field("command"), ExitCode: entry.Int("exitCode"), Summary: entry.Text(), Source: "manifest"}
 		if key := [2]string{pl.cardOf(entry), r.Summary}; r.Summary != "" && !have[key] {
-			drafts, have[key] = append(drafts, r.Draft(project.NewID(), key[0])), true
+			drafts = append(drafts, r.Draft(project.NewID(), key[0]))
+			have[key] = true
 		}
 	}
 	return drafts

@@ -193,7 +193,8 @@ func (pl *Plan) refuseCycles(g card.Graph, rewired []*planned) {
 	}
 	names := map[string]string{}
 	for _, item := range pl.items {
-		if names[item.Card.ID] = item.key; item.key == "" && item.isNew {
+		names[item.Card.ID] = item.key
+		if item.key == "" && item.isNew {
 			names[item.Card.ID] = `"` + text.Line(item.Content.Title, 40) + `"`
 		}
 	}

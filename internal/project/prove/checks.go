@@ -77,7 +77,7 @@ type Options struct {
 func Run(ctx context.Context, p *project.Project, c card.Card, commands []string, o Options) (Checked, error) {
 	result := Checked{Evidence: []project.Evidence{}, Untrusted: []string{}}
 	if slices.Contains(strings.Fields(o.Checking), c.ID) {
-		return result, fault.Usage("check-loop", "a check of card %s asks for that card's checks to be run", c.Callsign()).
+		return result, fault.Usage(fault.CodeCheckLoop, "a check of card %s asks for that card's checks to be run", c.Callsign()).
 			WithHint("make the check the test command itself, with `dipper card edit %s`", c.Callsign())
 	}
 	if p.Actor == "" {
@@ -95,14 +95,16 @@ func Run(ctx context.Context, p *project.Project, c card.Card, commands []string
 		if err != nil {
 			return result, err
 		}
-		if result.Evidence = append(result.Evidence, e); e.Passed {
+		result.Evidence = append(result.Evidence, e)
+		if e.Passed {
 			passes++
 		}
 		if ctx.Err() != nil {
 			break
 		}
 	}
-	if result.Passed = passes == len(commands); result.Passed && o.Reuse {
+	result.Passed = passes == len(commands)
+	if result.Passed && o.Reuse {
 		return result, t.confirm(ctx, &result)
 	}
 	return result, nil

@@ -81,7 +81,7 @@ func (pr *Prover) Try(ctx context.Context, mend string, attempt func() error) er
 		if len(checked.Untrusted) > 0 {
 			mend = "have the owner read and approve the checks with `dipper trust " + c.Callsign() + "`; " + mend
 		}
-		return fault.No("refused", "card %s cannot be marked %s: its checks have not passed", c.Callsign(), unproven.To).
+		return fault.No(fault.CodeRefused, "card %s cannot be marked %s: its checks have not passed", c.Callsign(), unproven.To).
 			Because(checked.Failures(2*project.KeptOutput)...).
 			WithHint("%s; if a check cannot pass, say why with --waive REASON, which the owner will see", mend)
 	}
@@ -91,7 +91,7 @@ func (pr *Prover) Try(ctx context.Context, mend string, attempt func() error) er
 	}
 	err = attempt()
 	if _, still := errors.AsType[*card.UnprovenError](err); still {
-		return fault.No("refused", "card %s cannot be marked %s: its checks or paths were edited while the checks ran", c.Callsign(), unproven.To).
+		return fault.No(fault.CodeRefused, "card %s cannot be marked %s: its checks or paths were edited while the checks ran", c.Callsign(), unproven.To).
 			WithHint("look at it with `dipper card show %s`, then run the command again", c.Callsign())
 	}
 	return err

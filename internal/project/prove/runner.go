@@ -49,10 +49,12 @@ func (t *runner) run(ctx context.Context, command string, doubted []string) (pro
 		Check: t.Folder == "" && slices.Contains(t.card.Checks.Values(), command), Dir: t.Folder,
 		Ending: endingOf(r.Ending), DurationMs: r.Duration.Milliseconds(),
 	}}
-	if ran.Output, ran.Masked = secret.Mask(r.Output.String()); r.Err != nil {
+	ran.Output, ran.Masked = secret.Mask(r.Output.String())
+	if r.Err != nil {
 		ran.Output = strings.ReplaceAll(r.Err.Error(), t.Checkout.Top, ".")
 	}
-	if doubted = t.watch(ctx, &ran, doubted); !r.Passed() {
+	doubted = t.watch(ctx, &ran, doubted)
+	if !r.Passed() {
 		doubted = nil
 	}
 
@@ -124,7 +126,8 @@ func (t *runner) watch(ctx context.Context, ran *card.Ran, doubted []string) []s
 		whole = before
 	}
 	ran.Checkout = whole.Without(t.outputs).Fingerprint(nil)
-	if ran.Fingerprint = ran.Checkout; len(paths) > 0 {
+	ran.Fingerprint = ran.Checkout
+	if len(paths) > 0 {
 		ran.Fingerprint = scoped.Without(t.outputs).Fingerprint(paths)
 	}
 	if err != nil || len(unreadable)+len(disturbed) > 0 {

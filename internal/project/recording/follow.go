@@ -22,10 +22,12 @@ func Follow(ctx context.Context, p *project.Project, s *journey.Search, among ma
 	if len(candidates) == 0 {
 		return nil, nil
 	}
-	if s.Ranges, err = branchRanges(ctx, p, s.Missing()); err != nil {
+	s.Ranges, err = branchRanges(ctx, p, s.Missing())
+	if err != nil {
 		return nil, err
 	}
-	if candidates, err = p.Checkout.Touching(ctx, candidates, s.Worth()); despitePartial(p, err, unfollowed) != nil {
+	candidates, err = p.Checkout.Touching(ctx, candidates, s.Worth())
+	if despitePartial(p, err, unfollowed) != nil {
 		return nil, err
 	}
 	diffs, err := p.Checkout.Diffs(ctx, lists.Map(candidates, checkout.SpanOf))
@@ -58,7 +60,8 @@ func branchRanges(ctx context.Context, p *project.Project, records []journey.Rec
 			return nil, err
 		}
 		if len(commits) > 1 {
-			ranges, spans = append(ranges, journey.RangeOf(base, commits)), append(spans, checkout.Span{From: base, To: tip})
+			ranges = append(ranges, journey.RangeOf(base, commits))
+			spans = append(spans, checkout.Span{From: base, To: tip})
 		}
 	}
 	diffs, err := p.Checkout.Diffs(ctx, spans)

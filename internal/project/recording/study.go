@@ -65,7 +65,8 @@ func Study(ctx context.Context, p *project.Project, ids []string, at session.Cod
 	}
 	tip, branch := commits[0].ID, at.Branch
 	if tip != at.Head {
-		if branch, err = p.Checkout.BranchOf(ctx, tip, ""); err != nil {
+		branch, err = p.Checkout.BranchOf(ctx, tip, "")
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -74,7 +75,8 @@ func Study(ctx context.Context, p *project.Project, ids []string, at session.Cod
 	var ranges []journey.Range
 	addRange := func(base, tip string, members []string) {
 		if span := (checkout.Span{From: base, To: tip}); base != "" && !slices.Contains(spans, span) {
-			spans, ranges = append(spans, span), append(ranges, journey.RangeOf(base, members))
+			spans = append(spans, span)
+			ranges = append(ranges, journey.RangeOf(base, members))
 		}
 	}
 	if run := journey.Run(history, ids); len(run) > 0 {

@@ -10,7 +10,6 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/gitcmd"
 	"github.com/dipper/dipper/internal/base/lists"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
@@ -99,7 +98,8 @@ func TestAConstellationFoldsNoWorkUnderWayToDrawWhatIsOnlyReady(t *testing.T) {
 		var begun, drawn int
 		for _, cluster := range c.Clusters {
 			for _, found := range cluster.Cards {
-				if drawn++; found.Status == card.InProgress {
+				drawn++
+				if found.Status == card.InProgress {
 					begun++
 				}
 			}
@@ -111,7 +111,8 @@ func TestAConstellationFoldsNoWorkUnderWayToDrawWhatIsOnlyReady(t *testing.T) {
 }
 
 func BenchmarkConstellationOf10000Cards(b *testing.B) {
-	m, ctx := &project.Memory{Root: b.TempDir(), Dir: b.TempDir(), Caller: project.Caller{Env: "owner"}, Now: time.Now}, b.Context()
+	m := &memory.Memory{Root: b.TempDir(), Dir: b.TempDir(), Caller: memory.Caller{Env: "owner"}, Now: time.Now}
+	ctx := b.Context()
 	_, err := gitcmd.Checkout(m.Dir).Run(ctx, "init", "--quiet")
 	if err == nil {
 		_, err = memory.Init(ctx, m, memory.InitRequest{})

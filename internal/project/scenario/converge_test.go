@@ -25,7 +25,8 @@ import (
 // newReplicas returns three machines that share a project, with clocks a day apart.
 func newReplicas(t *testing.T) []*loopFixture {
 	t.Helper()
-	ctx, remote := t.Context(), filepath.Join(t.TempDir(), "memory.git")
+	ctx := t.Context()
+	remote := filepath.Join(t.TempDir(), "memory.git")
 	var replicas []*loopFixture
 	for i, skew := range []time.Duration{0, -24 * time.Hour, 24 * time.Hour} {
 		f := newLoopFixture(t)
@@ -33,7 +34,7 @@ func newReplicas(t *testing.T) []*loopFixture {
 		_, err := sync.Connect(ctx, f.Memory, sync.ConnectRequest{Remote: remote, Create: i == 0})
 		f.must(err)
 		if i == 0 {
-			_, err = sync.Share(ctx, f.Memory, project.Transfer{})
+			_, err = sync.Share(ctx, f.Memory, memory.Transfer{})
 		} else if _, err = memory.Unlink(ctx, f.Memory, struct{}{}); err == nil {
 			_, err = sync.Attach(ctx, f.Memory, sync.AttachRequest{})
 		}
@@ -51,7 +52,8 @@ func (f *loopFixture) scribble(r *rand.Rand, word string) (stored bool, err erro
 		_, created := cards.Create(ctx, f.Memory, cards.CreateRequest{Patch: card.Patch{Title: &word}})
 		return true, errors.Join(err, created)
 	}
-	one, other := all.Cards[r.IntN(2)].ID, all.Cards[r.IntN(len(all.Cards))].ID
+	one := all.Cards[r.IntN(2)].ID
+	other := all.Cards[r.IntN(len(all.Cards))].ID
 	edit := cards.EditRequest{Target: cards.Target{Card: one}, Reason: word}
 	switch r.IntN(9) {
 	case 0:
@@ -95,18 +97,22 @@ func TestThreeReplicasEndIdenticalWithEveryAcknowledgedEvent(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			r, replicas, ctx := rand.New(rand.NewPCG(seed, 0)), newReplicas(t), t.Context()
+			r := rand.New(rand.NewPCG(seed, 0))
+			replicas := newReplicas(t)
+			ctx := t.Context()
 			var acknowledged []string
 			conflicts := 0
 			syncNow := func(f *loopFixture) {
-				synced, err := sync.Now(ctx, f.Memory, project.Transfer{})
-				if f.must(err); synced.Unsynced != 0 || len(synced.Notices) != 0 {
+				synced, err := sync.Now(ctx, f.Memory, memory.Transfer{})
+				f.must(err)
+				if synced.Unsynced != 0 || len(synced.Notices) != 0 {
 					t.Fatalf("a sync left %+v", synced)
 				}
 				conflicts += synced.ConflictsTotal
 			}
 			for step := range 70 {
-				f, word := replicas[r.IntN(len(replicas))], fmt.Sprintf("word-%d-", step)
+				f := replicas[r.IntN(len(replicas))]
+				word := fmt.Sprintf("word-%d-", step)
 				if r.IntN(4) == 0 {
 					syncNow(f)
 					continue
@@ -162,7 +168,8 @@ func TestWritesStartUpkeepWhenItIsDueAndNotBefore(t *testing.T) {
 	_, err := sync.Background(t.Context(), f.Memory, sync.BackgroundRequest{ProjectID: project})
 	f.must(err)
 	after, err := memory.Prune(t.Context(), f.Memory, memory.PruneRequest{DryRun: true})
-	if f.must(err); writes < 50 || after.Stores[0].LooseObjects != 4 || after.Stores[0].Packs != 1 {
+	f.must(err)
+	if writes < 50 || after.Stores[0].LooseObjects != 4 || after.Stores[0].Packs != 1 {
 		t.Errorf("upkeep began after %d writes, and left %+v", writes, after.Stores)
 	}
 }

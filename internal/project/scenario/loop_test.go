@@ -23,7 +23,7 @@ import (
 
 // A loopFixture is a new project in a real checkout, with a clock that a test can move.
 type loopFixture struct {
-	*project.Memory
+	*memory.Memory
 	t     *testing.T
 	clock time.Time
 }
@@ -31,7 +31,7 @@ type loopFixture struct {
 func newLoopFixture(t *testing.T) *loopFixture {
 	t.Helper()
 	f := &loopFixture{t: t, clock: time.Now()}
-	f.Memory = &project.Memory{Root: t.TempDir(), Dir: t.TempDir(), Caller: project.Caller{Env: "first"}, Now: func() time.Time { return f.clock }}
+	f.Memory = &memory.Memory{Root: t.TempDir(), Dir: t.TempDir(), Caller: memory.Caller{Env: "first"}, Now: func() time.Time { return f.clock }}
 	_, err := gitcmd.Checkout(f.Dir).Run(t.Context(), "init", "--quiet")
 	f.must(err)
 	_, err = memory.Init(t.Context(), f.Memory, memory.InitRequest{})
@@ -56,7 +56,7 @@ func (f *loopFixture) create(patch card.Patch) string {
 func TestAClaimLapsesTwoHoursAfterItsLastActivity(t *testing.T) {
 	f, ctx := newLoopFixture(t), t.Context()
 	card := f.create(card.Patch{Title: new("A card")})
-	second := sessions.StartRequest{Card: card, Authored: project.Authored{Actor: "second"}}
+	second := sessions.StartRequest{Card: card, Authored: memory.Authored{Actor: "second"}}
 	_, err := sessions.Start(ctx, f.Memory, sessions.StartRequest{Card: card})
 	f.must(err)
 
@@ -68,7 +68,7 @@ func TestAClaimLapsesTwoHoursAfterItsLastActivity(t *testing.T) {
 	_, err = sessions.Start(ctx, f.Memory, sessions.StartRequest{Card: card})
 	f.must(err)
 	f.clock = f.clock.Add(119 * time.Minute)
-	if _, err = sessions.Start(ctx, f.Memory, second); !fault.Is(err, "held") {
+	if _, err = sessions.Start(ctx, f.Memory, second); !fault.Is(err, fault.CodeHeld) {
 		t.Fatalf("after 119 minutes: %v", err)
 	}
 
@@ -123,7 +123,9 @@ func TestABriefHoldsItsSizeAndLosesNothingThatMustBeKnown(t *testing.T) {
 	for seed := range uint64(16) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
-			f, ctx, g := newLoopFixture(t), t.Context(), &texts{Rand: rand.New(rand.NewPCG(seed, 0))}
+			f := newLoopFixture(t)
+			ctx := t.Context()
+			g := &texts{Rand: rand.New(rand.NewPCG(seed, 0))}
 			var mustKnow, sources []string
 			known := func(list ...string) *[]string {
 				mustKnow = append(mustKnow, list...)
@@ -177,7 +179,8 @@ func (f *loopFixture) checkBrief(brief string, reads []session.Read, mustKnow []
 		for page := 1; page <= read.Pages; page++ {
 			r, err := sessions.Read(f.t.Context(), f.Memory, sessions.ReadRequest{Ref: read.Ref, Page: &page})
 			f.must(err)
-			if all += r.Text; len(r.Text) > 8192 || !utf8.ValidString(r.Text) || r.Pages != read.Pages {
+			all += r.Text
+			if len(r.Text) > 8192 || !utf8.ValidString(r.Text) || r.Pages != read.Pages {
 				f.t.Fatalf("page %d of %d of %+v has %d bytes", page, r.Pages, read, len(r.Text))
 			}
 		}
@@ -199,7 +202,8 @@ func TestADeadEndThatEachCheckpointRepeatsIsStoredOnce(t *testing.T) {
 		f.clock = f.clock.Add(time.Hour)
 	}
 	list, err := memory.ListNotes(ctx, f.Memory, memory.ListNotesRequest{})
-	if f.must(err); list.Total != 1 {
+	f.must(err)
+	if list.Total != 1 {
 		t.Fatalf("there are %d notes", list.Total)
 	}
 }

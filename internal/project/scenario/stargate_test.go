@@ -27,7 +27,8 @@ func TestASnapshotIsJudgedWhateverBecomesOfTheStar(t *testing.T) {
 	check := func(changed bool) {
 		t.Helper()
 		r, err := stars.Gate(t.Context(), f.Memory, stars.GateRequest{Snapshot: &snapshot})
-		if f.must(err); r.Outcome != star.Failed || r.Changed != changed || r.Revision != snapshot.Revision {
+		f.must(err)
+		if r.Outcome != star.Failed || r.Changed != changed || r.Revision != snapshot.Revision {
 			t.Errorf("got %+v", r)
 		}
 	}
@@ -43,11 +44,12 @@ func TestAnUntrustedCallerRunsNothing(t *testing.T) {
 	f := newLoopFixture(t)
 	f.setStar("touch ran")
 	r, err := stars.Gate(t.Context(), f.Memory, stars.GateRequest{Name: "x"})
-	if f.must(err); r.Outcome != star.Untrusted {
+	f.must(err)
+	if r.Outcome != star.Untrusted {
 		t.Errorf("got %+v", r)
 	}
 	f.setStar()
-	if _, err := stars.Gate(t.Context(), f.Memory, stars.GateRequest{Name: "x", State: "done", Judge: "touch ran"}); !fault.Is(err, "untrusted") {
+	if _, err := stars.Gate(t.Context(), f.Memory, stars.GateRequest{Name: "x", State: "done", Judge: "touch ran"}); !fault.Is(err, fault.CodeUntrusted) {
 		t.Errorf("got %v", err)
 	}
 	if _, err := os.Stat(filepath.Join(f.Dir, "ran")); err == nil {
@@ -60,7 +62,8 @@ func TestACommandThatTheCallerSawPassIsNotRunAgain(t *testing.T) {
 	f.Caller.Trusted = true
 	f.setStar("exit 3", "exit 4")
 	r, err := stars.Gate(t.Context(), f.Memory, stars.GateRequest{Name: "x", Passed: []string{"exit 3"}})
-	if f.must(err); len(r.Runs) != 2 || r.Runs[1].ExitCode != 4 {
+	f.must(err)
+	if len(r.Runs) != 2 || r.Runs[1].ExitCode != 4 {
 		t.Errorf("got %+v", r.Runs)
 	}
 }

@@ -30,13 +30,13 @@ import (
 
 // A mover is one machine, with a checkout that is linked to no project yet.
 type mover struct {
-	*project.Memory
+	*memory.Memory
 	tb testing.TB
 }
 
 func newMover(tb testing.TB) mover {
 	tb.Helper()
-	m := mover{Memory: &project.Memory{Root: tb.TempDir(), Dir: tb.TempDir(), Caller: project.Caller{Env: "owner"}, Now: time.Now}, tb: tb}
+	m := mover{Memory: &memory.Memory{Root: tb.TempDir(), Dir: tb.TempDir(), Caller: memory.Caller{Env: "owner"}, Now: time.Now}, tb: tb}
 	m.must(gitcmd.Checkout(m.Dir).Run(tb.Context(), "init", "--quiet"))
 	return m
 }
@@ -85,7 +85,8 @@ func (foreignEvent) EventType() string { return "from-the-future" }
 
 // work makes one random change. A refusal is as good a step as any.
 func (m mover) work(t *rapid.T) {
-	ctx, anyone := m.tb.Context(), project.Authored{AllowSecret: true}
+	ctx := m.tb.Context()
+	anyone := memory.Authored{AllowSecret: true}
 	said := "x" + rapid.OneOf(rapid.StringN(0, 40, -1), rapid.SampledFrom([]string{"\r\n<&>\u2028", " ghp_" + strings.Repeat("a", 36)})).Draw(t, "text")
 	target := cards.Target{Card: rapid.SampledFrom([]string{"b-0", "b-1", "b-2"}).Draw(t, "card")}
 	steps := []func(){
@@ -148,7 +149,8 @@ func issues(n int) string {
 func TestBackupRoundTrip(t *testing.T) {
 	t.Parallel()
 	history := rapid.Custom(func(rt *rapid.T) mover {
-		first, second := newMover(t).linked(), newMover(t)
+		first := newMover(t).linked()
+		second := newMover(t)
 		first.take(issues(3))
 		second.take(first.give(memory.ExportDipper))
 		for range rapid.IntRange(6, 16).Draw(rt, "steps") {
@@ -159,9 +161,11 @@ func TestBackupRoundTrip(t *testing.T) {
 	})
 	for seed := range 6 {
 		original := history.Example(seed)
-		backup, want := original.give(memory.ExportDipper), original.everything()
+		backup := original.give(memory.ExportDipper)
+		want := original.everything()
 
-		revived, empty := newMover(t), newMover(t).linked()
+		revived := newMover(t)
+		empty := newMover(t).linked()
 		if r := revived.take(backup); r.Created != strings.Count(backup, "\n") || revived.give(memory.ExportDipper) != backup {
 			t.Errorf("seed %d: a restored project exports other bytes; %+v", seed, r)
 		}
@@ -179,7 +183,8 @@ func TestBackupRoundTrip(t *testing.T) {
 
 func TestTwoMachinesImportOneFileOnce(t *testing.T) {
 	t.Parallel()
-	first, second := newMover(t).linked(), newMover(t)
+	first := newMover(t).linked()
+	second := newMover(t)
 	second.take(first.give(memory.ExportDipper))
 	second.Caller.Env = "another"
 	second.must(memory.AddNote(t.Context(), second.Memory, memory.AddNoteRequest{Text: "The clocks now differ"}))
@@ -216,7 +221,8 @@ func TestOnlyABackupHasNoLimit(t *testing.T) {
 	}
 	line := `{ "clock":7,"subject":"note:a", "id":"a","type":"note-added","later":1,"data":{"kind":"observation","text":"` +
 		string(bytes.Repeat([]byte("word "), 1<<18)) + `"}}` + "\n"
-	if m.take(line); !strings.HasSuffix(m.give(memory.ExportDipper), line) {
+	m.take(line)
+	if !strings.HasSuffix(m.give(memory.ExportDipper), line) {
 		t.Error("a long line in another's spelling did not come back as it was")
 	}
 }

@@ -43,7 +43,7 @@ func Undrivable(name string, problems []string) error {
 	if len(problems) == 0 {
 		return nil
 	}
-	return fault.Usage("not-drivable", "star %s is not drivable", name).Because(problems...).
+	return fault.Usage(fault.CodeNotDrivable, "star %s is not drivable", name).Because(problems...).
 		WithHint("get its file with `dipper star show %[1]s --raw`, and save the right one with `dipper star set %[1]s --from FILE`", name)
 }
 
@@ -80,7 +80,7 @@ func UntrustedOf(p *project.Project, s star.Star) []string {
 func FindAnyStar(v *index.View, name string) (star.Record, error) {
 	r, ok := index.Stars().Get(v, strings.ToLower(strings.TrimSpace(name)))
 	if !ok {
-		return r, fault.Usage("unknown-star", "there is no star %q", text.Clip(name, 80)).
+		return r, fault.Usage(fault.CodeUnknownStar, "there is no star %q", text.Clip(name, 80)).
 			WithHint("list them with `dipper star list`, or write one with `dipper star set NAME --from FILE`")
 	}
 	return r, nil
@@ -89,7 +89,7 @@ func FindAnyStar(v *index.View, name string) (star.Record, error) {
 func FindStar(v *index.View, name string) (star.Record, error) {
 	r, err := FindAnyStar(v, name)
 	if err == nil && !r.Live() {
-		err = fault.Usage("unknown-star", "there is no star %q: %s removed it", r.Name, text.Line(r.Updated.Actor, 80)).
+		err = fault.Usage(fault.CodeUnknownStar, "there is no star %q: %s removed it", r.Name, text.Line(r.Updated.Actor, 80)).
 			WithHint("see its revisions with `dipper star history %s`, or write it again with `dipper star set`", r.Name)
 	}
 	return r, err

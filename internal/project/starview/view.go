@@ -73,7 +73,8 @@ func Views(ctx context.Context, p *project.Project, v *index.View, records []sta
 			Stamp: last.Stamp, Freshness: fingerprint.Stale, Reason: overtaken(v, r, last),
 		}
 		if view.Verdict.Reason == "" {
-			prints, waiting = append(prints, last.Fingerprint), append(waiting, view.Verdict)
+			prints = append(prints, last.Fingerprint)
+			waiting = append(waiting, view.Verdict)
 		}
 		return view
 	})
@@ -113,7 +114,8 @@ func OrientLines(ctx context.Context, p *project.Project, v *index.View) []strin
 	if !r.Live() {
 		var newest int64
 		for _, other := range index.Stars().List(v, index.Filter{}, index.Page{}) {
-			if last, _ = index.Verdicts().Latest(v, index.Filter{Tag: other.Name}); last.Clock > newest {
+			last, _ = index.Verdicts().Latest(v, index.Filter{Tag: other.Name})
+			if last.Clock > newest {
 				r, newest = other, last.Clock
 			}
 		}

@@ -67,7 +67,8 @@ func exportedProgress(p session.Progress) exporters.Entry {
 func exportedEvidence(e card.Evidence) exporters.Entry {
 	kind, said := "reported evidence", e.Subject()
 	if e.Run != nil {
-		kind, said = "check run by Dipper", said+": "+e.Outcome()
+		kind = "check run by Dipper"
+		said = said + ": " + e.Outcome()
 	}
 	return exporters.Entry{Cards: strings.Fields(e.Card), Kind: kind, Text: text.Join("\n\n", said, e.Output), Stamp: e.Stamp}
 }

@@ -27,7 +27,7 @@ func (Accepted) EventType() string { return typeAccepted }
 // Accept returns the event in which person accepts c, as told by actor.
 func (c Card) Accept(person, actor, reason string) (Accepted, error) {
 	if !c.Status().Finishes() {
-		return Accepted{}, fault.No("not-finished", "card %s is %s, and only finished work can be accepted", c.Callsign(), c.Status()).
+		return Accepted{}, fault.No(fault.CodeNotFinished, "card %s is %s, and only finished work can be accepted", c.Callsign(), c.Status()).
 			WithHint("finish it first, with a handoff or `dipper card status %s done`", c.Callsign())
 	}
 	p := Accepted{By: person, Reason: reason, Judgement: c.judgement()}

@@ -14,7 +14,9 @@ func (Created) EventType() string { return typeCreated }
 
 func (p Created) apply(c *Card, e event.Event, saw event.Saw) {
 	if c.Created == (event.Stamp{}) {
-		c.Created, c.Tranche, c.Key = e.Stamp(), p.Tranche, p.Key
+		c.Created = e.Stamp()
+		c.Tranche = p.Tranche
+		c.Key = p.Key
 	}
 	u := Card{}.ChangeTo(p.Content)
 	u.Priority = &p.Priority

@@ -49,7 +49,8 @@ func Cyclic(g Graph, from ...string) []string {
 		if known, ok := marks[m]; ok {
 			return known
 		}
-		own, base := &mark{len(marks), len(marks), true}, len(stack)
+		own := &mark{len(marks), len(marks), true}
+		base := len(stack)
 		marks[m], stack = own, append(stack, m)
 		selfish := false
 		for _, next := range m.waitsFor(g) {
@@ -83,7 +84,8 @@ func Cycle(g Graph, id string) []string {
 		for queue := []moment{origin}; len(queue) > 0; queue = queue[1:] {
 			for _, next := range queue[0].waitsFor(g) {
 				if _, seen := cameFrom[next]; !seen {
-					cameFrom[next], queue = queue[0], append(queue, next)
+					cameFrom[next] = queue[0]
+					queue = append(queue, next)
 				}
 			}
 			if last, closed := cameFrom[origin]; closed {

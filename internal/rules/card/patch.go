@@ -69,7 +69,8 @@ func (p Patch) Onto(c Content) Content {
 		}
 	}
 	for name, r := range p.SourceRoles {
-		if name = strings.ToLower(name); r == nil {
+		name = strings.ToLower(name)
+		if r == nil {
 			delete(roles, name)
 		} else {
 			roles[name] = SourceRole{cmp.Or(r.Role, roles[name].Role, Required), cmp.Or(r.Why, roles[name].Why)}
@@ -100,7 +101,8 @@ func (c Card) Edit(p Patch, want Content) Updated {
 	// The author's label has no key of its own in a patch, so any edit settles it, even an empty one.
 	settle(&u.ManifestRevision, c.ManifestRevision, &want.ManifestRevision, want.ManifestRevision)
 	for name := range p.SourceRoles {
-		if name = strings.ToLower(name); c.SourceRoles[name].Conflicted() {
+		name = strings.ToLower(name)
+		if c.SourceRoles[name].Conflicted() {
 			if u.SourceRoles == nil {
 				u.SourceRoles = map[string]SourceRole{}
 			}

@@ -20,11 +20,11 @@ func (Retired) EventType() string { return typeRetired }
 // Retire returns the event that retires c. replacement is a card's id, or empty.
 func (c Card) Retire(reason, replacement string) (Retired, error) {
 	if strings.TrimSpace(reason) == "" {
-		return Retired{}, fault.Usage("invalid-input", "retiring a card needs a reason").
+		return Retired{}, fault.Usage(fault.CodeInvalidInput, "retiring a card needs a reason").
 			WithHint("run `dipper card retire %s --reason TEXT`", c.Callsign())
 	}
 	if replacement == c.ID {
-		return Retired{}, fault.Usage("invalid-input", "card %s cannot replace itself", c.Callsign()).
+		return Retired{}, fault.Usage(fault.CodeInvalidInput, "card %s cannot replace itself", c.Callsign()).
 			WithHint("name another card, or leave out --replacement")
 	}
 	return Retired{reason, replacement}, nil

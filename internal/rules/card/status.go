@@ -141,5 +141,5 @@ func (c Card) Obstacles(g Graph, to Status, integration string) *fault.Error {
 	if reasons == nil {
 		return nil
 	}
-	return fault.No("refused", "card %s cannot be marked %s yet", c.Callsign(), to).Because(reasons...)
+	return fault.No(fault.CodeRefused, "card %s cannot be marked %s yet", c.Callsign(), to).Because(reasons...)
 }

@@ -61,7 +61,8 @@ func Parallel(ready []Card) [][]string {
 			continue
 		}
 		if i < 0 {
-			i, groups = len(groups), append(groups, &group{taken: scope.NewUnion()})
+			i = len(groups)
+			groups = append(groups, &group{taken: scope.NewUnion()})
 		}
 		groups[i].ids = append(groups[i].ids, c.ID)
 		groups[i].taken.Add(paths)

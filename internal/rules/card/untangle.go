@@ -83,7 +83,8 @@ func (w *walk) from(root moment) {
 			continue
 		}
 		// Going from a card's finish to its own start is no step between cards.
-		if w.waits = w.waits[:here.waits]; !here.finish || next.finish {
+		w.waits = w.waits[:here.waits]
+		if !here.finish || next.finish {
 			w.waits = append(w.waits, step)
 		}
 		if next.onPath {
@@ -113,7 +114,8 @@ func (w *walk) open(start int) {
 		w.retreat(start + chosen)
 	}
 	here := w.path[len(w.path)-1]
-	if here.next = here.next[1:]; chosen >= 0 && cycle[chosen].Child != "" {
+	here.next = here.next[1:]
+	if chosen >= 0 && cycle[chosen].Child != "" {
 		// The path may hold the same link in the other direction, so none of it stands.
 		w.moved[cycle[chosen].Child] = true
 		w.retreat(-1)

@@ -98,7 +98,7 @@ func (c Card) Expect(revision string) error {
 	if revision == "" || revision == c.Revision() {
 		return nil
 	}
-	return fault.Conflict("stale-revision", "card %s changed after you read it", c.Callsign()).
+	return fault.Conflict(fault.CodeStaleRevision, "card %s changed after you read it", c.Callsign()).
 		WithHint("run `dipper card show %s`, then send the edit again", c.Callsign())
 }
 

@@ -19,7 +19,8 @@ func history(t *rapid.T) ([]Event, map[string]map[string]bool) {
 		seen[e.ID] = map[string]bool{}
 		for range rapid.IntRange(0, min(i, 3)).Draw(t, "parents") {
 			parent := rapid.SampledFrom(events).Draw(t, "parent")
-			e.After, e.Clock = append(e.After, parent.ID), max(e.Clock, parent.Clock+1)
+			e.After = append(e.After, parent.ID)
+			e.Clock = max(e.Clock, parent.Clock+1)
 			seen[e.ID][parent.ID] = true
 			for id := range seen[parent.ID] {
 				seen[e.ID][id] = true

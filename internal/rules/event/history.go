@@ -45,7 +45,8 @@ func Replay(events []Event, visit func(Event, Saw)) (heads []string) {
 			chain++
 		}
 		if chain == len(lengths) {
-			lengths, reach = append(lengths, 0), append(reach, 0)
+			lengths = append(lengths, 0)
+			reach = append(reach, 0)
 		}
 		lengths[chain]++
 		reach[chain] = lengths[chain]

@@ -10,7 +10,9 @@ func TestNoRunOfChecksTrapsAnAgent(t *testing.T) {
 	marks := rapid.SampledFrom([]Mark{"", "a", "b"})
 	rapid.Check(t, func(t *rapid.T) {
 		var tally Tally
-		limit, blocks, idle := rapid.IntRange(0, 8).Draw(t, "limit"), 0, 0
+		limit := rapid.IntRange(0, 8).Draw(t, "limit")
+		blocks := 0
+		idle := 0
 		for range 40 {
 			c := Check{
 				Outcome: rapid.SampledFrom([]Outcome{Failed, Failed, Failed, Unchecked, Passed}).Draw(t, "outcome"),
@@ -20,7 +22,8 @@ func TestNoRunOfChecksTrapsAnAgent(t *testing.T) {
 				idle = 0
 			}
 			var r Ruling
-			if tally, r = tally.After(c, limit); r.Block {
+			tally, r = tally.After(c, limit)
+			if r.Block {
 				blocks, idle = blocks+1, idle+1
 			}
 			switch {

@@ -8,11 +8,13 @@ func (s *Search) precedes(commit, tip string, depths map[string]int) bool {
 	seen := map[string]bool{}
 	for next := []string{tip}; len(next) > 0; {
 		id := next[len(next)-1]
-		if next = next[:len(next)-1]; id == commit {
+		next = next[:len(next)-1]
+		if id == commit {
 			return true
 		}
 		if !seen[id] && s.depth(id, depths) > s.depth(commit, depths) {
-			seen[id], next = true, append(next, s.visited[id].Parents...)
+			seen[id] = true
+			next = append(next, s.visited[id].Parents...)
 		}
 	}
 	return false
@@ -81,7 +83,8 @@ func (l lines) between(base, tip string) []string {
 		if !ok {
 			break
 		}
-		records, tip = append(records, at.records...), at.parent
+		records = append(records, at.records...)
+		tip = at.parent
 	}
 	return nil
 }

@@ -67,12 +67,15 @@ func (d Diff) Change() Change {
 	c := Change{MoreFiles: max(0, len(d)-mostFiles)}
 	var patch, lines []string
 	for i, f := range d {
-		patch, lines = append(patch, f.Path, f.Patch), append(lines, f.Path, f.Lines)
-		if c.Size += f.Size; i < mostFiles {
+		patch = append(patch, f.Path, f.Patch)
+		lines = append(lines, f.Path, f.Lines)
+		c.Size += f.Size
+		if i < mostFiles {
 			c.Files = append(c.Files, f.Path)
 		}
 	}
-	c.PatchID, c.LinesID = digest.Of(patch), digest.Of(lines)
+	c.PatchID = digest.Of(patch)
+	c.LinesID = digest.Of(lines)
 	return c
 }
 
@@ -147,7 +150,8 @@ func Run(history []Commit, named []string) []Commit {
 	for _, tip := range named {
 		var line []Commit
 		for c, ok := byID[tip]; ok && len(line) < MostInRange; c, ok = byID[c.Parent()] {
-			if line = append(line, c); len(line) > max(1, len(longest)) && slices.Contains(named, c.ID) {
+			line = append(line, c)
+			if len(line) > max(1, len(longest)) && slices.Contains(named, c.ID) {
 				longest = line
 			}
 		}

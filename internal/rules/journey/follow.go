@@ -63,7 +63,8 @@ func NewSearch(records []Record) *Search {
 	for _, r := range records {
 		s.missing[r.ID] = true
 		for _, v := range r.Versions {
-			s.ofCommit[v.Commit], times = append(s.ofCommit[v.Commit], r.ID), append(times, v.notBefore())
+			s.ofCommit[v.Commit] = append(s.ofCommit[v.Commit], r.ID)
+			times = append(times, v.notBefore())
 		}
 	}
 	if len(times) > 0 {
@@ -78,12 +79,14 @@ const Patience = 500
 
 // Visit takes the next commit, and reports whether older ones could still matter.
 func (s *Search) Visit(c Commit) bool {
-	s.history, s.visited[c.ID] = append(s.history, c), c
+	s.history = append(s.history, c)
+	s.visited[c.ID] = c
 	s.ofOrigin[c.Origin] = cmp.Or(s.ofOrigin[c.Origin], c.ID)
 	for _, id := range s.ofCommit[c.ID] {
 		delete(s.missing, id)
 	}
-	if s.stragglers++; !c.Committed.Before(s.notBefore) {
+	s.stragglers++
+	if !c.Committed.Before(s.notBefore) {
 		s.stragglers = 0
 	}
 	return len(s.missing) > 0 && s.stragglers < Patience
@@ -113,7 +116,8 @@ func (s *Search) Candidates() []Commit {
 func (s *Search) Worth() func(c Commit, files []string) bool {
 	trees, lists, uses := map[string]bool{}, map[string][]string{}, map[string]int{}
 	for _, l := range s.leads() {
-		if trees[l.tree] = true; len(l.Files) > 0 {
+		trees[l.tree] = true
+		if len(l.Files) > 0 {
 			lists[strings.Join(l.Files, "\x00")] = l.Files
 		}
 		for _, f := range l.Files {

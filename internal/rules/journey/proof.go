@@ -13,7 +13,9 @@ type Finding struct {
 // Follow looks among commits for rewrites of the missing records. A commit that
 // is not in diffs can be known by its tree alone.
 func (s *Search) Follow(commits []Commit, diffs map[string]Diff) map[string]Finding {
-	pool, lines, depths := s.pool(commits, diffs), s.lines(), map[string]int{}
+	pool := s.pool(commits, diffs)
+	lines := s.lines()
+	depths := map[string]int{}
 	best := map[string][]Version{}
 	offer := func(records []string, v Version, proof Proof) {
 		v.Proof = proof

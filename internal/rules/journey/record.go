@@ -82,7 +82,8 @@ func (r *Record) Apply(e event.Event, saw event.Saw) error {
 		return event.Unknown(e)
 	}
 	if err == nil && len(r.Versions) == 0 {
-		*r, err = Record{}, errors.New("damaged "+e.Type+" event: its record names no commit")
+		*r = Record{}
+		err = errors.New("damaged " + e.Type + " event: its record names no commit")
 	}
 	if err == nil {
 		r.ID = e.Subject.ID()
@@ -100,7 +101,8 @@ func (r *Record) add(e event.Event, saw event.Saw, p Recorded) {
 	if p.Why != "" {
 		r.Why.Set(e, saw, p.Why)
 	}
-	r.Handoff, r.Retracted = cmp.Or(p.Handoff, r.Handoff), false
+	r.Handoff = cmp.Or(p.Handoff, r.Handoff)
+	r.Retracted = false
 }
 
 // learn adds a version, or completes one whose change could not be read.

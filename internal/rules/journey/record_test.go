@@ -76,7 +76,8 @@ func TestALongRebaseOfCommitsThatAllChangeOneFileIsFollowed(t *testing.T) {
 			return Commit{ID: fmt.Sprint(line, i), Parents: []string{fmt.Sprint(line, i-1)}, Tree: fmt.Sprint("tree", i)}
 		}
 		records = append(records, Record{ID: commit("old").ID, Versions: []Version{VersionOf(commit("old"), diff)}})
-		rebased, diffs[commit("new").ID] = append(rebased, commit("new")), diff
+		rebased = append(rebased, commit("new"))
+		diffs[commit("new").ID] = diff
 	}
 	s := NewSearch(records)
 	for _, c := range rebased {

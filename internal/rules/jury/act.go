@@ -26,9 +26,9 @@ func (r Run) Decision(label string) (Decision, error) {
 	case labels == "":
 		hint = "leave --label out"
 	case label == "":
-		return Decision{}, fault.Usage("ambiguous", "jury %s has %s", Short(r.ID), text.Count(len(decisions), "decision")).WithHint("%s", hint)
+		return Decision{}, fault.Usage(fault.CodeAmbiguous, "jury %s has %s", Short(r.ID), text.Count(len(decisions), "decision")).WithHint("%s", hint)
 	}
-	return Decision{}, fault.Usage("unknown-label", "jury %s has no label %q", Short(r.ID), text.Clip(label, 40)).WithHint("%s", hint)
+	return Decision{}, fault.Usage(fault.CodeUnknownLabel, "jury %s has no label %q", Short(r.ID), text.Clip(label, 40)).WithHint("%s", hint)
 }
 
 // Usable returns the decision with a label, or all that have a ruling, if work can be built on them.
@@ -42,13 +42,14 @@ func (r Run) Usable(label string) ([]Decision, error) {
 		decisions = []Decision{d}
 	}
 	first := decisions[0]
-	if decisions = slices.DeleteFunc(decisions, func(d Decision) bool { return d.Ruling == nil }); len(decisions) == 0 {
-		return nil, fault.No("no-ruling", "jury %s has no ruling to build on", first.Name()).Because(first.Standing()).
+	decisions = slices.DeleteFunc(decisions, func(d Decision) bool { return d.Ruling == nil })
+	if len(decisions) == 0 {
+		return nil, fault.No(fault.CodeNoRuling, "jury %s has no ruling to build on", first.Name()).Because(first.Standing()).
 			WithHint("a person rules with `%s --pick X`", first.Command("rule"))
 	}
 	for _, d := range decisions {
 		if d.Conflicted() {
-			return nil, fault.Conflict("ruled-differently", "jury %s has %s", d.Name(), d.Standing()).
+			return nil, fault.Conflict(fault.CodeRuledDifferently, "jury %s has %s", d.Name(), d.Standing()).
 				WithHint("settle it with `%s --pick X --replace`", d.Command("rule"))
 		}
 	}
@@ -68,7 +69,8 @@ type Word struct {
 // Rule returns the event that records a person's ruling, or nil if it stands already.
 func (d Decision) Rule(w Word) (event.Payload, error) {
 	var err error
-	if w.Pick, err = d.option(w.Pick); err != nil {
+	w.Pick, err = d.option(w.Pick)
+	if err != nil {
 		return nil, err
 	}
 	if len(d.Rulings) == 1 && d.Pick() == w.Pick && d.Ruling.By == w.By && (w.Note == "" || w.Note == d.Ruling.Note) {
@@ -81,11 +83,12 @@ func (d Decision) Rule(w Word) (event.Payload, error) {
 // of the tied options. It is nil if that stands already.
 func (d Decision) BreakTie(w Word) (event.Payload, error) {
 	var err error
-	if w.Pick, err = d.option(w.Pick); err != nil {
+	w.Pick, err = d.option(w.Pick)
+	if err != nil {
 		return nil, err
 	}
 	refuse := func(why string) error {
-		return fault.No("no-tie", "jury %s %s", d.Name(), why).WithHint("a person rules with `%s --pick X`", d.Command("rule"))
+		return fault.No(fault.CodeNoTie, "jury %s %s", d.Name(), why).WithHint("a person rules with `%s --pick X`", d.Command("rule"))
 	}
 	tie := TieBroken{Label: d.Label, Pick: w.Pick, Note: w.Note}
 	switch {
@@ -109,7 +112,7 @@ func (d Decision) BreakTie(w Word) (event.Payload, error) {
 // option returns the pick that a person's spelling means.
 func (d Decision) option(typed string) (string, error) {
 	if len(d.Votes) == 0 {
-		return "", fault.No("not-dispatched", "jury %s was never dispatched, so there is nothing to rule on", Short(d.run)).
+		return "", fault.No(fault.CodeNotDispatched, "jury %s was never dispatched, so there is nothing to rule on", Short(d.run)).
 			WithHint("run the jury again, or decide without one: `dipper note add TEXT --kind decision`")
 	}
 	var letters []string
@@ -118,7 +121,7 @@ func (d Decision) option(typed string) (string, error) {
 	}
 	pick, err := text.Choose("pick", strings.TrimRight(typed, ". "), append(letters, None)...)
 	if err != nil {
-		return "", fault.Usage("unknown-option", "%w", err).WithHint("see the options with `dipper jury show %s`", Short(d.run))
+		return "", fault.Usage(fault.CodeUnknownOption, "%w", err).WithHint("see the options with `dipper jury show %s`", Short(d.run))
 	}
 	return pick, nil
 }
@@ -129,13 +132,14 @@ func (d Decision) mayOverrule(w Word, rulings ...Ruling) error {
 	var others []string
 	for _, r := range rulings {
 		if r.Pick != w.Pick && (r.By != w.By || r.Actor != w.Actor) {
-			first, others = cmp.Or(first, r.By), append(others, r.String())
+			first = cmp.Or(first, r.By)
+			others = append(others, r.String())
 		}
 	}
 	if w.Replace || len(others) == 0 {
 		return nil
 	}
-	return fault.Conflict("ruled-differently", "%s has ruled differently on jury %s", first, d.Name()).
+	return fault.Conflict(fault.CodeRuledDifferently, "%s has ruled differently on jury %s", first, d.Name()).
 		Because(others...).WithHint("pass --replace to set that aside; it stays in history")
 }
 
@@ -153,6 +157,6 @@ func (d Decision) Confirm(juror string, holds bool) (event.Payload, error) {
 			return Confirmed{Label: d.Label, Juror: v.Name, Holds: holds}, nil
 		}
 	}
-	return nil, fault.Usage("no-condition", "jury %s has no conditional pick by %q", d.Name(), text.Clip(juror, 60)).
+	return nil, fault.Usage(fault.CodeNoCondition, "jury %s has no conditional pick by %q", d.Name(), text.Clip(juror, 60)).
 		WithHint("the jurors who gave one: %s", cmp.Or(conditional, "none"))
 }

@@ -73,10 +73,12 @@ The question is everything after this line.
 // MatchLabels lists what is wrong with given as the labels of a question: each
 // must be there exactly once.
 func MatchLabels(question string, given []string) (problems []string) {
-	labels, counts := Labels(question), map[string]int{}
+	labels := Labels(question)
+	counts := map[string]int{}
 	for _, label := range given {
 		label = strings.ToUpper(strings.TrimSpace(label))
-		if counts[label]++; counts[label] == 1 && !slices.Contains(labels, label) {
+		counts[label]++
+		if counts[label] == 1 && !slices.Contains(labels, label) {
 			problems = append(problems, fmt.Sprintf("no heading of the question starts with %q", text.Clip(label, 40)))
 		}
 	}

@@ -85,7 +85,8 @@ func (r Run) Decisions() []Decision {
 		d := Decision{Matter: m, Docket: r.Dockets[i], run: r.ID, delegated: r.Delegated}
 		d.Votes, d.Options = r.votes(m, d.Docket)
 		d.Tally = tally(d.Votes)
-		if d.Leaders, d.Obstacle = leaders(d.Votes, d.Tally); len(r.Panel) == 0 {
+		d.Leaders, d.Obstacle = leaders(d.Votes, d.Tally)
+		if len(r.Panel) == 0 {
 			d.Obstacle = "the panel was not dispatched, as " + strings.Join(r.Objections(), "; ")
 		} else if len(r.Replies) == 0 {
 			d.Obstacle = "the panel is still out, or the run was killed"

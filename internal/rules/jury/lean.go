@@ -35,7 +35,8 @@ func Warnings(question string, matters []Matter) []string {
 		if len(m.Options) == 0 {
 			continue
 		}
-		short, long := slices.MinFunc(m.Options, byLength), slices.MaxFunc(m.Options, byLength)
+		short := slices.MinFunc(m.Options, byLength)
+		long := slices.MaxFunc(m.Options, byLength)
 		if words(long) >= 3*words(short) && words(long)-words(short) >= 12 {
 			warnings = append(warnings, text.Join(": ", m.Label, fmt.Sprintf("the options are of very unequal length: %s has %s and %s has %d",
 				long.Letter, text.Count(words(long), "word"), short.Letter, words(short))))

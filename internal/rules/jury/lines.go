@@ -45,7 +45,8 @@ func scan(question string) []line {
 				fence = ""
 			}
 		case strings.HasPrefix(bare, "~~~"), strings.HasPrefix(bare, "```") && !strings.Contains(strings.TrimLeft(bare, "`"), "`"):
-			fence, l.code = bare[:len(bare)-len(strings.TrimLeft(bare, bare[:1]))], true
+			fence = bare[:len(bare)-len(strings.TrimLeft(bare, bare[:1]))]
+			l.code = true
 		case underline().MatchString(l.text) && standsAlone(lines):
 			above := &lines[len(lines)-1]
 			above.heading = strings.TrimSpace(above.text)

@@ -95,13 +95,15 @@ func matterOf(label string, shared, own []line, options []Option) Matter {
 	m := Matter{Label: label, Options: options}
 	own = trimmed(own)
 	if len(own) > 0 && own[0].heading != "" {
-		if m.Title = own[0].heading; label != "" {
+		m.Title = own[0].heading
+		if label != "" {
 			m.Title = labelStart().ReplaceAllString(m.Title, "")
 		}
 		own = own[1:]
 	}
 	// A last heading only announces the options, unless it asks.
-	if own = trimmed(own); len(own) > 0 && own[len(own)-1].announces() {
+	own = trimmed(own)
+	if len(own) > 0 && own[len(own)-1].announces() {
 		own = trimmed(own[:len(own)-1])
 	}
 	paragraphs := strings.Split(joined(own), "\n\n")
@@ -152,7 +154,8 @@ func split(lines []line) (shared []line, sections []section) {
 	// Headings such as "S3 costs" and "Q3 sales" look labelled too. A real label is
 	// asked for by name, or is numbered as a question, or is one of several with
 	// options that are not nested in each other.
-	whole, candidates := strings.ToUpper(oneLine(joined(lines))), cut(starts)
+	whole := strings.ToUpper(oneLine(joined(lines)))
+	candidates := cut(starts)
 	hasOptions := func(s section) bool {
 		_, options, _ := findOptions(s.lines)
 		return len(options) > 0

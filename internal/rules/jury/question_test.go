@@ -39,7 +39,8 @@ func TestTheAskingSentenceIsFoundAndTheContextKept(t *testing.T) {
 		"Which store?\nFacts: three hosts.":     {Title: "Which store?", Context: "Which store?\nFacts: three hosts.", Asked: "Which store?"},
 	} {
 		got, _ := Parse(before+"\n\nA. x\nB. y\n"+closing, Sentinel)
-		if got[0].Options = nil; !reflect.DeepEqual(got[0], want) {
+		got[0].Options = nil
+		if !reflect.DeepEqual(got[0], want) {
 			t.Errorf("%q gives %+v", before, got[0])
 		}
 	}
@@ -85,7 +86,8 @@ func TestTemplatesPassTheirOwnRules(t *testing.T) {
 	for _, labels := range [][]string{nil, {"Q1"}, {"Q1", "D2"}} {
 		question := Template(labels)
 		matters, problems := Parse(question, Sentinel)
-		if problems = slices.Concat(problems, Warnings(question, matters), MatchLabels(question, labels)); len(problems) > 0 {
+		problems = slices.Concat(problems, Warnings(question, matters), MatchLabels(question, labels))
+		if len(problems) > 0 {
 			t.Errorf("the template for %q has %q", labels, problems)
 		}
 	}

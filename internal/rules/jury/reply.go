@@ -99,14 +99,16 @@ func ParseReply(reply, sentinel string, matters []Matter) []Ballot {
 // client's colours, and whether the last of them is the sentinel.
 func body(answer, sentinel string) (lines []string, finished bool) {
 	answer = colour().ReplaceAllString(answer, "")
-	if answer = strings.TrimSpace(strings.TrimLeft(answer, "\ufeff")); strings.HasPrefix(answer, "<think>") {
+	answer = strings.TrimSpace(strings.TrimLeft(answer, "\ufeff"))
+	if strings.HasPrefix(answer, "<think>") {
 		_, answer, _ = strings.Cut(answer, "</think>")
 	}
 	lines = splitLines(answer)
 	bare := func(s string) string { return oneLine(strings.Trim(s, emphasis+"#>.")) }
 	for _, l := range slices.Backward(lines) {
 		// A closing fence may follow.
-		if l = strings.TrimSpace(l); l != "" && l != "```" || l == sentinel {
+		l = strings.TrimSpace(l)
+		if l != "" && l != "```" || l == sentinel {
 			return lines, l == sentinel || bare(l) != "" && strings.EqualFold(bare(l), bare(sentinel))
 		}
 	}
@@ -156,7 +158,8 @@ func readPick(said string, m Matter) Ballot {
 		}
 	}
 	if at := condition().FindStringSubmatchIndex(choice); at != nil {
-		if b.Condition = choice[at[4]:]; at[2] >= 0 {
+		b.Condition = choice[at[4]:]
+		if at[2] >= 0 {
 			b.Condition = choice[at[2]:]
 		}
 		if strings.Count(b.Condition, ")") > strings.Count(b.Condition, "(") {
@@ -174,7 +177,8 @@ func readPick(said string, m Matter) Ballot {
 	if found == nil || secondPick().MatchString(found[3]) || hedged().MatchString(found[3]) {
 		return unreadable
 	}
-	if b.Pick = strings.ToUpper(found[1]); strings.HasPrefix(b.Pick, "NONE") {
+	b.Pick = strings.ToUpper(found[1])
+	if strings.HasPrefix(b.Pick, "NONE") {
 		b.Pick = None
 	} else if !offers(m.Options, b.Pick) {
 		return unreadable

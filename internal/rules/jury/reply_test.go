@@ -62,7 +62,8 @@ func TestPickIsWhatTheLinePlainlySays(t *testing.T) {
 	for _, c := range pickLines {
 		for _, end := range []string{"\n", "\r\n"} {
 			got := ParseReply(c.line+end+Sentinel+end, Sentinel, []Matter{stores})[0]
-			if got.Said = ""; c.want.State == "" {
+			got.Said = ""
+			if c.want.State == "" {
 				c.want.State = Answered
 			}
 			if got != c.want {

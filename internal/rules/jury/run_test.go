@@ -81,7 +81,8 @@ func TestProvisionalRuling(t *testing.T) {
 
 func TestDisputedConditionDoesNotCountUntilItIsSettled(t *testing.T) {
 	h, head := held(t, "A", "B", "B if so")
-	no, yes := h.add(Confirmed{Juror: "j2"}, head), h.add(Confirmed{Juror: "j2", Holds: true}, head)
+	no := h.add(Confirmed{Juror: "j2"}, head)
+	yes := h.add(Confirmed{Juror: "j2", Holds: true}, head)
 	if d := h.decision(); d.Votes[2].Confirmed != Disputed || d.Ruling != nil {
 		t.Fatalf("%+v gives %s", d.Votes[2], d.Standing())
 	}

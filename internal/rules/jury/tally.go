@@ -66,9 +66,11 @@ func (r Run) votes(m Matter, d Docket) ([]Vote, []Option) {
 			core := func(s string) string { return strings.TrimRight(text.Squash(s), ".") }
 			at := slices.IndexFunc(options, func(o Option) bool { return core(o.Text) == core(b.New) })
 			if at < 0 {
-				at, options = len(options), append(options, Option{Letter: letter(len(options)), Text: b.New})
+				at = len(options)
+				options = append(options, Option{Letter: letter(len(options)), Text: b.New})
 			}
-			if v.Pick = options[at].Letter; at >= len(m.Options) {
+			v.Pick = options[at].Letter
+			if at >= len(m.Options) {
 				options[at].ProposedBy = text.Join(", ", options[at].ProposedBy, seat.Name)
 			}
 		}
@@ -104,7 +106,8 @@ func tally(votes []Vote) []Count {
 		}
 		at := slices.IndexFunc(counts, func(c Count) bool { return c.Pick == v.Pick })
 		if at < 0 {
-			at, counts = len(counts), append(counts, Count{Pick: v.Pick})
+			at = len(counts)
+			counts = append(counts, Count{Pick: v.Pick})
 		}
 		counts[at].Votes++
 	}

@@ -14,7 +14,8 @@ func UndoOrders(given []string, matters []Matter) (orders map[string][]string, p
 	stated := map[string][]string{}
 	for _, order := range given {
 		label, letters, labelled := strings.Cut(strings.ToUpper(order), "=")
-		if label = strings.TrimSpace(label); !labelled {
+		label = strings.TrimSpace(label)
+		if !labelled {
 			label, letters = "", label
 		}
 		picks := strings.Fields(strings.ReplaceAll(letters, ",", " "))

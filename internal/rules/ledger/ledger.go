@@ -63,7 +63,9 @@ func (l *Ledger) Apply(e event.Event, _ event.Saw) error {
 		return event.Unknown(e)
 	}
 	return event.With(e, func(r Recorded) {
-		l.Format, l.Namespace, l.Project = r.Format, r.Namespace, cmp.Or(l.Project, r.Project)
+		l.Format = r.Format
+		l.Namespace = r.Namespace
+		l.Project = cmp.Or(l.Project, r.Project)
 		if r.AsOf.After(l.AsOf) {
 			l.AsOf = r.AsOf
 		}

@@ -60,11 +60,11 @@ func (d Document) Write(content, expected string) ([]event.Draft, error) {
 		return nil, nil
 	}
 	if expected != "" && d.Versions == 0 {
-		return nil, fault.Conflict("stale-revision", "the Library has no document %s, so it is not at revision %s", d.Name, expected).
+		return nil, fault.Conflict(fault.CodeStaleRevision, "the Library has no document %s, so it is not at revision %s", d.Name, expected).
 			WithHint("check the name with `dipper library list`, or leave out --expect to make it")
 	}
 	if expected != "" && expected != d.Revision() {
-		return nil, fault.Conflict("stale-revision", "document %s is not at revision %s", d.Name, expected).
+		return nil, fault.Conflict(fault.CodeStaleRevision, "document %s is not at revision %s", d.Name, expected).
 			WithHint("run `dipper library show %s`, then send the edit again", d.Name)
 	}
 	return []event.Draft{{Subject: event.About(SubjectKind, d.Name), Payload: Put{content}}}, nil
@@ -101,7 +101,7 @@ func Name(name string) (string, error) {
 		return !alphanumeric(r) && !unicode.IsMark(r) && !strings.ContainsRune("._-/", r)
 	})
 	if odd || !alphanumeric(first) || strings.Contains(name, "..") || utf8.RuneCountInString(name) > maxName {
-		return "", fault.Usage("invalid-name", "%q is no name for a document", text.Clip(name, 120)).
+		return "", fault.Usage(fault.CodeInvalidName, "%q is no name for a document", text.Clip(name, 120)).
 			WithHint("use at most %d letters, digits and . _ - /, starting with a letter or digit, as in api-design", maxName)
 	}
 	return name, nil

@@ -55,13 +55,14 @@ func Compose(contract []session.Section, parts []Part) (Packet, error) {
 	var whole strings.Builder
 	whole.WriteString(session.Compose(contract, math.MaxInt32).Text)
 	parts = slices.DeleteFunc(slices.Clone(parts), func(p Part) bool { return len(p.Items) == 0 })
-	fitted, room := make([]fit, len(parts)), Size-whole.Len()
+	fitted := make([]fit, len(parts))
+	room := Size - whole.Len()
 	for i, p := range parts {
 		fitted[i] = p.within(len(p.notice().text))
 		room -= len(fitted[i].text)
 	}
 	if room < 0 {
-		return Packet{}, fault.No("packet-too-large",
+		return Packet{}, fault.No(fault.CodePacketTooLarge,
 			"the card's own contract and its inherited constraints take %d bytes more than the %d of a packet", -room, Size).
 			WithHint("split the card, or move long text into a Library document and name it as a source; any earlier packet is as it was")
 	}

@@ -33,7 +33,7 @@ func TestEveryItemIsWholeOrCountedWithinTheSize(t *testing.T) {
 		}
 		p, err := Compose([]session.Section{contract}, parts)
 		if err != nil {
-			if size := len(text.Hang(contract.Whole())); !fault.Is(err, "packet-too-large") || size < Size-1000 {
+			if size := len(text.Hang(contract.Whole())); !fault.Is(err, fault.CodePacketTooLarge) || size < Size-1000 {
 				t.Fatalf("a contract of %d bytes: %v", size, err)
 			}
 			return
@@ -64,7 +64,8 @@ func TestEveryItemIsWholeOrCountedWithinTheSize(t *testing.T) {
 
 func TestALongListLeavesRoomForLaterParts(t *testing.T) {
 	long, short := Part{Title: "Decisions"}, Part{Title: "Northstar"}
-	long.Items, short.Items = slices.Repeat([]string{"a decision"}, 10000), []string{strings.Repeat("far ", 400)}
+	long.Items = slices.Repeat([]string{"a decision"}, 10000)
+	short.Items = []string{strings.Repeat("far ", 400)}
 	p, err := Compose(nil, []Part{long, short})
 	if err != nil || len(p.Unread) != 1 || p.Unread[0].Section != "Decisions" || len(p.Text) < Size-100 {
 		t.Fatalf("%d bytes, unread %v, error %v", len(p.Text), p.Unread, err)

@@ -175,7 +175,8 @@ func Compose(sections []Section, size int) Brief {
 	for i, s := range sections {
 		parts[i] = s.fit(room, false)
 		room -= len(parts[i].text)
-		if whole = room >= 0 && parts[i].omitted <= s.Unlisted; !whole {
+		whole = room >= 0 && parts[i].omitted <= s.Unlisted
+		if !whole {
 			break
 		}
 	}
@@ -219,7 +220,8 @@ func ComposeFairly(sections []Section, size int) Brief {
 	for {
 		total, longest := 0, -1
 		for i, s := range sections {
-			if total += weight(s) + frame*min(1, len(s.Items)); s.Title != "" && len(s.Items) > 1 && (longest < 0 || weight(s) > weight(sections[longest])) {
+			total += weight(s) + frame*min(1, len(s.Items))
+			if s.Title != "" && len(s.Items) > 1 && (longest < 0 || weight(s) > weight(sections[longest])) {
 				longest = i
 			}
 		}
@@ -227,6 +229,7 @@ func ComposeFairly(sections []Section, size int) Brief {
 			return Compose(sections, size)
 		}
 		s := &sections[longest]
-		s.Items, s.Unlisted = s.Items[:len(s.Items)-1], s.Unlisted+1
+		s.Items = s.Items[:len(s.Items)-1]
+		s.Unlisted = s.Unlisted + 1
 	}
 }

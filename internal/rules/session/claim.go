@@ -100,10 +100,10 @@ func Start(c card.Card, claims []Claim, me card.Session, takeOver bool) (Opening
 func startable(c card.Card) error {
 	switch {
 	case c.IsRetired():
-		return fault.Usage("retired", "card %s is retired: %s", c.Callsign(), text.Line(c.Retired.Reason, 200)).
+		return fault.Usage(fault.CodeRetired, "card %s is retired: %s", c.Callsign(), text.Line(c.Retired.Reason, 200)).
 			WithHint("run `dipper card restore %s` if it is wanted after all", c.Callsign())
 	case c.Status() == card.Done:
-		return fault.Usage("done", "card %s is done", c.Callsign()).
+		return fault.Usage(fault.CodeDone, "card %s is done", c.Callsign()).
 			WithHint("reopen it with `dipper card status %s in-progress`, or run `dipper start --next`", c.Callsign())
 	}
 	return nil
@@ -111,7 +111,7 @@ func startable(c card.Card) error {
 
 // Held is the error for one who finds a card in another's hands.
 func Held(c card.Card, holder Claim) error {
-	return fault.Conflict("held", "card %s is held by %s", c.Callsign(), holder).
+	return fault.Conflict(fault.CodeHeld, "card %s is held by %s", c.Callsign(), holder).
 		WithHint("pick another with `dipper start --next`, or override the claim with `dipper start %s --take-over`", c.Callsign())
 }
 
@@ -125,7 +125,7 @@ func Close(g card.Graph, c card.Card, work string, h Handoff, proof card.Proof) 
 	case h.Status == Partial:
 		return []event.Draft{ended}, nil
 	case !c.Holds(work):
-		return []event.Draft{ended}, fault.Conflict("displaced",
+		return []event.Draft{ended}, fault.Conflict(fault.CodeDisplaced,
 			"your handoff and its notes are saved, but the status is not: you no longer hold card %s", c.Callsign()).
 			WithHint("see what happened with `dipper card history %s`; `dipper start %[1]s --take-over` claims it again", c.Callsign())
 	case status.Finishes():

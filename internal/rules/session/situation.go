@@ -197,7 +197,8 @@ func (s Situation) constraints(content card.Content) []string {
 	for _, a := range s.Ancestors {
 		for _, c := range a.Constraints.Values() {
 			if !stated[c] {
-				items, stated[c] = append(items, c+" (from "+a.Callsign()+")"), true
+				items = append(items, c+" (from "+a.Callsign()+")")
+				stated[c] = true
 			}
 		}
 	}

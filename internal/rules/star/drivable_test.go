@@ -66,7 +66,8 @@ func TestACheckMustAddSomething(t *testing.T) {
 
 func TestRequirementsThatDifferInASymbolAreDistinct(t *testing.T) {
 	s := with("x > 1 is refused", "run a")
-	s.Requirements, s.Checks["x < 1 is refused"] = append(s.Requirements, "x < 1 is refused"), "run b"
+	s.Requirements = append(s.Requirements, "x < 1 is refused")
+	s.Checks["x < 1 is refused"] = "run b"
 	if problems := s.Problems(); len(problems) > 0 {
 		t.Error(problems)
 	}

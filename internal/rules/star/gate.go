@@ -63,11 +63,13 @@ func (g Gate) Decide() Decision {
 		Star: g.Name, Revision: g.Star.Revision(), Statuses: slices.Repeat([]Status{Unchecked}, len(g.Star.Requirements)),
 	}}
 	for _, step := range []func(*Decision){g.trust, g.commands, g.cards, g.judgement} {
-		if step(&d); d.Outcome != "" {
+		step(&d)
+		if d.Outcome != "" {
 			break
 		}
 	}
-	if d.Tally = (Tally{Ran: len(d.Runs), OpenCards: len(g.OpenCards), Evidence: len(g.Evidence)}); !blank(g.State) {
+	d.Tally = (Tally{Ran: len(d.Runs), OpenCards: len(g.OpenCards), Evidence: len(g.Evidence)})
+	if !blank(g.State) {
 		d.State = digest.Of(g.State)
 	}
 	return d
@@ -105,7 +107,8 @@ func (g Gate) commands(d *Decision) {
 }
 
 func (g Gate) fail(d *Decision, run Run) {
-	if d.Outcome = Failed; run.Outcome.Stuck() {
+	d.Outcome = Failed
+	if run.Outcome.Stuck() {
 		d.Outcome = run.Outcome
 	}
 	d.Summary = fmt.Sprintf("`%s` did not pass (%s)", text.Line(run.Command, lineSize), text.Line(run.Ending, 120))
@@ -168,11 +171,13 @@ func (g Gate) ask(d *Decision, dossier Dossier) {
 			d.Statuses[r.Number-1] = Holds
 		}
 	}
-	if d.Summary = text.Line(o.Summary, 2*lineSize); o.Met {
+	d.Summary = text.Line(o.Summary, 2*lineSize)
+	if o.Met {
 		d.Outcome = Met
 		return
 	}
-	d.Outcome, d.Next = NotMet, text.Line(o.Remark, 2*lineSize)
+	d.Outcome = NotMet
+	d.Next = text.Line(o.Remark, 2*lineSize)
 	switch {
 	case !slices.ContainsFunc(open, func(r Standing) bool { return r.Number == o.Weakest }):
 		g.workOn(d, open[0].Number, "The judge named no open requirement; the first is")

@@ -40,7 +40,8 @@ func (s Star) ReadOpinion(stdout string, exitCode int) (Opinion, error) {
 	met, weakest := exitCode == 0, ""
 	if stdout != "" {
 		var err error
-		if met, weakest, err = readVerdict(stdout); err != nil {
+		met, weakest, err = readVerdict(stdout)
+		if err != nil {
 			return Opinion{}, fmt.Errorf("it printed no readable verdict (%w): %s", err, quote(stdout))
 		}
 	}
@@ -108,7 +109,8 @@ func (s Star) named(said string) int {
 	}
 	best, longest := 0, 0
 	for i, r := range s.Requirements {
-		if r = plain(r); len(r) > longest && strings.Contains(" "+said+" ", " "+r+" ") {
+		r = plain(r)
+		if len(r) > longest && strings.Contains(" "+said+" ", " "+r+" ") {
 			best, longest = i+1, len(r)
 		}
 	}

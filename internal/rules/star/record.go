@@ -57,11 +57,11 @@ func (r Record) Set(s Star, expected string) ([]event.Draft, error) {
 		return nil, nil
 	}
 	if expected != "" && !r.Live() {
-		return nil, fault.Conflict("stale-revision", "there is no star %s, so it is not at revision %s", r.Name, expected).
+		return nil, fault.Conflict(fault.CodeStaleRevision, "there is no star %s, so it is not at revision %s", r.Name, expected).
 			WithHint("check the name with `dipper star list`, or leave out --expect to make it")
 	}
 	if expected != "" && expected != r.Revision() {
-		return nil, fault.Conflict("stale-revision", "star %s is not at revision %s", r.Name, expected).
+		return nil, fault.Conflict(fault.CodeStaleRevision, "star %s is not at revision %s", r.Name, expected).
 			WithHint("run `dipper star show %s`, then send the edit again", r.Name)
 	}
 	return []event.Draft{{Subject: event.About(SubjectKind, r.Name), Payload: set{s.whole()}}}, nil

@@ -26,8 +26,10 @@ func fold(t *testing.T, events ...event.Event) (r Record) {
 }
 
 func TestConcurrentSetsConflictUntilOneIsSetAgain(t *testing.T) {
-	one, two := with("One is true", "run 1"), with("Two is true", "run 2")
-	a, b := eventOf(t, "a", 1, set{one}), eventOf(t, "b", 1, set{two})
+	one := with("One is true", "run 1")
+	two := with("Two is true", "run 2")
+	a := eventOf(t, "a", 1, set{one})
+	b := eventOf(t, "b", 1, set{two})
 	r := fold(t, b, a)
 	if len(r.Conflicts()) != 1 || r.Revision() != two.Revision() {
 		t.Fatalf("got %+v", r)
@@ -36,13 +38,15 @@ func TestConcurrentSetsConflictUntilOneIsSetAgain(t *testing.T) {
 	if err != nil || len(drafts) != 1 {
 		t.Fatalf("setting the shown version gave %v, %v", drafts, err)
 	}
-	if r = fold(t, a, b, eventOf(t, "c", 2, drafts[0].Payload, "a", "b")); len(r.Conflicts()) > 0 {
+	r = fold(t, a, b, eventOf(t, "c", 2, drafts[0].Payload, "a", "b"))
+	if len(r.Conflicts()) > 0 {
 		t.Error("the conflict outlived a later set")
 	}
 }
 
 func TestRemovalSparesAVersionItHadNotSeen(t *testing.T) {
-	first, gone := eventOf(t, "a", 1, set{Example()}), eventOf(t, "z", 2, removed{}, "a")
+	first := eventOf(t, "a", 1, set{Example()})
+	gone := eventOf(t, "z", 2, removed{}, "a")
 	if fold(t, first, gone).Live() {
 		t.Error("a removed star is live")
 	}

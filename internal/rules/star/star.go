@@ -75,7 +75,7 @@ func CheckName(name string) error {
 	if example == "" || len(example) > maxName || strings.ContainsFunc(example, odd) {
 		example = "rate-limit"
 	}
-	return fault.Usage("invalid-name", "%s is no name for a star", quote(name)).
+	return fault.Usage(fault.CodeInvalidName, "%s is no name for a star", quote(name)).
 		WithHint("use a lowercase slug of at most %d letters, digits and hyphens, such as %s", maxName, example)
 }
 

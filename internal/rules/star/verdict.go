@@ -58,7 +58,8 @@ func (s Star) Standings(v Verdict) []Standing {
 	applies := len(v.Statuses) == len(s.Requirements) && v.Revision == s.Revision()
 	standings := make([]Standing, len(s.Requirements))
 	for i, r := range s.Requirements {
-		if standings[i] = (Standing{i + 1, r, s.Checks[r], Unchecked}); applies {
+		standings[i] = (Standing{i + 1, r, s.Checks[r], Unchecked})
+		if applies {
 			standings[i].Status = v.Statuses[i]
 		}
 	}

@@ -132,7 +132,8 @@ func plain(s string) string { return strings.Join(wordsOf(s), " ") }
 func wordsOf(s string) []string {
 	var words []string
 	for word := range strings.FieldsSeq(strings.ToLower(s)) {
-		if word = strings.Trim(word, ".,;:!?\"'`()“”"); word != "" {
+		word = strings.Trim(word, ".,;:!?\"'`()“”")
+		if word != "" {
 			words = append(words, word)
 		}
 	}

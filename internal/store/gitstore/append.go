@@ -73,7 +73,7 @@ func (w *Writer) Prepare(ctx context.Context, lines []event.Encoded, message str
 			size += len(lines[n].JSON) + 1
 		}
 		if size > maxObject {
-			return nil, fault.Usage("too-large", "one event is over the limit of 64 MiB").WithHint("send it in smaller parts")
+			return nil, fault.Usage(fault.CodeTooLarge, "one event is over the limit of 64 MiB").WithHint("send it in smaller parts")
 		}
 		f := File{Path: eventPath(lines[0].Clock), Content: make([]byte, 0, size)}
 		for _, line := range lines[:n] {

@@ -63,7 +63,8 @@ func (c *commit) graft(ctx context.Context, t tree, files map[string]entry) (ent
 		if err != nil {
 			return entry{}, err
 		}
-		if t[dir], err = c.graft(ctx, sub, files); err != nil {
+		t[dir], err = c.graft(ctx, sub, files)
+		if err != nil {
 			return entry{}, err
 		}
 	}

@@ -120,14 +120,16 @@ func TestAFaultAtAnyStepLeavesTheOldStateOrTheNew(t *testing.T) {
 						r.holds(c.after)
 						// An object's folder may exist or not, so runs differ by a few
 						// steps, and the last one can be missed.
-						if ends++; left[c.after] > 0 || ends == 30 {
+						ends++
+						if left[c.after] > 0 || ends == 30 {
 							break
 						}
 						n = max(0, n-2)
 						continue
 					}
 					state := r.lines()
-					if left[state]++; state != c.before && state != c.after {
+					left[state]++
+					if state != c.before && state != c.after {
 						t.Fatalf("after a fault at step %d the store holds %q", n, state)
 					}
 					// The next command needs no help, whether it repeats this one or not.

@@ -23,7 +23,8 @@ func (s *Store) Head() (string, error) {
 	data, err := os.ReadFile(filepath.Join(s.dir, Branch))
 	head := strings.TrimSpace(string(data))
 	if errors.Is(err, fs.ErrNotExist) {
-		if head, err = s.packedHead(); head == "" && err == nil {
+		head, err = s.packedHead()
+		if head == "" && err == nil {
 			return "", nil
 		}
 	}
@@ -133,7 +134,7 @@ func (s *Store) lockBranch(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case time.Since(start) > patience:
-			return fault.Environment("locked", "git has locked the store's branch").
+			return fault.Environment(fault.CodeLocked, "git has locked the store's branch").
 				WithHint("if no git is running on the store, run `dipper doctor --fix`, which removes %s", s.branchLock())
 		}
 	}

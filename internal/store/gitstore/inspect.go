@@ -50,7 +50,8 @@ func (s *Store) Inspect(ctx context.Context) (Damage, error) {
 		}
 	}
 	head, err := s.Head()
-	if d.head = err != nil || head == ""; d.head {
+	d.head = err != nil || head == ""
+	if d.head {
 		d.add("the head, %s, is damaged or missing", Branch)
 		return d, nil
 	}
@@ -117,7 +118,8 @@ func soundLoose(path string, h plumbing.Hash) bool {
 		return false
 	}
 	defer r.Close()
-	if _, _, err = r.Header(); err == nil {
+	_, _, err = r.Header()
+	if err == nil {
 		_, err = io.Copy(io.Discard, r)
 	}
 	return err == nil && r.Hash() == h
@@ -125,7 +127,8 @@ func soundLoose(path string, h plumbing.Hash) bool {
 
 // packFlaw says what is wrong with a pack or its index, or nothing.
 func packFlaw(stem string) string {
-	indexErr, packErr := checkTrailer(stem+".idx"), checkTrailer(stem+".pack")
+	indexErr := checkTrailer(stem + ".idx")
+	packErr := checkTrailer(stem + ".pack")
 	switch {
 	case errors.Is(packErr, fs.ErrNotExist): // A repack has just replaced it.
 		return ""

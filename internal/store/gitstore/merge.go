@@ -71,7 +71,8 @@ func (s *Store) Merge(ctx context.Context, a Arrival, now time.Time) (Merged, er
 	}
 	// Tracing reads the whole history, so writers do not wait for it.
 	if err = s.Write(ctx, merge); errors.Is(err, errDisputed) {
-		if origins, err = s.trace(ctx, u.disputed, head, a.Commit); err == nil {
+		origins, err = s.trace(ctx, u.disputed, head, a.Commit)
+		if err == nil {
 			err = s.Write(ctx, merge)
 		}
 	}
@@ -92,10 +93,10 @@ func (s *Store) admit(ctx context.Context, a Arrival, head string) error {
 	case h.Format > Format:
 		return err
 	case h.ProjectID != "" && h.ProjectID != a.ProjectID:
-		return fault.Environment("foreign-branch", "the remote's branch for project %s holds another project", a.ProjectID).
+		return fault.Environment(fault.CodeForeignBranch, "the remote's branch for project %s holds another project", a.ProjectID).
 			WithHint("delete that branch on the remote, then run `dipper sync` on a machine that has the project")
 	case head == "" && (err != nil || h.ProjectID == ""):
-		return fault.Environment("foreign-branch", "the remote's branch for project %s has no sound %s", a.ProjectID, headerFile).
+		return fault.Environment(fault.CodeForeignBranch, "the remote's branch for project %s has no sound %s", a.ProjectID, headerFile).
 			WithHint("run `dipper sync` on a machine that has the project, which restores it")
 	}
 	return nil

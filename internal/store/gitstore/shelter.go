@@ -61,7 +61,8 @@ func encodePack(objects []object) (pack, index []byte, err error) {
 		// The kind and the size's low four bits, then the rest as a varint.
 		at, size := len(pack), uint64(len(o.data))
 		first := byte(o.kind)<<4 | byte(size&0xf)
-		if size >>= 4; size == 0 {
+		size >>= 4
+		if size == 0 {
 			pack = append(pack, first)
 		} else {
 			pack = binary.AppendUvarint(append(pack, first|0x80), size)

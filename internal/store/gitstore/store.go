@@ -147,7 +147,7 @@ func (s *Store) Header(ctx context.Context, commit string) (Header, error) {
 		return Header{}, fmt.Errorf("read %s: %w", headerFile, err)
 	}
 	if h.Format != Format {
-		return h, fault.Environment("store-format", "the store has format %d, and this Dipper reads format %d", h.Format, Format).
+		return h, fault.Environment(fault.CodeStoreFormat, "the store has format %d, and this Dipper reads format %d", h.Format, Format).
 			WithHint("install a newer Dipper; the store is untouched")
 	}
 	return h, nil

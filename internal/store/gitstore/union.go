@@ -35,10 +35,12 @@ type sides struct {
 func (u *union) roots(ctx context.Context, a Arrival) (top, theirs entry, err error) {
 	s := u.writer.store
 	var at sides
-	if at.ours, err = s.topOf(ctx, u.writer.head); err != nil {
+	at.ours, err = s.topOf(ctx, u.writer.head)
+	if err != nil {
 		return top, theirs, err
 	}
-	if at.theirs, err = s.topOf(ctx, a.Commit); err != nil {
+	at.theirs, err = s.topOf(ctx, a.Commit)
+	if err != nil {
 		return top, theirs, err
 	}
 	at.previous, _ = s.topOf(ctx, a.Previous) // It only tells removed from unsent.
@@ -95,7 +97,8 @@ func (u *union) folder(ctx context.Context, dir string, at sides) (entry, error)
 
 // member returns what stands at a name on which the two sides differ.
 func (u *union) member(ctx context.Context, dir, name string, at sides) (entry, error) {
-	path, plain := dir+name, !strings.Contains(name, "/")
+	path := dir + name
+	plain := !strings.Contains(name, "/")
 	isFile := plain && (at.theirs.mode == filemode.Regular || at.theirs.mode == filemode.Executable)
 	file := entry{filemode.Regular, at.theirs.hash}
 	switch {

@@ -111,12 +111,14 @@ func (s *Store) warm(ctx context.Context, head string) error {
 		if err != nil {
 			return err
 		}
-		if e = (entry{}); len(t) > 0 {
+		e = (entry{})
+		if len(t) > 0 {
 			e = t[slices.Max(t.names())]
 		}
 	}
 	for i, o := range hot {
-		if hot[i].data, err = s.objects.read(ctx, o.hash, o.kind); err != nil {
+		hot[i].data, err = s.objects.read(ctx, o.hash, o.kind)
+		if err != nil {
 			return err
 		}
 	}

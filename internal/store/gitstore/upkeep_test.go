@@ -40,7 +40,8 @@ func TestAPackedStoreTakesUnderAKilobyteAnEvent(t *testing.T) {
 	t.Logf("%d bytes an event", size/events)
 
 	r.Close()
-	if r.append(events+1, "{}"); r.objects.batch != nil {
+	r.append(events+1, "{}")
+	if r.objects.batch != nil {
 		t.Error("the first write after packing had to start git")
 	}
 }

@@ -48,7 +48,8 @@ func (b *batch) add(f gitstore.File) {
 	for line, raw := range f.Lines() {
 		e, err := event.Parse(raw)
 		if err != nil {
-			if problems++; problems <= mostProblems {
+			problems++
+			if problems <= mostProblems {
 				b.problems = append(b.problems, Problem{Path: f.Path, Line: line, Message: err.Error()})
 			}
 			continue
@@ -56,7 +57,8 @@ func (b *batch) add(f gitstore.File) {
 		a := b.of[e.Subject]
 		if a == nil {
 			a = &arrival{subject: e.Subject}
-			b.of[e.Subject], b.arrivals = a, append(b.arrivals, a)
+			b.of[e.Subject] = a
+			b.arrivals = append(b.arrivals, a)
 		}
 		a.events = append(a.events, Stored{Event: e, Path: f.Path, Line: line, Raw: raw})
 	}
@@ -92,13 +94,15 @@ var errUnwanted = errors.New("the update has ended")
 // readAhead hands the files of a source to take in batches. SQLite works on one
 // thread, so the next batches are made ready on another.
 func readAhead(files source, take func(*batch) error) error {
-	ready, ended := make(chan *batch, 2), make(chan struct{})
+	ready := make(chan *batch, 2)
+	ended := make(chan struct{})
 	var readErr, takeErr error
 	go func() {
 		defer close(ready)
 		b, taken := newBatch(), 0
 		readErr = files(func(f gitstore.File) error {
-			if b.add(f); b.size < batchSize(taken) {
+			b.add(f)
+			if b.size < batchSize(taken) {
 				return nil
 			}
 			taken += b.size
@@ -118,7 +122,8 @@ func readAhead(files source, take func(*batch) error) error {
 		if takeErr != nil {
 			continue
 		}
-		if takeErr = take(b); takeErr != nil {
+		takeErr = take(b)
+		if takeErr != nil {
 			close(ended)
 		}
 	}

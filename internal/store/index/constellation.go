@@ -16,7 +16,9 @@ func (v *View) Points() []Point {
 		var p Point
 		var at stage
 		if scan(&p.ID, &p.Parent, &p.Family, &p.Tranche, &at) {
-			p.Status, p.Ready, p.Retired = at.status(), at == stageReady, at >= stageRetired
+			p.Status = at.status()
+			p.Ready = at == stageReady
+			p.Retired = at >= stageRetired
 			points = append(points, p)
 		}
 	}

@@ -31,7 +31,8 @@ func connect(ctx context.Context, source string, prepare func(*database) error) 
 		return nil, fmt.Errorf("open the index: %w", err)
 	}
 	db := &database{pool: pool, statements: map[string]*sql.Stmt{}}
-	if db.conn, err = pool.Conn(ctx); err == nil {
+	db.conn, err = pool.Conn(ctx)
+	if err == nil {
 		err = prepare(db)
 	}
 	if err != nil {

@@ -30,7 +30,8 @@ func (v *View) eachEvent(clause string, args ...any) iter.Seq[Stored] {
 				s.Event, err = event.Parse(s.Raw)
 				s.Arrived = time.Unix(arrived, 0)
 			}
-			if v.damaged(err); v.err != nil || !yield(s) {
+			v.damaged(err)
+			if v.err != nil || !yield(s) {
 				return
 			}
 		}
@@ -131,7 +132,8 @@ func (v *View) Since(commit string, reach Reach, limit int) (events []Stored, to
 		reach.Work, reach.Actor,
 	}
 	events = v.events(clause+" ORDER BY clock DESC, id DESC"+Page{Limit: limit}.sql(), args...)
-	if total = len(events); total == limit {
+	total = len(events)
+	if total == limit {
 		total = v.count("events "+clause, args...)
 	}
 	return events, total, true

@@ -141,7 +141,8 @@ func TestAFullDiskAtAnyPageOfAnUpdateStillGivesTheAnswer(t *testing.T) {
 		}
 		// The next command, with room again, mends the index on the disk.
 		x.Close()
-		if x.private = false; dump(t, x) != want {
+		x.private = false
+		if dump(t, x) != want {
 			t.Fatalf("after room for %d pages, the index on the disk is wrong", room)
 		}
 		if !inMemory {

@@ -97,7 +97,8 @@ func (g *graph) overlay(changes map[string]listed) map[string]cardRow {
 		}
 		before[id], g.rows[id] = was, cardRow{listed: now}
 		if from, to := was.node.Parent, now.node.Parent; from != to {
-			if left[from] = true; to != "" {
+			left[from] = true
+			if to != "" {
 				g.children[to] = append(g.Children(to), id)
 			}
 		}

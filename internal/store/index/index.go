@@ -164,7 +164,8 @@ func (x *Index) moveToMemory(ctx context.Context, copied bool) (err error) {
 	x.Close()
 	x.private = true
 	if copied {
-		if x.db, err = openCopy(ctx, x.path()); err == nil {
+		x.db, err = openCopy(ctx, x.path())
+		if err == nil {
 			return nil
 		}
 	}

@@ -41,13 +41,15 @@ func randomHistory(t *testing.T, r *rand.Rand) []event.Event {
 			e.Clock = max(e.Clock, earlier.Clock+1)
 		}
 		var err error
-		if e.Data, err = event.Marshal(d.Payload); err != nil {
+		e.Data, err = event.Marshal(d.Payload)
+		if err != nil {
 			t.Fatal(err)
 		}
 		if r.IntN(25) == 0 {
 			e.Type = "from-the-future"
 		}
-		known[w], all = append(known[w], e), append(all, e)
+		known[w] = append(known[w], e)
+		all = append(all, e)
 	}
 	return all
 }
@@ -59,7 +61,8 @@ func about(events []event.Event, s event.Subject) []event.Event {
 func randomDraft(r *rand.Rand) event.Draft {
 	id := func() string { return fmt.Sprint("c", r.IntN(8)) }
 	word := func() string { return []string{"red", "green", "blue"}[r.IntN(3)] }
-	c, n := card.Card{ID: id()}, note.Note{ID: fmt.Sprint("n", r.IntN(4)), Kind: note.Question, Text: word()}
+	c := card.Card{ID: id()}
+	n := note.Note{ID: fmt.Sprint("n", r.IntN(4)), Kind: note.Question, Text: word()}
 	queue := event.About(card.QueueKind, card.QueueID)
 	status := card.Status(card.Done.Choices()[r.IntN(5)])
 	drafts := []event.Draft{
@@ -223,9 +226,11 @@ func TestALargeUpdateEqualsManySmallOnes(t *testing.T) {
 				e.Card = fmt.Sprint(e.Card, "-", i)
 				e.Subject = event.About(card.SubjectKind, e.Card)
 			}
-			e.Data, e.Actor = []byte(apart.Replace(string(e.Data))), e.Actor+strings.Repeat(" ", 1500)
+			e.Data = []byte(apart.Replace(string(e.Data)))
+			e.Actor = e.Actor + strings.Repeat(" ", 1500)
 		}
-		histories, events = append(histories, history), append(events, history...)
+		histories = append(histories, history)
+		events = append(events, history...)
 	}
 	few := deliver(t, r, histories[0])
 	for chunk := range slices.Chunk(events[len(histories[0]):], 4) {
@@ -286,7 +291,8 @@ func TestCommonWordsPageThroughEveryMatchTitlesFirst(t *testing.T) {
 		for offset := 0; offset < len(events); offset += 40 {
 			hits, total := v.Search("common", "card", Page{Limit: 40, Offset: offset})
 			for i, h := range hits {
-				if found[h.ID] = true; total != len(events) || (h.Title == "common") != (offset+i < 5) {
+				found[h.ID] = true
+				if total != len(events) || (h.Title == "common") != (offset+i < 5) {
 					t.Errorf("hit %d of %d is %+v", offset+i, total, h)
 				}
 			}
@@ -316,7 +322,8 @@ func TestAWordFindsItsFormsAndTheWordsThatItBegins(t *testing.T) {
 			for _, h := range hits {
 				titles = append(titles, h.Title)
 			}
-			if slices.Sort(titles); strings.Join(titles, " ") != want || total != len(titles) {
+			slices.Sort(titles)
+			if strings.Join(titles, " ") != want || total != len(titles) {
 				t.Errorf("%s finds %q (%d), want %q", query, titles, total, want)
 			}
 		}

@@ -42,7 +42,8 @@ func recordEntry(r journey.Record) entry {
 	}
 	var commits []string
 	for _, v := range r.Versions {
-		e.keys, commits = append(e.keys, VersionKey(v.Commit)), append(commits, v.Commit)
+		e.keys = append(e.keys, VersionKey(v.Commit))
+		commits = append(commits, v.Commit)
 		changed(v.Change)
 	}
 	for _, run := range r.Ranges {
@@ -91,10 +92,12 @@ func (v *View) Journey(card string, newestFirst bool, page Page) ([]Step, int) {
 	const columns = "SELECT kind, id, clock, sid FROM "
 	records, args := Filter{}.from(journey.SubjectKind)
 	if card != "" {
-		records, args = "subjects WHERE +kind = ? AND sid IN (SELECT sid FROM keys WHERE key = ?)", []any{journey.SubjectKind, MadeForKey(card)}
+		records = "subjects WHERE +kind = ? AND sid IN (SELECT sid FROM keys WHERE key = ?)"
+		args = []any{journey.SubjectKind, MadeForKey(card)}
 	}
 	decisions, more := Filter{Card: card, Tag: string(note.Decision)}.from(note.SubjectKind)
-	both, args := "("+columns+records+" UNION ALL "+columns+decisions+")", append(args, more...)
+	both := "(" + columns + records + " UNION ALL " + columns + decisions + ")"
+	args = append(args, more...)
 	order := inOrder
 	if newestFirst {
 		order = " ORDER BY clock DESC, id DESC"

@@ -33,7 +33,8 @@ func sameLinks(a, b card.Node) bool {
 
 // list notes what a card is now, or with nil that it is no more.
 func (u *update) list(id string, sid, clock int64, now *listing) {
-	if u.changed[id] = (listed{}); now != nil {
+	u.changed[id] = (listed{})
+	if now != nil {
 		u.changed[id] = listed{*now, sid, clock}
 	}
 }
@@ -52,9 +53,11 @@ func (u *update) relink() {
 		was, is := before[id].node, g.Node(id)
 		appeared := (was.Status == "") != (is.Status == "")
 		if appeared || !sameLinks(was, is) {
-			withDescendants, rewired = append(withDescendants, id), append(rewired, id)
+			withDescendants = append(withDescendants, id)
+			rewired = append(rewired, id)
 		}
-		if affected = append(affected, id); was.Status != is.Status || was.Retired != is.Retired || was.Parent != is.Parent {
+		affected = append(affected, id)
+		if was.Status != is.Status || was.Retired != is.Retired || was.Parent != is.Parent {
 			affected = append(affected, was.Parent, is.Parent)
 		}
 		if !g.whole && (was.Status == card.Done) != (is.Status == card.Done) {
@@ -71,7 +74,8 @@ func (u *update) relink() {
 	}
 	slices.Sort(affected)
 
-	survey, added := card.NewSurvey(g), rows{into: "cards"}
+	survey := card.NewSurvey(g)
+	added := rows{into: "cards"}
 	for _, id := range slices.Compact(affected) {
 		is := g.row(id)
 		was, changed := before[id]
@@ -79,7 +83,8 @@ func (u *update) relink() {
 			was = is
 		}
 		if is.exists() {
-			is.stage, is.family = stageOf(is.node, survey.Ready(id)), survey.Family(id)
+			is.stage = stageOf(is.node, survey.Ready(id))
+			is.family = survey.Family(id)
 		}
 		u.writeCard(id, was, is, &added)
 	}
@@ -104,7 +109,8 @@ func (u *update) writeCard(id string, was, is cardRow, added *rows) {
 		}
 		return encode(u.View, is.node.DependsOn)
 	}
-	status, retired := string(is.node.Status), is.node.Retired
+	status := string(is.node.Status)
+	retired := is.node.Retired
 	switch {
 	case !was.exists() && !is.exists():
 	case !is.exists():

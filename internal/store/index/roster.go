@@ -14,7 +14,8 @@ type roster struct {
 func (v *View) mayHold(s event.Subject) bool {
 	r := &v.roster
 	if r.all == nil {
-		if r.asked++; r.asked < 16+v.meta.subjects/8 {
+		r.asked++
+		if r.asked < 16+v.meta.subjects/8 {
 			return true
 		}
 		r.all = map[event.Subject]bool{}

@@ -15,7 +15,8 @@ type rows struct {
 const rowsAtOnce = 32
 
 func (r *rows) add(v *View, row ...any) {
-	r.width, r.values = len(row), append(r.values, row...)
+	r.width = len(row)
+	r.values = append(r.values, row...)
 	if len(r.values) < rowsAtOnce*r.width {
 		return
 	}

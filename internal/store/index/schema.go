@@ -3,7 +3,7 @@ package index
 // version names the schema and everything that is folded into it. Raise it
 // when either changes, a new event type included: an index of any other
 // version is thrown away and rebuilt.
-const version = 2
+const version = 3
 
 // SQLite parses this on every open, so a new kind of subject should need no
 // table: subjects, keys, inbox and search serve them all.

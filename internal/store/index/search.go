@@ -68,7 +68,8 @@ const matching = "search WHERE search MATCH ?"
 // match reads a query, loosely if nothing matches it as it stands, and counts
 // what it finds.
 func (v *View) match(query, kind string) (q words.Query, m match, total int) {
-	if q = words.Parse(query); q.Empty() {
+	q = words.Parse(query)
+	if q.Empty() {
 		return q, m, 0
 	}
 	m = match{q.Match(v.begins), kind}
@@ -90,7 +91,8 @@ func (v *View) begins(word string) bool {
 // A kind that is not empty keeps only hits of that kind.
 func (v *View) Search(query, kind string, page Page) ([]Hit, int) {
 	q, match, total := v.match(query, kind)
-	anywhere, inTitle := match.in(""), match.in("title:")
+	anywhere := match.in("")
+	inTitle := match.in("title:")
 
 	var sids []int64
 	switch {
@@ -138,9 +140,12 @@ func (v *View) hit(sid int64, q words.Query) Hit {
 	var state []byte
 	v.row("SELECT kind, id, card, tag, state FROM subjects WHERE sid = ?", sid)(&kind, &h.ID, &h.Card, &h.Tag, &state)
 	f := folderOf(kind).foundOf(v, state)
-	h.Subject, h.Kind, h.Title = event.About(kind, h.ID), f.kind, f.title
+	h.Subject = event.About(kind, h.ID)
+	h.Kind = f.kind
+	h.Title = f.title
 	snippet, inBody := q.Snippet(f.body)
-	if h.Snippet = snippet; !inBody && h.Title != "" {
+	h.Snippet = snippet
+	if !inBody && h.Title != "" {
 		h.Snippet, _ = q.Snippet(h.Title)
 	}
 	return h

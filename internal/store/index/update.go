@@ -126,7 +126,8 @@ func (u *update) extend(was filed, a *arrival) {
 	replaced := false
 	for _, s := range a.events {
 		isNew, displaces := u.record(was.sid, s)
-		if replaced = replaced || displaces; isNew {
+		replaced = replaced || displaces
+		if isNew {
 			added = append(added, s)
 		}
 	}
@@ -195,11 +196,14 @@ func (u *update) refile(subject event.Subject, was filed, is *folding) {
 	for _, p := range is.problems {
 		u.report(string(subject), p)
 	}
-	sid, before, after := was.sid, u.entryOf(subject.Kind(), was.state), is.entry
+	sid := was.sid
+	before := u.entryOf(subject.Kind(), was.state)
+	after := is.entry
 
 	gone, added := before.keys, after.keys
 	if was.clock == is.clock {
-		gone, added = event.Without(before.keys, after.keys), event.Without(after.keys, before.keys)
+		gone = event.Without(before.keys, after.keys)
+		added = event.Without(after.keys, before.keys)
 	}
 	for _, name := range gone {
 		u.exec("DELETE FROM keys WHERE key = ? AND clock = ? AND sid = ?", name, was.clock, sid)

@@ -54,11 +54,13 @@ func (v *View) exec(query string, args ...any) int64 {
 		return 0
 	}
 	stmt, err := v.db.prepared(query)
-	if v.err = err; err != nil {
+	v.err = err
+	if err != nil {
 		return 0
 	}
 	result, err := stmt.ExecContext(context.Background(), args...)
-	if v.err = err; err != nil {
+	v.err = err
+	if err != nil {
 		return 0
 	}
 	n, _ := result.RowsAffected() // SQLite always knows.
@@ -73,11 +75,13 @@ func (v *View) rows(query string, args ...any) iter.Seq[scanner] {
 			return
 		}
 		stmt, err := v.db.prepared(query)
-		if v.err = err; err != nil {
+		v.err = err
+		if err != nil {
 			return
 		}
 		rows, err := stmt.QueryContext(context.Background(), args...)
-		if v.err = err; err != nil {
+		v.err = err
+		if err != nil {
 			return
 		}
 		defer rows.Close()
@@ -173,7 +177,8 @@ type where struct {
 }
 
 func (w *where) and(condition string, args ...any) {
-	w.conditions, w.args = append(w.conditions, condition), append(w.args, args...)
+	w.conditions = append(w.conditions, condition)
+	w.args = append(w.args, args...)
 }
 
 func (w *where) sql() string { return " WHERE " + strings.Join(w.conditions, " AND ") }

@@ -112,7 +112,7 @@ func (c *conn) repositories(ctx context.Context) ([]Repository, error) {
 		}
 		repo, ok := repositoryAt(host, a.path)
 		if !ok && (location != c.URL || !c.WithToken) {
-			return nil, fault.Environment(codeNotPrivate, "the remote is on %s but is no OWNER/REPO, so it cannot be confirmed private", host).
+			return nil, fault.Environment(fault.CodeNotPrivate, "the remote is on %s but is no OWNER/REPO, so it cannot be confirmed private", host).
 				WithHint("run `dipper connect OWNER/REPO`")
 		}
 		if ok && !slices.Contains(found, repo) {

@@ -61,7 +61,7 @@ func TestEverySpellingOfGitHubIsChecked(t *testing.T) {
 			}
 		}
 		if err != nil {
-			got = fault.From(err).Code
+			got = string(fault.From(err).Code)
 		}
 		if got != want {
 			t.Errorf("%q is taken for %q, want %q", name, got, want)

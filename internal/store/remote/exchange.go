@@ -93,10 +93,10 @@ func (x *exchange) deliver(ctx context.Context) error {
 		}
 		before := x.Head
 		failure := x.send(ctx, head)
-		if failure == nil || ctx.Err() != nil || fault.Is(failure, codeTimeout) || fault.Is(failure, codeGhHangs) {
+		if failure == nil || ctx.Err() != nil || fault.Is(failure, fault.CodeTimeout) || fault.Is(failure, fault.CodeGhHangs) {
 			return failure
 		}
-		rejected := fault.Is(failure, codeRejected)
+		rejected := fault.Is(failure, fault.CodeRejected)
 		if rejected && tries > 1 {
 			pause(ctx, tries)
 		}

@@ -22,13 +22,6 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 )
 
-const (
-	codeNoToken    = "no-token"
-	codeBadToken   = "bad-token"
-	codeGhHangs    = "gh-hangs"
-	codeNotPrivate = "not-private"
-)
-
 // patience bounds one call of gh or of GitHub's API.
 const patience = 10 * time.Second
 
@@ -50,18 +43,19 @@ func (c *conn) token(ctx context.Context, host string) (string, error) {
 	case asked.Ending == proc.Interrupted:
 		return "", context.Canceled
 	case asked.Ending == proc.TimedOut:
-		return "", fault.Environment(codeGhHangs, "`gh auth token` did not answer").
+		return "", fault.Environment(fault.CodeGhHangs, "`gh auth token` did not answer").
 			WithHint("unlock the system's keyring and check `gh auth status`, or set %s", tokenVariable(host))
 	case asked.Ending == proc.NotLaunched:
-		return "", fault.Environment(codeNoToken, "there is no token for %s, and gh is not installed", host).
+		return "", fault.Environment(fault.CodeNoToken, "there is no token for %s, and gh is not installed", host).
 			WithHint("set %s to a token with the repo scope, or install gh and run `gh auth login`", tokenVariable(host))
 	case c.login != nil:
 		login := c.login
-		if c.login = nil; login([]string{gh, "auth", "login", "--hostname", host}) == nil {
+		c.login = nil
+		if login([]string{gh, "auth", "login", "--hostname", host}) == nil {
 			return c.token(ctx, host)
 		}
 	}
-	return "", fault.Environment(codeNoToken, "you are not signed in to %s", host).WithHint("%s", loginHint(host))
+	return "", fault.Environment(fault.CodeNoToken, "you are not signed in to %s", host).WithHint("%s", loginHint(host))
 }
 
 func tokenVariable(host string) string {
@@ -94,7 +88,7 @@ func ask[T any](ctx context.Context, c *conn, repo Repository, method, path stri
 		return answer, c.explainRefusal(repo, refusal)
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
-		err = fault.Environment(codeUnreachable, "cannot ask %s whether %s is private: %s", repo.Host, repo.Name, c.masked(err.Error())).
+		err = fault.Environment(fault.CodeUnreachable, "cannot ask %s whether %s is private: %s", repo.Host, repo.Name, c.masked(err.Error())).
 			WithHint("%s", networkHint)
 	}
 	return answer, err
@@ -122,27 +116,27 @@ func rateLimit(e *api.HTTPError, now time.Time) (RateLimit, bool) {
 
 func (c *conn) explainRefusal(repo Repository, e *api.HTTPError) error {
 	if limit, ok := rateLimit(e, time.Now()); ok {
-		return fault.Environment("rate-limited", "%s has applied its %w", repo.Host, limit).
+		return fault.Environment(fault.CodeRateLimited, "%s has applied its %w", repo.Host, limit).
 			WithHint("nothing is lost; run the command again after that time")
 	}
 	said := text.Line(c.masked(e.Message), 300)
 	switch e.StatusCode {
 	case http.StatusUnauthorized:
-		return fault.Environment(codeBadToken, "%s does not accept the token (401): it is wrong, revoked or expired", repo.Host).
+		return fault.Environment(fault.CodeBadToken, "%s does not accept the token (401): it is wrong, revoked or expired", repo.Host).
 			WithHint("%s", loginHint(repo.Host))
 	case http.StatusForbidden:
-		return fault.Environment("forbidden", "%s forbids this token to do that with %s (403): %s", repo.Host, repo.Name, said).
+		return fault.Environment(fault.CodeForbidden, "%s forbids this token to do that with %s (403): %s", repo.Host, repo.Name, said).
 			WithHint("give the token the repo scope, or write access to the repository's contents, and authorise it for single sign-on if need be")
 	case http.StatusNotFound:
-		return fault.Environment("not-found", "%s does not exist, or the token cannot see it (404)", repo).
+		return fault.Environment(fault.CodeNotFound, "%s does not exist, or the token cannot see it (404)", repo).
 			WithHint("check the name and the token's access; `dipper connect %s --create` makes a new one", repo.Name)
 	case http.StatusUnprocessableEntity:
 		if strings.Contains(said, "already exists") {
-			return fault.Conflict("remote-exists", "%s already exists (422)", repo).WithHint("to use it, leave out --create")
+			return fault.Conflict(fault.CodeRemoteExists, "%s already exists (422)", repo).WithHint("to use it, leave out --create")
 		}
-		return fault.Usage("bad-remote", "%s will not create %s (422): %s", repo.Host, repo.Name, said).WithHint("choose another name or owner")
+		return fault.Usage(fault.CodeBadRemote, "%s will not create %s (422): %s", repo.Host, repo.Name, said).WithHint("choose another name or owner")
 	}
-	return fault.Environment(codeUnreachable, "%s answered %d: %s", repo.Host, e.StatusCode, said).WithHint("%s", networkHint)
+	return fault.Environment(fault.CodeUnreachable, "%s answered %d: %s", repo.Host, e.StatusCode, said).WithHint("%s", networkHint)
 }
 
 // about is what GitHub says of a repository. Its zero value is not private.
@@ -167,7 +161,7 @@ func (c *conn) confirmPrivate(ctx context.Context, repo Repository) (about, erro
 	case a.Private != nil:
 		state = "public"
 	}
-	return a, fault.Environment(codeNotPrivate, "%s is %s, so Dipper sends nothing to it", repo, state).
+	return a, fault.Environment(fault.CodeNotPrivate, "%s is %s, so Dipper sends nothing to it", repo, state).
 		WithHint("make it private in its settings, or connect to another with `dipper connect OWNER/REPO --create`")
 }
 
@@ -208,8 +202,8 @@ func (c *conn) create(ctx context.Context, repo Repository) error {
 	if err == nil {
 		_, err = ask[about](ctx, c, repo, http.MethodPost, path, bytes.NewReader(body))
 	}
-	if fault.Is(err, "not-found") {
-		return fault.Environment("not-found", "%s is neither you nor an organisation that the token can see (404)", owner).
+	if fault.Is(err, fault.CodeNotFound) {
+		return fault.Environment(fault.CodeNotFound, "%s is neither you nor an organisation that the token can see (404)", owner).
 			WithHint("run `dipper connect %s/%s --create` for a repository of your own", text.Line(user.Login, 40), name)
 	}
 	return err

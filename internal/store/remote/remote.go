@@ -94,11 +94,11 @@ func (c *conn) meet(ctx context.Context, repo Repository, create bool) error {
 
 func (c *conn) createFolder(ctx context.Context) error {
 	if !filepath.IsAbs(c.URL) {
-		return fault.Usage("usage", "--create makes a repository on GitHub or at a path, and %s is neither", c.URL).
+		return fault.Usage(fault.CodeUsage, "--create makes a repository on GitHub or at a path, and %s is neither", c.URL).
 			WithHint("create a private repository on that host, then run `dipper connect` without --create")
 	}
 	if entries, err := os.ReadDir(c.URL); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fault.Conflict("remote-exists", "%s already exists", c.URL).WithHint("to use it, leave out --create")
+		return fault.Conflict(fault.CodeRemoteExists, "%s already exists", c.URL).WithHint("to use it, leave out --create")
 	}
 	_, err := gitcmd.Git{}.Run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format=sha1", "--shared=0600", "--", c.URL)
 	return err
@@ -109,11 +109,11 @@ func (t Target) remote() (Remote, error) {
 	a := parseAddress(name)
 	switch {
 	case a.password || secret.Find(name) != "":
-		return Remote{}, fault.Usage("secret", "the remote's URL holds a credential, which Dipper will not store").
+		return Remote{}, fault.Usage(fault.CodeSecret, "the remote's URL holds a credential, which Dipper will not store").
 			WithHint("leave it out of the URL, and give it to a git credential helper or to GH_TOKEN")
 	case name == "" || name[0] == '-' || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }) ||
 		strings.HasPrefix(name, "ext::") || strings.HasPrefix(name, "fd::"):
-		return Remote{}, fault.Usage("bad-remote", "%q is no remote", name).WithHint("give OWNER/REPO on GitHub, a git URL, or a path")
+		return Remote{}, fault.Usage(fault.CodeBadRemote, "%q is no remote", name).WithHint("give OWNER/REPO on GitHub, a git URL, or a path")
 	case a.scheme != "":
 		return Remote{URL: name}, nil
 	case filepath.IsAbs(name):
@@ -176,7 +176,7 @@ func (r Remote) Check(ctx context.Context) Checkup {
 	result.OnGitHub = c.hosted == nil || len(*c.hosted) > 0
 	_, result.Reach = c.branches(ctx)
 	for _, err := range []error{result.Reach, result.Privacy} {
-		if fault.Is(err, codeNoToken) || fault.Is(err, codeBadToken) || fault.Is(err, codeGhHangs) || fault.Is(err, codeDenied) {
+		if fault.Is(err, fault.CodeNoToken) || fault.Is(err, fault.CodeBadToken) || fault.Is(err, fault.CodeGhHangs) || fault.Is(err, fault.CodeDenied) {
 			result.Login = err
 		}
 	}

@@ -26,11 +26,6 @@ const (
 )
 
 const (
-	codeUnreachable = "unreachable"
-	codeDenied      = "denied"
-	codeRejected    = "rejected"
-	codeTimeout     = "timeout"
-
 	networkHint = "nothing is lost; check the network, then run the command again"
 )
 
@@ -77,7 +72,8 @@ func (c *conn) transfer(ctx context.Context, command []string, refs ...string) (
 // masked returns s without any credential.
 func (c *conn) masked(s string) string {
 	for _, token := range c.tokens {
-		if token = strings.TrimSpace(token); token != "" {
+		token = strings.TrimSpace(token)
+		if token != "" {
 			s = strings.NewReplacer(basic(token), secret.Masked, token, secret.Masked).Replace(s)
 		}
 	}
@@ -88,7 +84,7 @@ func (c *conn) masked(s string) string {
 // explain puts a failed transfer into words.
 func (c *conn) explain(err error) error {
 	if errors.Is(err, gitcmd.ErrStalled) || errors.Is(err, context.DeadlineExceeded) {
-		return fault.Environment(codeTimeout, "%s did not answer in time", c.URL).WithHint("%s", networkHint)
+		return fault.Environment(fault.CodeTimeout, "%s did not answer in time", c.URL).WithHint("%s", networkHint)
 	}
 	failure, ok := errors.AsType[*gitcmd.Error](err)
 	if !ok {
@@ -98,22 +94,22 @@ func (c *conn) explain(err error) error {
 	switch {
 	case says(failure, "Authentication failed", "could not read Username", "could not read Password", "Permission denied (", "Host key verification", "error: 401"):
 		if c.WithToken {
-			return fault.Environment(codeBadToken, "%s does not accept the token (401)", c.GitHub.Host).WithHint("%s", loginHint(c.GitHub.Host))
+			return fault.Environment(fault.CodeBadToken, "%s does not accept the token (401)", c.GitHub.Host).WithHint("%s", loginHint(c.GitHub.Host))
 		}
-		return fault.Environment(codeDenied, "git cannot sign in to %s: %s", c.URL, said).
+		return fault.Environment(fault.CodeDenied, "git cannot sign in to %s: %s", c.URL, said).
 			WithHint("set up a credential helper or an SSH key, so that `git ls-remote` works on it without a prompt")
 	case says(failure, "error: 403"):
-		return fault.Environment("forbidden", "%s forbids it (403): %s", c.URL, said).WithHint("ask for write access to the repository")
+		return fault.Environment(fault.CodeForbidden, "%s forbids it (403): %s", c.URL, said).WithHint("ask for write access to the repository")
 	case says(failure, "does not appear to be a git repository", "' not found", "epository not found"):
-		return fault.Environment("not-found", "there is no git repository at %s, or you cannot see it", c.URL).
+		return fault.Environment(fault.CodeNotFound, "there is no git repository at %s, or you cannot see it", c.URL).
 			WithHint("check the name; `dipper connect --create` makes one on GitHub or at a path")
 	case tellsOfFullDisk(failure):
-		return fault.Environment("disk-full", "a disk is full, here or at %s: %s", c.URL, said).
+		return fault.Environment(fault.CodeDiskFull, "a disk is full, here or at %s: %s", c.URL, said).
 			WithHint("nothing is lost; free some space, then run the command again")
 	case tellsOfDamage(failure):
-		return fault.Environment("damaged", "git met a damaged object here or at %s: %s", c.URL, said).WithHint("run `dipper doctor`")
+		return fault.Environment(fault.CodeDamaged, "git met a damaged object here or at %s: %s", c.URL, said).WithHint("run `dipper doctor`")
 	}
-	return fault.Environment(codeUnreachable, "cannot reach %s: %s", c.URL, said).WithHint("%s", networkHint)
+	return fault.Environment(fault.CodeUnreachable, "cannot reach %s: %s", c.URL, said).WithHint("%s", networkHint)
 }
 
 func tellsOfFullDisk(e *gitcmd.Error) bool {
@@ -196,6 +192,6 @@ func (c *conn) rejection(summary string, err error) error {
 			}
 		}
 	}
-	return fault.Environment(codeRejected, "%s did not take the push: %s", c.URL, text.Line(c.masked(summary), 500)).
+	return fault.Environment(fault.CodeRejected, "%s did not take the push: %s", c.URL, text.Line(c.masked(summary), 500)).
 		WithHint("nothing is lost; check that the remote lets you push to branches named dipper/*, then run `dipper sync`")
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/internal/outside/jev"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/mcp"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
 )
 
@@ -80,9 +80,10 @@ func mcpCommand(e *env) *cobra.Command {
 A client starts this in your checkout. Checks that a client stores run only
 after "dipper trust".`, "dipper mcp", "dipper mcp --dir ~/src/gateway")
 	c.text(&dir, "dir", "the checkout's `DIR`, for a client that starts elsewhere")
-	return c.do(func(ctx context.Context, m *project.Memory) (err error) {
+	return c.do(func(ctx context.Context, m *memory.Memory) (err error) {
 		if dir != "" {
-			if m.Dir, err = filepath.Abs(dir); err != nil {
+			m.Dir, err = filepath.Abs(dir)
+			if err != nil {
 				return err
 			}
 			if info, err := os.Stat(dir); err != nil || !info.IsDir() {

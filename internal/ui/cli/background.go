@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dipper/dipper/internal/base/proc"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sync"
 )
 
@@ -25,9 +25,9 @@ func offlineFlag(flags *pflag.FlagSet) {
 }
 
 // syncing reads the settings of automatic sync.
-func syncing() project.Syncing {
+func syncing() memory.Syncing {
 	online := slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv(offlineVariable)))
-	return project.Syncing{Offline: !online, Mode: os.Getenv("DIPPER_SYNC"), Timeout: os.Getenv("DIPPER_SYNC_TIMEOUT"), Detach: detach}
+	return memory.Syncing{Offline: !online, Mode: os.Getenv("DIPPER_SYNC"), Timeout: os.Getenv("DIPPER_SYNC_TIMEOUT"), Detach: detach}
 }
 
 // detach runs `dipper sync background` with no input, output or terminal, so
@@ -38,7 +38,8 @@ func detach(root, projectID string, offline bool) error {
 		return err
 	}
 	cmd := exec.Command(self, "sync", "background", projectID, "--root="+root)
-	if cmd.Dir = root; offline {
+	cmd.Dir = root
+	if offline {
 		cmd.Args = append(cmd.Args, "--offline")
 	}
 	return proc.Detach(cmd)

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/memory"
 )
 
@@ -20,7 +19,7 @@ the store by itself as it grows, so you need not run this.`, "dipper cache prune
 	c.Flags().BoolVar(&req.All, "all", false, "every project under the root, not only this checkout's")
 	c.Flags().BoolVar(&req.Index, "index", false, "free the index too; the next command builds it again")
 	return run(c, &req, memory.Prune, func(p *printer, r memory.Pruned) {
-		table(p, r.Items, func(d project.Disposable) []span {
+		table(p, r.Items, func(d memory.Disposable) []span {
 			return []span{p.dim(d.Kind), plain(byteSize(d.Bytes)), plain(d.Path)}
 		})
 		verb := "Freed"

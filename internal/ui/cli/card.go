@@ -5,7 +5,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 )
 
 func cardCommands(e *env) []*cobra.Command {
@@ -19,7 +19,7 @@ or an import, or the start of any of these, in any letter case.`,
 }
 
 func cardShow(e *env) *cobra.Command {
-	var req project.CardRequest
+	var req cards.CardRequest
 	c := e.command("show CARD", "Show a card, with its latest progress and notes", "dipper card show vega-3k7q").args(&req.Card)
 	return run(c, &req, cards.Show, (*printer).card)
 }
@@ -56,7 +56,7 @@ func cardTree(e *env) *cobra.Command {
 }
 
 func cardSearch(e *env) *cobra.Command {
-	var req project.SearchRequest
+	var req memory.SearchRequest
 	c := e.command("search QUERY...", "Find cards by their words", "dipper card search token bucket").paging(&req.Paging)
 	return run(c.query(&req.Query), &req, cards.Search, (*printer).cardList)
 }

@@ -8,13 +8,13 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/session"
+	"github.com/dipper/dipper/memory"
 )
 
-func (p *printer) stage(c project.CardSummary) span {
+func (p *printer) stage(c cards.CardSummary) span {
 	switch {
 	case c.Retired || c.Status == card.Done:
 		return p.dim(c.Stage())
@@ -28,7 +28,7 @@ func (p *printer) stage(c project.CardSummary) span {
 	return p.yellow(c.Stage())
 }
 
-func (p *printer) cardRow(c project.CardSummary) []span {
+func (p *printer) cardRow(c cards.CardSummary) []span {
 	title := text.Line(c.Title, 200)
 	if c.Holder != nil {
 		title += " · held by " + c.Holder.String()
@@ -37,7 +37,7 @@ func (p *printer) cardRow(c project.CardSummary) []span {
 }
 
 // cardRows prints cards under a heading, unless there are none.
-func (p *printer) cardRows(title string, list []project.CardSummary) {
+func (p *printer) cardRows(title string, list []cards.CardSummary) {
 	if len(list) > 0 {
 		p.heading(title)
 		table(p, list, p.cardRow)
@@ -45,19 +45,19 @@ func (p *printer) cardRows(title string, list []project.CardSummary) {
 }
 
 func (p *printer) cardList(r cards.CardList) {
-	table(p, r.Cards, func(c project.Card) []span { return p.cardRow(c.CardSummary) })
+	table(p, r.Cards, func(c cards.Card) []span { return p.cardRow(c.CardSummary) })
 	p.more(len(r.Cards), r.Paged, "No cards match.")
 }
 
 // repeated says that a write was taken for a retry.
-func (p *printer) repeated(r project.Receipt, what string) {
+func (p *printer) repeated(r memory.Receipt, what string) {
 	if r.Unchanged {
 		p.line("%s", p.dim("This is the "+what+" that you just wrote; nothing was added."))
 	}
 }
 
 func (p *printer) cardChanged(r cards.Result) {
-	table(p, []project.CardSummary{r.CardSummary}, p.cardRow)
+	table(p, []cards.CardSummary{r.CardSummary}, p.cardRow)
 	p.proof(r.CardSummary)
 	if r.Unchanged {
 		p.line("%s", p.dim("Nothing to change."))
@@ -65,7 +65,7 @@ func (p *printer) cardChanged(r cards.Result) {
 	p.cardRows("Now ready", r.NowReady)
 }
 
-func (p *printer) card(c project.CardDetail) {
+func (p *printer) card(c cards.CardDetail) {
 	p.line("%s %s", p.cyan(c.Callsign), p.bold(c.Title))
 	p.line("%s", p.dim("id "+c.ID+" · revision "+c.Revision))
 	p.standing(c)
@@ -105,12 +105,12 @@ func (p *printer) card(c project.CardDetail) {
 	p.cardEvidence(c)
 	if len(c.Notes) > 0 {
 		p.heading("Notes")
-		table(p, c.Notes, func(n project.Note) []span { return p.noteRow(n, false) })
+		table(p, c.Notes, func(n memory.Note) []span { return p.noteRow(n, false) })
 		p.rest(c.NotesTotal-len(c.Notes), "dipper note list --card "+c.Callsign)
 	}
 }
 
-func (p *printer) standing(c project.CardDetail) {
+func (p *printer) standing(c cards.CardDetail) {
 	facts := []string{"", fmt.Sprintf("priority %d", c.Priority)}
 	if c.Holder != nil {
 		facts = append(facts, "held by "+c.Holder.String())
@@ -138,7 +138,7 @@ func (p *printer) standing(c project.CardDetail) {
 	}
 }
 
-func (p *printer) relatives(c project.CardDetail) {
+func (p *printer) relatives(c cards.CardDetail) {
 	parent, deps := c.Relatives()
 	p.cardRows("Part of", parent)
 	p.cardRows("Depends on", deps)
@@ -167,8 +167,8 @@ func (p *printer) progress(title string, h *session.Progress) {
 	}
 }
 
-func (p *printer) history(h project.History) {
-	table(p, h.Events, func(e project.Event) []span {
+func (p *printer) history(h memory.History) {
+	table(p, h.Events, func(e memory.Event) []span {
 		return []span{p.when(e.Time), plain(text.Line(e.Actor, 40)), p.cyan(e.Type), plain(e.Summary)}
 	})
 	p.more(len(h.Events), h.Paged, "Nothing has happened yet.")
@@ -188,11 +188,13 @@ func (p *printer) tree(t cards.Tree) {
 			if b.Last {
 				fork, rail = "└─ ", "   "
 			}
-			lead, rails = strings.Join(rails[:depth-1], "")+fork, append(rails[:depth-1], rail)
+			lead = strings.Join(rails[:depth-1], "") + fork
+			rails = append(rails[:depth-1], rail)
 		}
 		gap, after := "", ""
 		if len(b.DependsOn) > 0 {
-			gap, after = "  ", text.Clip("← after "+card.Callsigns(b.DependsOn), 120)
+			gap = "  "
+			after = text.Clip("← after "+card.Callsigns(b.DependsOn), 120)
 		}
 		p.line("%s%s [%s] %s%s%s", lead, p.cyan(b.Callsign), p.stage(b.CardSummary), text.Line(b.Title, 120), gap, p.dim(after))
 	}

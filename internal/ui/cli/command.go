@@ -9,7 +9,7 @@ import (
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 )
 
 // A command is a cobra command that is being put together.
@@ -51,7 +51,7 @@ func (c *command) count(args []string) error {
 func (c *command) misuse(format string, args ...any) error { return misuse(c.Command, format, args...) }
 
 func misuse(cmd *cobra.Command, format string, args ...any) error {
-	e := fault.Usage("usage", format, args...).WithHint("run `%s --help`", cmd.CommandPath())
+	e := fault.Usage(fault.CodeUsage, format, args...).WithHint("run `%s --help`", cmd.CommandPath())
 	if example, _, _ := strings.Cut(strings.TrimSpace(cmd.Example), "\n"); example != "" {
 		e.Hint = "for example `" + example + "`; " + e.Hint + " for more"
 	}
@@ -107,13 +107,13 @@ func inFile(name string, err error) error {
 }
 
 // writes adds the flags of a command that stores text.
-func (c *command) writes(author *project.Authored) *command {
+func (c *command) writes(author *memory.Authored) *command {
 	c.Flags().BoolVar(&author.AllowSecret, "allow-secret", false, "store text even if it looks like a credential")
 	return c
 }
 
 // do finishes a command that runs its steps and then act.
-func (c *command) do(act func(context.Context, *project.Memory) error) *cobra.Command {
+func (c *command) do(act func(context.Context, *memory.Memory) error) *cobra.Command {
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		for i := range args {
 			args[i] = strings.TrimPrefix(args[i], shield)
@@ -133,8 +133,8 @@ func (c *command) do(act func(context.Context, *project.Memory) error) *cobra.Co
 }
 
 // run finishes a command that calls one use case and shows its result.
-func run[Q, R any](c *command, req *Q, call func(context.Context, *project.Memory, Q) (R, error), render func(*printer, R)) *cobra.Command {
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+func run[Q, R any](c *command, req *Q, call func(context.Context, *memory.Memory, Q) (R, error), render func(*printer, R)) *cobra.Command {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		result, err := call(ctx, m, *req)
 		if err != nil {
 			return err

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/demo"
+	"github.com/dipper/dipper/memory"
 )
 
 func demoCommands(e *env) []*cobra.Command {
@@ -16,7 +16,7 @@ func demoCommands(e *env) []*cobra.Command {
 It runs the real commands in a checkout and a root of its own, and leaves them
 for you to look around in. Your own projects are not touched.`, "dipper demo")
 	c.text(&dir, "dir", "build it in this new `DIR`, not in a temporary one")
-	return []*cobra.Command{c.do(func(ctx context.Context, _ *project.Memory) error {
+	return []*cobra.Command{c.do(func(ctx context.Context, _ *memory.Memory) error {
 		p := e.printer(e.stdout)
 		tour, err := demo.Run(ctx, dir, func(s demo.Step) {
 			if e.json {

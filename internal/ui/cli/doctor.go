@@ -20,7 +20,7 @@ and login, unsent events, and the agents' set-up. It exits 1 while there is a
 problem; a warning does not count.`, "dipper doctor", "dipper doctor --fix")
 	c.Flags().BoolVar(&req.Fix, "fix", false, "mend what can be mended without loss")
 	c.Flags().BoolVar(&req.Salvage, "salvage", false, "after --fix, give up the damaged objects of which there is no copy")
-	diagnose := func(ctx context.Context, m *project.Memory, req memory.DoctorRequest) (memory.Diagnosis, error) {
+	diagnose := func(ctx context.Context, m *memory.Memory, req memory.DoctorRequest) (memory.Diagnosis, error) {
 		d, err := memory.Doctor(ctx, m, req)
 		return d.With(skills.Doctor(ctx, m, homes())...), err
 	}

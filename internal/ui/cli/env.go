@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dipper/dipper/internal/base/fault"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/skills"
 )
 
@@ -26,18 +26,18 @@ type env struct {
 func newEnv() *env { return &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr} }
 
 // memory returns the application for the caller's folder. It opens no project.
-func (e *env) memory() (*project.Memory, error) {
+func (e *env) memory() (*memory.Memory, error) {
 	dir, err := os.Getwd()
 	if err != nil {
-		return nil, fault.Environment("no-folder", "the working folder is gone: %w", err).WithHint("change to your checkout")
+		return nil, fault.Environment(fault.CodeNoFolder, "the working folder is gone: %w", err).WithHint("change to your checkout")
 	}
 	root, err := e.rootDir()
 	if err != nil {
 		return nil, err
 	}
-	m := &project.Memory{
+	m := &memory.Memory{
 		Root: root, Dir: dir, Now: time.Now, Warn: e.warn, Sync: syncing(),
-		Caller: project.Caller{
+		Caller: memory.Caller{
 			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent(), Conversation: conversation(), Trusted: true,
 			Login: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME")),
 		},
@@ -54,7 +54,7 @@ func (e *env) rootDir() (string, error) {
 	if root == "" {
 		home, err := os.UserHomeDir()
 		if err != nil {
-			return "", fault.Environment("no-root", "there is no home folder to keep memory in: %w", err).
+			return "", fault.Environment(fault.CodeNoRoot, "there is no home folder to keep memory in: %w", err).
 				WithHint("set DIPPER_ROOT, or pass --root")
 		}
 		root = filepath.Join(home, ".local", "share", "dipper")

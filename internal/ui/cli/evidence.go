@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 )
@@ -19,12 +19,12 @@ func evidenceList(e *env) *cobra.Command {
 "dipper read evidence:ID" gives a result's output.`, "dipper evidence vega-3k7q").args(&req.Card).paging(&req.Paging)
 	c.Flags().BoolVar(&req.ProjectWide, "project-wide", false, "only results that belong to no card")
 	return run(c, &req, freshness.ListEvidence, func(p *printer, r freshness.EvidenceList) {
-		table(p, r.Evidence, func(e project.Evidence) []span { return p.evidenceRow(e, req.Card == "") })
+		table(p, r.Evidence, func(e freshness.Evidence) []span { return p.evidenceRow(e, req.Card == "") })
 		p.more(len(r.Evidence), r.Paged, "There is no evidence yet.")
 	})
 }
 
-func (p *printer) outcome(e project.Evidence) span {
+func (p *printer) outcome(e freshness.Evidence) span {
 	switch {
 	case e.Passed:
 		return p.green(e.Outcome)
@@ -45,10 +45,11 @@ func (p *printer) freshnessOf(r fingerprint.Result) span {
 	}
 }
 
-func (p *printer) evidenceRow(e project.Evidence, withCard bool) []span {
+func (p *printer) evidenceRow(e freshness.Evidence, withCard bool) []span {
 	owner := ""
 	if withCard {
-		if owner = "project"; e.Card != "" {
+		owner = "project"
+		if e.Card != "" {
 			owner = card.Callsign(e.Card)
 		}
 	}
@@ -59,7 +60,7 @@ func (p *printer) evidenceRow(e project.Evidence, withCard bool) []span {
 }
 
 // proof says what stands behind a card, if it is finished.
-func (p *printer) proof(c project.CardSummary) {
+func (p *printer) proof(c cards.CardSummary) {
 	switch label := p.dim("Proof:"); c.Proof {
 	case card.Proven:
 		p.line("%s %s", label, p.green("proven by its checks"))
@@ -70,7 +71,7 @@ func (p *printer) proof(c project.CardSummary) {
 	}
 }
 
-func (p *printer) cardEvidence(c project.CardDetail) {
+func (p *printer) cardEvidence(c cards.CardDetail) {
 	if len(c.Waivers)+len(c.DroppedChecks) > 0 {
 		p.heading("Checks set aside")
 	}
@@ -83,6 +84,6 @@ func (p *printer) cardEvidence(c project.CardDetail) {
 	if len(c.Evidence) > 0 {
 		p.heading("Evidence")
 	}
-	table(p, c.Evidence, func(e project.Evidence) []span { return p.evidenceRow(e, false) })
+	table(p, c.Evidence, func(e freshness.Evidence) []span { return p.evidenceRow(e, false) })
 	p.rest(c.EvidenceTotal-len(c.Evidence), "dipper evidence "+c.Callsign)
 }

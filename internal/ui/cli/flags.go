@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 )
 
 // A setter is a flag that hands its value to a function.
@@ -47,7 +47,8 @@ func (c *command) list(field *[]string, name, usage string) {
 func (c *command) number(field **int, name, usage string) {
 	c.flag(name, usage, func(s string) error {
 		n, err := strconv.Atoi(s)
-		if *field = &n; err != nil {
+		*field = &n
+		if err != nil {
 			return errNoNumber
 		}
 		return nil
@@ -60,7 +61,8 @@ func (c *command) timeout(field *time.Duration, usage string) {
 		if _, notNumber := strconv.ParseFloat(s, 64); notNumber == nil {
 			s += "s"
 		}
-		if *field, err = time.ParseDuration(s); err != nil || *field <= 0 {
+		*field, err = time.ParseDuration(s)
+		if err != nil || *field <= 0 {
 			return errors.New("it is no duration above zero, such as 90s or 5m")
 		}
 		return nil
@@ -111,7 +113,7 @@ func choose[T choice](c *command, field *T, name, usage string) {
 }
 
 // paging adds the flags of a list.
-func (c *command) paging(p *project.Paging) *command {
+func (c *command) paging(p *memory.Paging) *command {
 	c.number(&p.Limit, "limit", "list at most `N`, or all for 0")
 	c.Flags().IntVar(&p.Offset, "offset", 0, "skip the first `N`")
 	return c

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/herdr"
 	"github.com/dipper/dipper/internal/ui/tui"
+	"github.com/dipper/dipper/memory"
 )
 
 func herdrPath(e *env) *cobra.Command {
@@ -18,7 +18,7 @@ func herdrPath(e *env) *cobra.Command {
 
 The plugin has the action dipper.cards.open. Herdr's own configuration is not
 touched. Run this again if you move the dipper binary or its root.`, `herdr plugin link "$(dipper herdr path)"`)
-	return c.do(func(_ context.Context, m *project.Memory) error {
+	return c.do(func(_ context.Context, m *memory.Memory) error {
 		plugin, err := herdr.Install(m.Root, lastingPath())
 		if err != nil {
 			return err
@@ -45,7 +45,7 @@ func lastingPath() string {
 
 func herdrBrowse(e *env) *cobra.Command {
 	c := e.command("browse", "Browse this checkout's cards, read-only; Herdr is not needed", "dipper herdr browse")
-	return workspace(c, func(ctx context.Context, m *project.Memory, o *tui.Options) error {
+	return workspace(c, func(ctx context.Context, m *memory.Memory, o *tui.Options) error {
 		o.ReadOnly = true
 		return ownProject(ctx, m, o)
 	})
@@ -54,7 +54,7 @@ func herdrBrowse(e *env) *cobra.Command {
 func herdrOpen(e *env) *cobra.Command {
 	c := e.command("open", "Open the picker's popup; Herdr runs this for the action", "dipper herdr open")
 	c.Hidden = true
-	return c.do(func(ctx context.Context, _ *project.Memory) error {
+	return c.do(func(ctx context.Context, _ *memory.Memory) error {
 		if err := herdr.Around(os.Getenv).Open(ctx); err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func herdrPick(e *env) *cobra.Command {
 	c := e.command("pick", "Pick cards for the focused pane; Herdr runs this in the popup", "dipper herdr pick")
 	c.Hidden = true
 	// A popup closes with its program, so a folder with no project is told of on the screen.
-	return workspace(c, func(ctx context.Context, m *project.Memory, o *tui.Options) error {
+	return workspace(c, func(ctx context.Context, m *memory.Memory, o *tui.Options) error {
 		host := herdr.Around(os.Getenv)
 		if err := host.Check(); err != nil {
 			return err

@@ -14,9 +14,9 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/internal/outside/jev"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/gate"
 	"github.com/dipper/dipper/internal/ui/hook"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
 	"github.com/dipper/dipper/skills"
 )
@@ -52,7 +52,7 @@ why: letting go never means done.`,
 	c.text(&req.Run, "run", "a `COMMAND` that must exit 0, at the top of the checkout; it needs no project")
 	c.Flags().IntVar(&req.MaxBlocks, "max-blocks", gate.MaxBlocks, "let go after `N` blocks in all")
 	c.timeout(&timeout, "give up after this `DURATION`; keep it below the harness's own (default "+text.Span(timeout)+")")
-	return c.hook(harness.Stop, func(ctx context.Context, m project.Memory, from harness.Name, stdin io.Reader) hook.Reply {
+	return c.hook(harness.Stop, func(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Reader) hook.Reply {
 		if req.MaxBlocks < 0 {
 			return hook.Failure(harness.Stop, c.misuse("--max-blocks cannot be negative"))
 		}
@@ -64,7 +64,7 @@ why: letting go never means done.`,
 
 // hook finishes a command that a harness runs. Harnesses take the usual exit
 // codes for blocks, so here even bad usage is a notice and exit 0.
-func (c *command) hook(h harness.Hook, answer func(context.Context, project.Memory, harness.Name, io.Reader) hook.Reply) *cobra.Command {
+func (c *command) hook(h harness.Hook, answer func(context.Context, memory.Memory, harness.Name, io.Reader) hook.Reply) *cobra.Command {
 	e := c.env
 	var from harness.Name
 	choose(c, &from, "harness", "the `HARNESS` whose form to answer in")
@@ -81,7 +81,8 @@ func (c *command) hook(h harness.Hook, answer func(context.Context, project.Memo
 		}
 		var known harness.Name
 		if from != "" {
-			if known, err = text.Choose("--harness", string(from), harness.All()...); err != nil {
+			known, err = text.Choose("--harness", string(from), harness.All()...)
+			if err != nil {
 				return fail(err)
 			}
 		}
@@ -107,7 +108,8 @@ func (e *env) reply(r hook.Reply, classic bool) error {
 	}
 	p := e.printer(e.stderr)
 	p.body(cmp.Or(r.Block, r.Notice))
-	if _ = p.flush(); r.Block != "" {
+	_ = p.flush()
+	if r.Block != "" {
 		return exitCode(2)
 	}
 	return nil

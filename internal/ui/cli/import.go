@@ -11,7 +11,6 @@ import (
 
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/importers"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/memory"
 )
 
@@ -28,7 +27,7 @@ source is updated, and what you changed here is kept.`,
 	c.Flags().BoolVar(&req.DryRun, "dry-run", false, "report what would happen, and write nothing")
 	c.Flags().BoolVar(&req.SkipBad, "skip-bad", false, "import the rest if some records cannot be parsed")
 	c.ValidArgsFunction = nil // Complete to files.
-	return run(c, &req, func(ctx context.Context, m *project.Memory, req memory.ImportRequest) (memory.Imported, error) {
+	return run(c, &req, func(ctx context.Context, m *memory.Memory, req memory.ImportRequest) (memory.Imported, error) {
 		if isTerminal(e.stderr) && os.Getenv("TERM") != "dumb" {
 			bar := &progressBar{out: e.stderr}
 			defer bar.erase()

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/journey"
 	"github.com/dipper/dipper/internal/rules/session"
 )
@@ -48,7 +47,7 @@ func listJourney(e *env) *cobra.Command {
 	c.text(&req.Card, "card", "only what belongs to this `CARD`")
 	c.Flags().BoolVar(&req.NewestFirst, "newest-first", false, "start with the latest")
 	return run(c, &req, freshness.ShowJourney, func(p *printer, r freshness.Journey) {
-		table(p, r.Entries, func(e project.JourneyEntry) []span {
+		table(p, r.Entries, func(e freshness.JourneyEntry) []span {
 			said := text.Line(e.Said(), 1000)
 			for _, c := range e.Conflicts {
 				said += " | conflict in " + c.Field + ": " + session.Sides(c)

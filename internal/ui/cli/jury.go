@@ -6,9 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/juryview"
 	juryrules "github.com/dipper/dipper/internal/rules/jury"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/stars/jury"
 )
 
@@ -54,15 +53,15 @@ func juryShow(e *env) *cobra.Command {
 	var req jury.ShowRequest
 	c := e.command("show RUN", "Print a card for each decision, and then the full replies", "dipper jury show 5d41402a").args(&req.Run)
 	question := c.Flags().Bool("question", false, "print only the question, as the jurors got it")
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		r, err := jury.Show(ctx, m, req)
 		switch {
 		case err != nil:
 			return err
 		case !*question:
-			return show(e, r, func(p *printer, r juryview.Run) { p.body(r.Cards()) })
+			return show(e, r, func(p *printer, r jury.Run) { p.body(r.Cards()) })
 		}
-		return show(e, r, func(p *printer, r juryview.Run) { p.exactly(r.Question) })
+		return show(e, r, func(p *printer, r jury.Run) { p.exactly(r.Question) })
 	})
 }
 
@@ -91,7 +90,7 @@ func juryList(e *env) *cobra.Command {
 }
 
 // decision takes the run from the first argument, and adds --label.
-func (c *command) decision(t *jury.Target, author *project.Authored) *command {
+func (c *command) decision(t *jury.Target, author *memory.Authored) *command {
 	c.text(&t.Label, "label", "the decision's `LABEL`, if the run has several")
 	return c.args(&t.Run).writes(author)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/dipper/dipper/internal/base/disk"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/input"
-	"github.com/dipper/dipper/internal/project"
 	juryrules "github.com/dipper/dipper/internal/rules/jury"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/stars/jury"
 )
 
@@ -57,7 +57,7 @@ func writeOutput(path, content string, inputs ...string) error {
 	existing, err := os.Stat(path)
 	for _, name := range inputs {
 		if in, inErr := os.Stat(name); err == nil && inErr == nil && os.SameFile(existing, in) {
-			return fault.Usage("usage", "the output would overwrite the input %s", name).WithHint("pass -o with another file")
+			return fault.Usage(fault.CodeUsage, "the output would overwrite the input %s", name).WithHint("pass -o with another file")
 		}
 	}
 	switch {
@@ -70,7 +70,7 @@ func writeOutput(path, content string, inputs ...string) error {
 		}
 	}
 	if err != nil {
-		return fault.Usage("unwritable-output", "cannot write %s: %w", path, err).WithHint("pass -o with a file in a folder that you can write to")
+		return fault.Usage(fault.CodeUnwritableOutput, "cannot write %s: %w", path, err).WithHint("pass -o with a file in a folder that you can write to")
 	}
 	return nil
 }
@@ -96,7 +96,7 @@ func juryBrief(e *env) *cobra.Command {
 "jury run" does this by itself; brief, record and verify are for a reader that
 you ask in some other way. They need no linked project.`, "dipper jury brief question.md --label Q1 --label Q2 -o prompt.md")
 	output := c.labelled(&req, &file, "write the prompt to this `FILE`, not to standard output")
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		r, err := jury.Brief(ctx, m, req)
 		if err != nil {
 			return err
@@ -125,8 +125,9 @@ are equal or a file failed; an existing record is then left as it was.`,
 	c.text(&req.AuthorFamily, "author-family", "the `FAMILY` of the model that wrote the question")
 	c.text(&req.ReaderFamily, "reader-family", "the `FAMILY` of the model that read it")
 	c.text(&reply, "reply", "the `FILE` with the reader's untouched answer, or - for standard input")
-	return c.needs("author-family", "reader-family", "reply", "output").do(func(ctx context.Context, m *project.Memory) (err error) {
-		if req.Reply, err = readExact(e, reply, "an answer"); err != nil {
+	return c.needs("author-family", "reader-family", "reply", "output").do(func(ctx context.Context, m *memory.Memory) (err error) {
+		req.Reply, err = readExact(e, reply, "an answer")
+		if err != nil {
 			return err
 		}
 		r, err := jury.RecordRead(ctx, m, req)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/memory"
 )
 
@@ -65,7 +64,7 @@ func libraryShow(e *env) *cobra.Command {
 }
 
 func libraryList(e *env) *cobra.Command {
-	var req project.Paging
+	var req memory.Paging
 	c := e.command("list", "List the documents", "dipper library list").paging(&req)
 	return run(c, &req, memory.ListDocuments, func(p *printer, r memory.DocumentList) {
 		table(p, r.Documents, func(d memory.DocumentSummary) []span {

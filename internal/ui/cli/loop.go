@@ -25,7 +25,8 @@ come 20 a page; give - for the card to turn the page without naming one.`,
 	c.Flags().IntVar(&req.Offset, "offset", 0, "skip the first `N` unfinished cards")
 	c.then(func(args []string) (err error) {
 		if len(args) == 2 {
-			if req.Offset, err = strconv.Atoi(args[1]); err != nil {
+			req.Offset, err = strconv.Atoi(args[1])
+			if err != nil {
 				return c.misuse("OFFSET must be a whole number")
 			}
 		}

@@ -39,7 +39,7 @@ func Main() int {
 		return int(code)
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
-		err = fault.Environment("interrupted", "interrupted").WithHint("run the command again; a write is stored whole or not at all")
+		err = fault.Environment(fault.CodeInterrupted, "interrupted").WithHint("run the command again; a write is stored whole or not at all")
 	}
 	// Parsing may have failed before it reached --json.
 	if end := slices.Index(append(args, "--"), "--"); slices.Contains(args[:end], "--json") {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/base/proc"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/webmap"
+	"github.com/dipper/dipper/memory"
 )
 
 // servedMap is what `dipper map` prints before it serves.
@@ -33,7 +33,7 @@ interrupted. Whoever has the address can read the project's memory.`, "dipper ma
 	c.Flags().BoolVar(&o.Watch, "watch", false, "update an open page when the records change")
 	c.Flags().IntVar(&o.Port, "port", 0, "serve on port `N` of 127.0.0.1, not on any free one")
 	c.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
-	return []*cobra.Command{c.do(func(ctx context.Context, mem *project.Memory) error {
+	return []*cobra.Command{c.do(func(ctx context.Context, mem *memory.Memory) error {
 		server, err := webmap.Listen(ctx, mem, o)
 		if err != nil {
 			return err

@@ -27,9 +27,9 @@ func needVerb(cmd *cobra.Command, args []string) error {
 		if meant := commandMeant(cmd, word); meant != nil {
 			return misuse(meant, "unknown command %q; did you mean `%s`?", word, meant.CommandPath())
 		}
-		return fault.Usage("usage", "unknown command %q; %s", word, text.Suggest(word, verbs)).WithHint("%s", hint)
+		return fault.Usage(fault.CodeUsage, "unknown command %q; %s", word, text.Suggest(word, verbs)).WithHint("%s", hint)
 	case asJSON || cmd.HasParent():
-		return fault.Usage("usage", "`%s` needs one of %s", cmd.CommandPath(), strings.Join(verbs, ", ")).WithHint("%s", hint)
+		return fault.Usage(fault.CodeUsage, "`%s` needs one of %s", cmd.CommandPath(), strings.Join(verbs, ", ")).WithHint("%s", hint)
 	}
 	return cmd.Help()
 }
@@ -94,7 +94,8 @@ func flagError(cmd *cobra.Command, err error) error {
 	if !ok {
 		return misuse(cmd, "%w", err)
 	}
-	said, name := text.Clip(err.Error(), 80), unknown.GetSpecifiedName()
+	said := text.Clip(err.Error(), 80)
+	name := unknown.GetSpecifiedName()
 	if advice := flagMeant(cmd, name); advice != "" {
 		return misuse(cmd, "%s; %s", said, advice)
 	}
@@ -108,7 +109,8 @@ func flagError(cmd *cobra.Command, err error) error {
 }
 
 func badValue(cmd *cobra.Command, invalid *pflag.InvalidValueError) error {
-	flag, why := invalid.GetFlag(), invalid.Unwrap().Error()
+	flag := invalid.GetFlag()
+	why := invalid.Unwrap().Error()
 	switch {
 	case errors.Is(invalid, errTwice):
 		return misuse(cmd, "--%s %s", flag.Name, why)

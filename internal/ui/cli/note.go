@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -40,7 +39,7 @@ func noteList(e *env) *cobra.Command {
 	c.text(&req.Card, "card", "only the notes of this `CARD`")
 	c.Flags().BoolVar(&req.All, "all", false, "list superseded and retracted notes too")
 	return run(c, &req, memory.ListNotes, func(p *printer, r memory.NoteList) {
-		table(p, r.Notes, func(n project.Note) []span { return p.noteRow(n, true) })
+		table(p, r.Notes, func(n memory.Note) []span { return p.noteRow(n, true) })
 		p.more(len(r.Notes), r.Paged, "No notes match.")
 	})
 }
@@ -72,10 +71,10 @@ func noteRetract(e *env) *cobra.Command {
 }
 
 func (p *printer) noteChanged(r memory.NoteResult) {
-	table(p, []project.Note{r.Note}, func(n project.Note) []span { return p.noteRow(n, true) })
+	table(p, []memory.Note{r.Note}, func(n memory.Note) []span { return p.noteRow(n, true) })
 }
 
-func (p *printer) noteRow(n project.Note, withCard bool) []span {
+func (p *printer) noteRow(n memory.Note, withCard bool) []span {
 	said := text.Line(n.Text, 300)
 	if len(n.Answers) > 0 {
 		last := n.Answers[len(n.Answers)-1]
@@ -83,7 +82,8 @@ func (p *printer) noteRow(n project.Note, withCard bool) []span {
 	}
 	owner, state := "", ""
 	if withCard {
-		if owner = "project"; n.Card != nil {
+		owner = "project"
+		if n.Card != nil {
 			owner = card.Callsign(*n.Card)
 		}
 	}

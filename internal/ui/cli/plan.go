@@ -9,9 +9,8 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/plan"
 	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/memory"
 )
 
 func planCommands(e *env) []*cobra.Command {
@@ -51,15 +50,15 @@ func trancheShow(e *env) *cobra.Command {
 
 func (p *printer) tranche(t cards.TrancheDetail) {
 	p.line("%s %s", p.bold(t.Title), p.dim(fmt.Sprintf("%.8s · %d of %d done", t.ID, t.Done, t.Total)))
-	table(p, t.Cards, func(c project.Card) []span { return append([]span{p.dim(c.Key)}, p.cardRow(c.CardSummary)...) })
-	p.more(len(t.Cards), project.Paged{Total: t.Total, Offset: t.Offset}, "All its cards are retired.")
+	table(p, t.Cards, func(c cards.Card) []span { return append([]span{p.dim(c.Key)}, p.cardRow(c.CardSummary)...) })
+	p.more(len(t.Cards), memory.Paged{Total: t.Total, Offset: t.Offset}, "All its cards are retired.")
 	for _, group := range t.Parallel {
 		p.field("Can run in parallel, as their paths do not overlap", text.Clip(card.Callsigns(group), 400))
 	}
 }
 
 func trancheList(e *env) *cobra.Command {
-	var req project.Paging
+	var req memory.Paging
 	c := e.command("list", "List tranches, newest first", "dipper tranche list").paging(&req)
 	return run(c, &req, cards.ListTranches, func(p *printer, r cards.TrancheList) {
 		table(p, r.Tranches, func(t cards.Tranche) []span {
@@ -70,14 +69,14 @@ func trancheList(e *env) *cobra.Command {
 }
 
 func queueShow(e *env) *cobra.Command {
-	var req project.Paging
+	var req memory.Paging
 	c := e.command("show", "Show the unfinished cards of the queue; ready lists follow this order", "dipper queue show").paging(&req)
 	return run(c, &req, cards.ShowQueue, (*printer).queue)
 }
 
 func (p *printer) queue(q cards.Queue) {
 	place := q.Offset
-	table(p, q.Cards, func(c project.CardSummary) []span {
+	table(p, q.Cards, func(c cards.CardSummary) []span {
 		place++
 		return append([]span{plain(fmt.Sprintf("%d.", place))}, p.cardRow(c)...)
 	})
@@ -85,7 +84,7 @@ func (p *printer) queue(q cards.Queue) {
 	p.conflicts(q.Conflicts)
 }
 
-func queueChange(e *env, verb, help string, call func(context.Context, *project.Memory, cards.QueueRequest) (cards.QueueResult, error)) *cobra.Command {
+func queueChange(e *env, verb, help string, call func(context.Context, *memory.Memory, cards.QueueRequest) (cards.QueueResult, error)) *cobra.Command {
 	var req cards.QueueRequest
 	c := e.command(verb+" CARD...", help, "dipper queue "+verb+" vega-3k7q mira-8f2c").then(func(args []string) error {
 		req.Cards = args
@@ -96,13 +95,13 @@ func queueChange(e *env, verb, help string, call func(context.Context, *project.
 }
 
 func queueHistory(e *env) *cobra.Command {
-	var req project.Paging
+	var req memory.Paging
 	c := e.command("history", "List the changes to the queue", "dipper queue history").paging(&req)
 	return run(c, &req, cards.QueueHistory, (*printer).history)
 }
 
 func apply(e *env) *cobra.Command {
-	var req plan.Manifest
+	var req memory.Manifest
 	c := e.command("apply FILE", `Change what a manifest mentions, and nothing else
 
 A card whose id is known is edited; any other is created. The manifest's

@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
+	"github.com/dipper/dipper/memory"
 )
 
 func prepare(e *env) *cobra.Command {
-	var req project.CardRequest
+	var req cards.CardRequest
 	c := e.command("prepare CARD", `Write a card's context packet, or check that it still holds
 
 A packet is a file of at most 32,768 bytes, outside the checkout: the card's whole
@@ -19,7 +20,7 @@ contract, then as much of its context as fits. --check writes nothing, and exits
 with 1 unless the packet is fresh.`,
 		"dipper prepare vega-3k7q", "dipper prepare vega-3k7q --check").args(&req.Card)
 	check := c.Flags().Bool("check", false, "say whether the packet is fresh, and what changed")
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		if *check {
 			result, err := freshness.CheckPacket(ctx, m, req)
 			if err != nil {

@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 )
 
 // A printer writes for a reader. All that it is given is made safe to show,
@@ -71,7 +71,8 @@ func (p *printer) line(format string, args ...any) {
 	for i, arg := range args {
 		_, styled := arg.(span)
 		_, prints := arg.(fmt.Stringer)
-		if safe[i] = arg; !styled && (prints || reflect.ValueOf(arg).Kind() == reflect.String) {
+		safe[i] = arg
+		if !styled && (prints || reflect.ValueOf(arg).Kind() == reflect.String) {
 			safe[i] = text.Hang(fmt.Sprint(arg))
 		}
 	}
@@ -141,7 +142,7 @@ func table[T any](p *printer, list []T, row func(T) []span) {
 }
 
 // more ends a list: it says what was left out, or that there is nothing.
-func (p *printer) more(shown int, of project.Paged, none string) {
+func (p *printer) more(shown int, of memory.Paged, none string) {
 	switch end := of.Offset + shown; {
 	case of.Total == 0:
 		p.line("%s", p.dim(none))

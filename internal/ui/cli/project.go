@@ -4,8 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/plan"
 	"github.com/dipper/dipper/memory"
 )
 
@@ -32,10 +30,10 @@ All of its worktrees share the link.`,
 		case empty:
 			return c.misuse("--empty and --from exclude each other")
 		}
-		req.Manifest = &plan.Manifest{}
+		req.Manifest = &memory.Manifest{}
 		return decodeFile(e, manifest, req.Manifest)
 	})
-	return run(c, &req, memory.Init, func(p *printer, r project.About) {
+	return run(c, &req, memory.Init, func(p *printer, r memory.Project) {
 		p.line("Created %s with %s, and linked this checkout.", p.bold(r.Name), text.Count(r.Cards, "card"))
 		p.field("Project", r.ProjectID)
 		p.field("Store", r.Store)
@@ -50,7 +48,7 @@ All of its worktrees share the link.`,
 func link(e *env) *cobra.Command {
 	var req memory.LinkRequest
 	c := e.command("link PROJECT_ID", "Link this checkout to a project on this machine", "dipper link 0b7e6a52").args(&req.ProjectID)
-	return run(c, &req, memory.Link, func(p *printer, r project.About) {
+	return run(c, &req, memory.Link, func(p *printer, r memory.Project) {
 		p.line("This checkout is linked to %s (%s).", p.bold(r.Name), r.ProjectID)
 	})
 }
@@ -67,10 +65,10 @@ func unlink(e *env) *cobra.Command {
 }
 
 func projectList(e *env) *cobra.Command {
-	var req project.Paging
+	var req memory.Paging
 	c := e.command("list", "List the projects under the root", "dipper project list").paging(&req)
 	return run(c, &req, memory.ListProjects, func(p *printer, r memory.ProjectList) {
-		table(p, r.Projects, func(project project.About) []span {
+		table(p, r.Projects, func(project memory.Project) []span {
 			remark := p.red(project.Problem)
 			if project.Linked && project.Problem == "" {
 				remark = p.green("this checkout")

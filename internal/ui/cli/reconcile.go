@@ -9,9 +9,9 @@ import (
 
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/journey"
+	"github.com/dipper/dipper/memory"
 )
 
 func reconcile(e *env) *cobra.Command {
@@ -74,7 +74,7 @@ func difference[T any](p *printer, r freshness.Reconciliation, key, title, mend 
 	}
 	p.heading(fmt.Sprintf("%s (%d)", title, r.Totals[key]))
 	table(p, list, row)
-	p.more(len(list), project.Paged{Total: r.Totals[key], Offset: r.Offset}, "")
+	p.more(len(list), memory.Paged{Total: r.Totals[key], Offset: r.Offset}, "")
 	p.field("Mend", mend)
 }
 

@@ -5,14 +5,13 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/memory"
 )
 
 func searchCommands(e *env) []*cobra.Command { return []*cobra.Command{search(e), inbox(e)} }
 
 func search(e *env) *cobra.Command {
-	var req project.SearchRequest
+	var req memory.SearchRequest
 	c := e.command("search QUERY...", `Search cards, notes, handoffs and documents, finished ones included
 
 All the words must occur. Double quotes make a phrase; nothing else is syntax, so
@@ -36,7 +35,7 @@ not matter. "dipper read REF" gives the whole of a result.`,
 }
 
 func inbox(e *env) *cobra.Command {
-	var req project.Paging
+	var req memory.Paging
 	c := e.command("inbox", "List what waits on a person: questions, conflicts, untrusted commands, work to accept", "dipper inbox").paging(&req)
 	return run(c, &req, cards.ShowInbox, func(p *printer, r cards.Inbox) {
 		for _, item := range r.Items {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/skills"
 )
 
@@ -19,7 +19,7 @@ Claude Code reads ~/.claude/skills. Codex, Gemini CLI, OpenCode and Cursor read
 }
 
 func skillsList(e *env) *cobra.Command {
-	var req project.Paging
+	var req memory.Paging
 	c := e.command("list", "List the skills", "dipper skills list").paging(&req)
 	return run(c, &req, skills.List, func(p *printer, r skills.SkillList) {
 		table(p, r.Skills, func(s skills.Skill) []span {

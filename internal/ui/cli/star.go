@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/star"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/stars"
 )
 
@@ -113,7 +113,7 @@ func starCheck(e *env) *cobra.Command {
 const noStars = "There are no stars. `dipper star example` prints one to start from."
 
 func starList(e *env) *cobra.Command {
-	var req project.Paging
+	var req memory.Paging
 	c := e.command("list", "List the stars, each with its last verdict", "dipper star list").paging(&req)
 	return run(c, &req, stars.List, (*printer).starList)
 }
@@ -125,7 +125,7 @@ func starShow(e *env) *cobra.Command {
 		"dipper star show rate-limit", "dipper star show rate-limit --raw").star(&req.Name)
 	c.text(&req.Revision, "revision", "show it as it was at this `REVISION`")
 	c.Flags().BoolVar(&raw, "raw", false, "print only its file, to edit and save again")
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		s, err := stars.Show(ctx, m, req)
 		switch {
 		case err != nil:
@@ -141,8 +141,8 @@ func starHistory(e *env) *cobra.Command {
 	var req stars.PageRequest
 	c := e.command("history NAME", "List a star's revisions, evidence and verdicts, oldest first", "dipper star history rate-limit").
 		star(&req.Name).paging(&req.Paging)
-	return run(c, &req, stars.ShowHistory, func(p *printer, h project.History) {
-		table(p, h.Events, func(e project.Event) []span { return []span{p.when(e.Time), plain(e.Actor), plain(e.Summary)} })
+	return run(c, &req, stars.ShowHistory, func(p *printer, h memory.History) {
+		table(p, h.Events, func(e memory.Event) []span { return []span{p.when(e.Time), plain(e.Actor), plain(e.Summary)} })
 		p.more(len(h.Events), h.Paged, "It has no events.")
 	})
 }
@@ -157,7 +157,7 @@ func starRemove(e *env) *cobra.Command {
 
 func starExample(e *env) *cobra.Command {
 	c := e.command("example", "Print a valid star to start from", "dipper star example")
-	return c.do(func(context.Context, *project.Memory) error { return show(e, star.Example(), (*printer).starFile) })
+	return c.do(func(context.Context, *memory.Memory) error { return show(e, star.Example(), (*printer).starFile) })
 }
 
 // starFile prints a star as JSON that a person can edit.
@@ -181,7 +181,7 @@ func starEvidence(e *env) *cobra.Command {
 	c.text(&add.Text, "add", "one line: what you ran, and what it showed")
 	c.number(&add.Requirement, "requirement", "the line is for requirement `N`, counted from 1")
 	from(c, &add)
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		if c.Flags().Changed("add") || c.Flags().Changed("from") {
 			added, err := stars.AddEvidence(ctx, m, add)
 			if err != nil {
@@ -189,7 +189,8 @@ func starEvidence(e *env) *cobra.Command {
 			}
 			return show(e, added, (*printer).starEvidenceAdded)
 		}
-		if list.Name = add.Name; add.Requirement != nil {
+		list.Name = add.Name
+		if add.Requirement != nil {
 			return c.misuse("--requirement goes with --add")
 		}
 		lines, err := stars.ListEvidence(ctx, m, list)

@@ -11,8 +11,8 @@ import (
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/jev"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/star"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/stars"
 )
 
@@ -32,13 +32,14 @@ Exit 2: there is no such star, it is not drivable, or the store cannot be read.`
 	c.Flags().BoolVar(&req.NoJudge, "no-judge", false, "ask no judge, and send nothing to Jev")
 	req.Timeout = stars.GateTimeout
 	c.timeout(&req.Timeout, "end each command after this `DURATION` (default "+text.Span(stars.GateTimeout)+")")
-	return c.do(func(ctx context.Context, m *project.Memory) (err error) {
+	return c.do(func(ctx context.Context, m *memory.Memory) (err error) {
 		switch {
 		case c.Flags().Changed("judge") && strings.TrimSpace(req.Judge) == "":
 			// An unset variable must not send the evidence to Jev instead.
 			return c.misuse("--judge is empty; for no judge, pass --no-judge")
 		case c.Flags().Changed("state"):
-			if req.State, err = readState(e, state); err != nil {
+			req.State, err = readState(e, state)
+			if err != nil {
 				return err
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project/starview"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/star"
 	"github.com/dipper/dipper/stars"
@@ -37,7 +36,7 @@ func (p *printer) itemsBelow(items []string) {
 }
 
 func (p *printer) starList(r stars.StarList) {
-	table(p, r.Stars, func(s starview.View) []span {
+	table(p, r.Stars, func(s stars.View) []span {
 		verdict := p.dim("never gated")
 		switch v := s.Verdict; {
 		case len(s.Conflicts) > 0:
@@ -52,7 +51,7 @@ func (p *printer) starList(r stars.StarList) {
 	p.more(len(r.Stars), r.Paged, noStars)
 }
 
-func (p *printer) star(s starview.View) {
+func (p *printer) star(s stars.View) {
 	p.line("%s  %s", p.cyan(s.Name), p.dim(fmt.Sprintf("revision %s, set by %s %s", s.Revision, s.Updated.Actor, p.ago(s.Updated.Time))))
 	p.field("Goal", s.Goal)
 	p.field("For", s.ForWhom)

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sync"
 )
 
@@ -67,7 +67,7 @@ func disconnect(e *env) *cobra.Command {
 }
 
 func share(e *env) *cobra.Command {
-	var req project.Transfer
+	var req memory.Transfer
 	c := e.command("share", `Upload this project's memory, and keep it in sync from now on
 
 Only this project's events go: no other project, and none of this machine's
@@ -98,7 +98,7 @@ this repository. It never makes a project.`, "dipper attach", "dipper attach 0b7
 }
 
 func syncNow(e *env) *cobra.Command {
-	var req project.Transfer
+	var req memory.Transfer
 	c := e.command("sync", `Fetch, merge and push now
 
 A shared project syncs by itself, so this is for when you want to be sure. It
@@ -114,10 +114,10 @@ never stops on a conflict. It exits 4 if the remote could not be brought in step
 }
 
 // runTransfer is run for a command that may keep the user waiting on the network.
-func runTransfer[Q, R any](c *command, req *Q, t *project.Transfer, call func(context.Context, *project.Memory, Q) (R, error), render func(*printer, R)) *cobra.Command {
+func runTransfer[Q, R any](c *command, req *Q, t *memory.Transfer, call func(context.Context, *memory.Memory, Q) (R, error), render func(*printer, R)) *cobra.Command {
 	var timeout time.Duration
 	c.timeout(&timeout, "give up after this `DURATION`, such as 30s (default: when the remote falls silent)")
-	return run(c, req, func(ctx context.Context, m *project.Memory, _ Q) (R, error) {
+	return run(c, req, func(ctx context.Context, m *memory.Memory, _ Q) (R, error) {
 		if timeout > 0 {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, timeout)
@@ -149,7 +149,7 @@ func (p *printer) synced(r sync.Synced) {
 	p.syncNotices(r.Notices)
 }
 
-func (p *printer) syncNotices(notices []project.SyncNotice) {
+func (p *printer) syncNotices(notices []sync.Notice) {
 	for _, n := range notices {
 		p.line("%s %s", p.yellow("Noticed "+p.ago(n.Time)+":"), n.Message)
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/exporters"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/schema"
 	"github.com/dipper/dipper/memory"
 )
@@ -28,7 +27,7 @@ The default format is the backup: every event, as JSON Lines, which
 		"dipper export -o memory.jsonl", "dipper export --format markdown -o ../memory", "dipper export --format beads > issues.jsonl")
 	choose(c, &req.Format, "format", "the `FORMAT`, the first by default")
 	c.Flags().StringVarP(&req.Output, "output", "o", "", "write to this `PATH`, not to standard output")
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		result, err := memory.Export(ctx, m, req)
 		if err != nil {
 			return err
@@ -64,7 +63,7 @@ Without a NAME, it lists the inputs and the commands that read them.`,
 		}
 		return names, cobra.ShellCompDirectiveNoFileComp
 	}
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		if req.Name == "" && !example {
 			return show(e, inputList{schema.Inputs(), len(schema.Inputs())}, (*printer).inputs)
 		}
@@ -74,7 +73,8 @@ Without a NAME, it lists the inputs and the commands that read them.`,
 		}
 		whole := in.Example
 		if !example {
-			if whole, err = json.Marshal(in); err != nil {
+			whole, err = json.Marshal(in)
+			if err != nil {
 				return fmt.Errorf("encode the schema: %w", err)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 )
 
 func trust(e *env) *cobra.Command {
@@ -23,9 +23,10 @@ is approved here. On a terminal you are asked about each; elsewhere they are
 only listed, unless you pass --all. An approval is for the exact text, in this
 project, on this machine.`, "dipper trust", "dipper trust vega-3k7q --all").args(&req.Name).paging(&req.Paging)
 	c.Flags().BoolVar(&req.All, "all", false, "approve them all without asking")
-	return c.do(func(ctx context.Context, m *project.Memory) (err error) {
+	return c.do(func(ctx context.Context, m *memory.Memory) (err error) {
 		if !req.All && e.interactive() {
-			if req.Commands, err = e.askTrust(ctx, m, req.UntrustedRequest); err != nil {
+			req.Commands, err = e.askTrust(ctx, m, req.UntrustedRequest)
+			if err != nil {
 				return err
 			}
 		}
@@ -52,20 +53,22 @@ project, on this machine.`, "dipper trust", "dipper trust vega-3k7q --all").args
 }
 
 // askTrust shows each waiting command whole, and returns those that the person approves.
-func (e *env) askTrust(ctx context.Context, m *project.Memory, req freshness.UntrustedRequest) ([]string, error) {
+func (e *env) askTrust(ctx context.Context, m *memory.Memory, req freshness.UntrustedRequest) ([]string, error) {
 	waiting, err := freshness.ListUntrusted(ctx, m, req)
 	if err != nil {
 		return nil, err
 	}
 	var approved []string
-	p, in := e.printer(e.stderr), bufio.NewScanner(e.stdin)
+	p := e.printer(e.stderr)
+	in := bufio.NewScanner(e.stdin)
 	for _, s := range waiting.Commands {
 		p.line("\n%s\n  | %s", p.bold(s.Owners()), s.Command)
 		if err := p.flush(); err != nil {
 			return nil, err
 		}
 		answer, err := e.prompt(ctx, in, "Let this run on this machine? [y/N/q]")
-		switch answer = strings.ToLower(answer); {
+		answer = strings.ToLower(answer)
+		switch {
 		case errors.Is(err, io.EOF) || answer == "q" || answer == "quit":
 			return approved, nil
 		case err != nil:

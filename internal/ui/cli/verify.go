@@ -7,10 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/proc"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/prove"
+	"github.com/dipper/dipper/memory"
 )
 
 func verifyCommands(e *env) []*cobra.Command {
@@ -39,7 +40,8 @@ that you report, which never counts as proof.`,
 		case dash == 1 && c.Flags().Changed("from"):
 			return c.misuse("--from runs nothing, so it takes no COMMAND")
 		case dash == 1:
-			if req.Command = proc.Line(args[1:]); strings.TrimSpace(req.Command) == "" {
+			req.Command = proc.Line(args[1:])
+			if strings.TrimSpace(req.Command) == "" {
 				return c.misuse("COMMAND is missing after --")
 			}
 		}
@@ -48,7 +50,7 @@ that you report, which never counts as proof.`,
 		}
 		return nil
 	})
-	return c.do(func(ctx context.Context, m *project.Memory) error {
+	return c.do(func(ctx context.Context, m *memory.Memory) error {
 		if c.Flags().Changed("from") {
 			report.AllowSecret = req.AllowSecret
 			result, err := freshness.ReportEvidence(ctx, m, report)
@@ -66,7 +68,7 @@ that you report, which never counts as proof.`,
 }
 
 // running adds what a command needs that may run a card's checks.
-func (c *command) running(r *prove.Running) *command {
+func (c *command) running(r *cards.Running) *command {
 	c.timeout(&r.Timeout, "end a check after this `DURATION`, such as 90s (default 30m)")
 	return c.then(func([]string) error {
 		r.Checking = os.Getenv(prove.CheckingVariable)
@@ -78,7 +80,7 @@ func (c *command) running(r *prove.Running) *command {
 }
 
 // proving adds the flags of a command that can finish a card.
-func (c *command) proving(g *prove.Proving) *command {
+func (c *command) proving(g *cards.Proving) *command {
 	c.optional(&g.Waive, "waive", "finish without the card's checks, for this `REASON`; the owner sees it for good")
 	return c.running(&g.Running)
 }
@@ -102,6 +104,6 @@ func (p *printer) verified(r freshness.Verified) {
 }
 
 func (p *printer) reported(r freshness.EvidenceResult) {
-	table(p, []project.Evidence{r.Evidence}, func(e project.Evidence) []span { return p.evidenceRow(e, true) })
+	table(p, []freshness.Evidence{r.Evidence}, func(e freshness.Evidence) []span { return p.evidenceRow(e, true) })
 	p.repeated(r.Receipt, "report")
 }

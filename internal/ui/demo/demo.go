@@ -60,7 +60,7 @@ func makeDir(dir string) (string, error) {
 		return os.MkdirTemp("", "dipper-demo-")
 	}
 	if err := os.Mkdir(dir, disk.DirMode); err != nil {
-		return "", fault.Usage("invalid-input", "%w", err).WithHint("give --dir a folder that does not exist yet")
+		return "", fault.Usage(fault.CodeInvalidInput, "%w", err).WithHint("give --dir a folder that does not exist yet")
 	}
 	return filepath.Abs(dir)
 }
@@ -102,7 +102,8 @@ func (s *stage) exec(wantExit int, stdin, program string, args ...string) string
 		return ""
 	}
 	cmd := exec.CommandContext(s.ctx, program, args...)
-	cmd.Dir, cmd.Stdin = s.at, strings.NewReader(stdin)
+	cmd.Dir = s.at
+	cmd.Stdin = strings.NewReader(stdin)
 	cmd.Env = slices.DeleteFunc(gitcmd.Environ(), func(kv string) bool {
 		return slices.ContainsFunc([]string{"DIPPER_", "CLAUDE", "CODEX_", "GEMINI_", "GIT_", "TYPESAFE_"}, func(prefix string) bool {
 			return strings.HasPrefix(kv, prefix)
@@ -145,7 +146,8 @@ func (s *stage) show(wantExit int, stdin string, args ...string) {
 		command += " " + quote(arg)
 	}
 	step := Step{s.caption, s.actor, command, out}
-	s.tour.Steps, s.caption = append(s.tour.Steps, step), ""
+	s.tour.Steps = append(s.tour.Steps, step)
+	s.caption = ""
 	s.watch(step)
 }
 

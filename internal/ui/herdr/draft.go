@@ -25,7 +25,7 @@ func (p pane) folder() string { return cmp.Or(p.Foreground, p.Dir) }
 
 func (h Host) look(ctx context.Context) (pane, error) {
 	if h.pane == "" || strings.HasPrefix(h.pane, "-") {
-		return pane{}, fault.No("no-pane", "no pane had the focus").WithHint("open the picker from the agent's pane")
+		return pane{}, fault.No(fault.CodeNoPane, "no pane had the focus").WithHint("open the picker from the agent's pane")
 	}
 	out, err := h.run(ctx, "pane", "get", h.pane)
 	if err != nil {
@@ -59,7 +59,7 @@ func (d Draft) Look(ctx context.Context) (string, error) {
 		return "", err
 	}
 	no := func(hint, format string, args ...any) (string, error) {
-		return "", fault.No("not-idle", format, args...).WithHint("nothing was inserted; %s", hint)
+		return "", fault.No(fault.CodeNotIdle, format, args...).WithHint("nothing was inserted; %s", hint)
 	}
 	agent := map[string]string{"claude": "Claude Code", "codex": "Codex"}[now.Agent]
 	switch {

@@ -58,7 +58,7 @@ func (h Host) Check() error {
 	if h.inPlugin {
 		return nil
 	}
-	return fault.Usage("not-in-herdr", "this command is for Herdr to run").
+	return fault.Usage(fault.CodeNotInHerdr, "this command is for Herdr to run").
 		WithHint("run `herdr plugin link \"$(dipper herdr path)\"`, then `herdr plugin action invoke %s.open`", pluginID)
 }
 
@@ -85,13 +85,13 @@ type reply struct {
 
 func (r reply) refusal() error {
 	if r.Error.Code == "ui_busy" {
-		return fault.Conflict("herdr-busy", "Herdr has another dialog open").WithHint("close it, then try again")
+		return fault.Conflict(fault.CodeHerdrBusy, "Herdr has another dialog open").WithHint("close it, then try again")
 	}
 	return trouble("Herdr refused: %s", text.Line(cmp.Or(r.Error.Message, r.Error.Code), 300))
 }
 
 func trouble(format string, args ...any) error {
-	return fault.Environment("herdr-failed", format, args...).WithHint("see `herdr plugin log list --plugin %s`", pluginID)
+	return fault.Environment(fault.CodeHerdrFailed, format, args...).WithHint("see `herdr plugin log list --plugin %s`", pluginID)
 }
 
 // run calls Herdr's command line, and returns what it printed.
@@ -140,5 +140,5 @@ func (h Host) paste(ctx context.Context, s string) error {
 	case err == nil:
 		return nil
 	}
-	return fault.Environment("herdr-failed", "Herdr did not confirm the paste: %w", err).WithHint("look at the agent's draft before you try again")
+	return fault.Environment(fault.CodeHerdrFailed, "Herdr did not confirm the paste: %w", err).WithHint("look at the agent's draft before you try again")
 }

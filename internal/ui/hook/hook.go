@@ -17,7 +17,7 @@ import (
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/harness"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
 )
 
@@ -35,7 +35,7 @@ type payload struct {
 const inputPatience = 10 * time.Second
 
 // read reads a harness's input, and moves a to the folder that it names.
-func read(ctx context.Context, m *project.Memory, stdin io.Reader) (payload, error) {
+func read(ctx context.Context, m *memory.Memory, stdin io.Reader) (payload, error) {
 	type outcome struct {
 		data []byte
 		err  error
@@ -72,7 +72,7 @@ func read(ctx context.Context, m *project.Memory, stdin io.Reader) (payload, err
 }
 
 // Start answers the start of a conversation with the project's brief.
-func Start(ctx context.Context, m project.Memory, from harness.Name, stdin io.Reader) Reply {
+func Start(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Reader) Reply {
 	return guard(ctx, harness.Start, harness.Start.Deadline(), func(ctx context.Context) (Reply, error) {
 		_, _ = read(ctx, &m, stdin) // Without it, the working folder serves.
 		brief, err := sessions.StartHook(ctx, &m, from)
@@ -82,10 +82,12 @@ func Start(ctx context.Context, m project.Memory, from harness.Name, stdin io.Re
 
 // Stop answers an agent that wants to stop. It fills in req from stdin, and
 // gives the checks until timeout.
-func Stop(ctx context.Context, m project.Memory, req sessions.StopRequest, timeout time.Duration, stdin io.Reader) Reply {
+func Stop(ctx context.Context, m memory.Memory, req sessions.StopRequest, timeout time.Duration, stdin io.Reader) Reply {
 	return guard(ctx, harness.Stop, timeout, func(ctx context.Context) (Reply, error) {
 		p, err := read(ctx, &m, stdin)
-		req.Conversation, req.BackgroundTasks, req.Unreadable = cmp.Or(p.SessionID, p.ConversationID), len(p.BackgroundTasks), err
+		req.Conversation = cmp.Or(p.SessionID, p.ConversationID)
+		req.BackgroundTasks = len(p.BackgroundTasks)
+		req.Unreadable = err
 		ruling, err := sessions.StopHook(ctx, &m, req)
 		return Reply{Block: ruling.Reason, Notice: ruling.Notice}, err
 	})

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/outside/harness"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 )
 
 func TestAPanicLetsTheAgentGo(t *testing.T) {
@@ -21,7 +21,8 @@ func TestAPanicLetsTheAgentGo(t *testing.T) {
 
 func TestWorkThatIgnoresItsDeadlineIsLeftBehind(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		release, started := make(chan struct{}), time.Now()
+		release := make(chan struct{})
+		started := time.Now()
 		defer close(release)
 		reply := guard(t.Context(), harness.Stop, harness.Stop.Deadline(), func(context.Context) (Reply, error) {
 			<-release
@@ -37,7 +38,7 @@ func TestInputThatNeverEndsIsBadInput(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stdin, open := io.Pipe()
 		defer open.Close()
-		if _, err := read(t.Context(), &project.Memory{}, stdin); err == nil {
+		if _, err := read(t.Context(), &memory.Memory{}, stdin); err == nil {
 			t.Error("no error")
 		}
 	})

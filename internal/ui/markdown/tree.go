@@ -127,7 +127,8 @@ func tableElement(rows [][]string) Element {
 			}
 			tr.Children = append(tr.Children, cell)
 		}
-		table.Children, tag = append(table.Children, tr), "td"
+		table.Children = append(table.Children, tr)
+		tag = "td"
 	}
 	return table
 }

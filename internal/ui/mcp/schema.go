@@ -22,7 +22,8 @@ func schemaOf[Q any](keys string) *jsonschema.Schema {
 		if whole.Properties[key] == nil {
 			panic(fmt.Sprintf("%s has no key %q", reflect.TypeFor[Q](), key))
 		}
-		s.Properties[key], s.PropertyOrder = plain(whole.Properties[key]), append(s.PropertyOrder, key)
+		s.Properties[key] = plain(whole.Properties[key])
+		s.PropertyOrder = append(s.PropertyOrder, key)
 		if required {
 			s.Required = append(s.Required, key)
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/memory"
 )
 
@@ -22,7 +21,7 @@ const instructions = "Dipper is this project's memory. Call orient first, start 
 	"Where a result names a command such as `dipper read REF` or `dipper card list`, use the tool of that name."
 
 // Serve answers one client on in and out, until it hangs up or ctx ends.
-func Serve(ctx context.Context, m project.Memory, in io.ReadCloser, out io.WriteCloser) error {
+func Serve(ctx context.Context, m memory.Memory, in io.ReadCloser, out io.WriteCloser) error {
 	// A client may relay anyone's text, so the commands that it stores wait for approval.
 	m.Caller.Trusted = false
 	server := sdk.NewServer(&sdk.Implementation{Name: "dipper", Title: "Dipper", Version: memory.ThisBuild().Version},
@@ -37,18 +36,18 @@ func Serve(ctx context.Context, m project.Memory, in io.ReadCloser, out io.Write
 	if err == nil || ctx.Err() != nil || errors.Is(err, io.EOF) {
 		return nil
 	}
-	return fault.Usage("mcp", "the MCP connection broke: %w", err).WithHint("let an MCP client start `dipper mcp`; it reads JSON-RPC, one message a line")
+	return fault.Usage(fault.CodeMcp, "the MCP connection broke: %w", err).WithHint("let an MCP client start `dipper mcp`; it reads JSON-RPC, one message a line")
 }
 
 // A tool is one use case, as a client sees it.
 type tool struct {
 	definition *sdk.Tool
-	answer     func(ctx context.Context, m *project.Memory, arguments []byte) (string, error)
+	answer     func(ctx context.Context, m *memory.Memory, arguments []byte) (string, error)
 }
 
 // serve answers one call. A refusal is a result and no protocol error, so that
 // the model reads its hint.
-func (t tool) serve(ctx context.Context, m project.Memory, call *sdk.CallToolRequest) (result *sdk.CallToolResult) {
+func (t tool) serve(ctx context.Context, m memory.Memory, call *sdk.CallToolRequest) (result *sdk.CallToolResult) {
 	var warnings []string
 	m.Warn = func(message string) { warnings = append(warnings, "warning: "+message) }
 	if client := call.ClientInfo(); client != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/input"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
@@ -47,14 +46,14 @@ func tools() []tool {
 
 // define makes a tool of a use case. Its arguments are the use case's request,
 // decoded as --from decodes it.
-func define[Q, R any](name, description, keys string, call func(context.Context, *project.Memory, Q) (R, error), say func(R) (string, error)) tool {
+func define[Q, R any](name, description, keys string, call func(context.Context, *memory.Memory, Q) (R, error), say func(R) (string, error)) tool {
 	return tool{
 		definition: &sdk.Tool{
 			Name: name, Description: description, InputSchema: schemaOf[Q](keys),
 			// Memory only grows: what an edit replaces stays in history.
 			Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 		},
-		answer: func(ctx context.Context, m *project.Memory, arguments []byte) (string, error) {
+		answer: func(ctx context.Context, m *memory.Memory, arguments []byte) (string, error) {
 			var req Q
 			if err := decode(arguments, &req); err != nil {
 				return "", err
@@ -71,7 +70,7 @@ func define[Q, R any](name, description, keys string, call func(context.Context,
 func decode[Q any](arguments []byte, req *Q) error {
 	switch {
 	case len(arguments) > input.MaxRequest:
-		return fault.Usage("too-large", "the arguments are over the limit of %s for a request", input.Size(input.MaxRequest)).
+		return fault.Usage(fault.CodeTooLarge, "the arguments are over the limit of %s for a request", input.Size(input.MaxRequest)).
 			WithHint("split them into smaller parts")
 	case len(arguments) == 0 || string(arguments) == "null":
 		return nil
@@ -108,21 +107,21 @@ func checked(r freshness.Verified) (string, error) {
 
 // summaries keeps a list bounded; read gives the whole of a card.
 func summaries(list cards.CardList) (string, error) {
-	cards := make([]project.CardSummary, len(list.Cards))
+	summaries := make([]cards.CardSummary, len(list.Cards))
 	for i, c := range list.Cards {
-		cards[i] = c.CardSummary
+		summaries[i] = c.CardSummary
 	}
 	return asJSON(struct {
-		Cards []project.CardSummary `json:"cards"`
-		project.Paged
-	}{cards, list.Paged})
+		Cards []cards.CardSummary `json:"cards"`
+		memory.Paged
+	}{summaries, list.Paged})
 }
 
 // changedCard does not repeat to the caller what it has just written.
 func changedCard(r cards.Result) (string, error) {
 	return asJSON(struct {
-		project.CardSummary
+		cards.CardSummary
 		Revision string `json:"revision"`
-		project.Receipt
+		memory.Receipt
 	}{r.CardSummary, r.Revision, r.Receipt})
 }

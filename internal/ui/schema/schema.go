@@ -14,8 +14,6 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/panel"
-	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/plan"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -64,8 +62,8 @@ func Inputs() []Input {
 	progress := sessions.CheckpointRequest{Summary: "The bucket takes tokens", Next: "Write Refill", DeadEnds: []string{"A ticker per key leaks goroutines"}}
 	report := card.Reported{Command: "go test ./limiter", ExitCode: new(0), Summary: "14 tests pass"}
 	return []Input{
-		inputOf("manifest", "dipper init --from FILE", plan.Manifest{
-			Name: "gateway", Northstar: new("Every client gets its fair share"), Cards: []plan.ManifestCard{{ID: "limit", Patch: c}, {ID: "header", Patch: header}},
+		inputOf("manifest", "dipper init --from FILE", memory.Manifest{
+			Name: "gateway", Northstar: new("Every client gets its fair share"), Cards: []memory.ManifestCard{{ID: "limit", Patch: c}, {ID: "header", Patch: header}},
 		}),
 		inputOf("card", "dipper card create --from FILE", cards.CreateRequest{Patch: c}, "title"),
 		inputOf("edit", "dipper card edit --from FILE", cards.EditRequest{Target: target, Patch: card.Patch{WhyNow: new("The launch is next week")}}),
@@ -100,7 +98,7 @@ type Request struct {
 }
 
 // Describe returns the JSON Schema and an example of an input. It needs no project.
-func Describe(_ context.Context, _ *project.Memory, req Request) (Input, error) {
+func Describe(_ context.Context, _ *memory.Memory, req Request) (Input, error) {
 	all := Inputs()
 	for _, in := range all {
 		if name := text.Squash(in.Name); text.Squash(req.Name) == name || text.Squash(req.Name) == name+"s" {
@@ -111,6 +109,6 @@ func Describe(_ context.Context, _ *project.Memory, req Request) (Input, error) 
 		}
 	}
 	names := lists.Map(all, func(in Input) string { return in.Name })
-	return Input{}, fault.Usage("unknown-input", "there is no input %q; %s", text.Clip(req.Name, 60), text.Suggest(req.Name, names)).
+	return Input{}, fault.Usage(fault.CodeUnknownInput, "there is no input %q; %s", text.Clip(req.Name, 60), text.Suggest(req.Name, names)).
 		WithHint("list them with `dipper schema`")
 }

@@ -3,7 +3,7 @@ package tui
 import (
 	"slices"
 
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
@@ -34,7 +34,7 @@ func (m *model) topics() []topic {
 	waiting = waiting && m.tab == inboxTab
 
 	const writes, reads = true, false
-	with := func(do func(project.Card)) func() { return func() { do(card) } }
+	with := func(do func(cards.Card)) func() { return func() { do(card) } }
 	keys := func(keys ...string) []string { return keys }
 	retire, other := "Retire", boardTab
 	if card.Retired {
@@ -196,7 +196,8 @@ func (m *model) help() {
 			}
 			block = append(block, paint.Join(paint.Between(paint.Space(1), names...).Pad(keysWidth), paint.Plain.Text(a.help)))
 		}
-		blocks, rows = append(blocks, append(block, nil)), rows+len(block)+1
+		blocks = append(blocks, append(block, nil))
+		rows = rows + len(block) + 1
 	}
 	m.open(&sheet{title: "Every action", width: 2*column + 4, body: func(width int) []paint.Line {
 		var left, right []paint.Line

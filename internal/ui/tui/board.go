@@ -3,14 +3,14 @@ package tui
 import (
 	"strings"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
 // A drag is a card that the mouse has picked up.
 type drag struct {
-	card project.Card
+	card cards.Card
 	// from is its column, and over the one that the mouse is in.
 	from, over int
 	areas      [columns]paint.Rect
@@ -85,8 +85,10 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 		if own.W == 0 {
 			continue
 		}
-		lane, l := &m.cards.lanes[column], lookOf(string(statusOf(column)))
-		title, rule := paint.Join(l.ink.Bold(l.title), paint.Muted.Text(" "+figure(lane.Total))), l.ink.Text(strings.Repeat("─", own.W))
+		lane := &m.cards.lanes[column]
+		l := lookOf(string(statusOf(column)))
+		title := paint.Join(l.ink.Bold(l.title), paint.Muted.Text(" "+figure(lane.Total)))
+		rule := l.ink.Text(strings.Repeat("─", own.W))
 		if d := m.cards.drag; d != nil && d.over == column && d.over != d.from {
 			rule = paint.Plain.Bold("Drop here").Pad(own.W).On(paint.Primary)
 		}
@@ -99,7 +101,7 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 			c.PutRight(head.Row(1), paint.Plain.Bold("›"))
 		}
 		m.onWheel(own, func(by int) { m.cards.moveTo(column, lane.cursor+by) })
-		m.drawColumn(c, tiles, column, func(card project.Card) {
+		m.drawColumn(c, tiles, column, func(card cards.Card) {
 			if !m.ReadOnly {
 				m.cards.drag = &drag{card, column, column, areas}
 			}
@@ -108,7 +110,7 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 }
 
 // drawColumn draws the tiles around a column's cursor, and counts those below.
-func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp func(project.Card)) {
+func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp func(cards.Card)) {
 	lane := &m.cards.lanes[column]
 	tile := func(place int) []paint.Line {
 		card, loaded := lane.at(place)
@@ -120,7 +122,8 @@ func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp 
 	lastFrom := func(top int) int {
 		place := top
 		for used := len(tile(top)) + 1; place+1 < lane.Total; place++ {
-			if used += len(tile(place+1)) + 1; used > area.H {
+			used += len(tile(place+1)) + 1
+			if used > area.H {
 				break
 			}
 		}
@@ -138,7 +141,8 @@ func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp 
 			c.Put(rest, paint.Muted.Textf(" ↓ %s more", figure(below)))
 		}
 		_, area = rest.Top(1)
-		if c.Fill(r, paint.Surface); column == m.cards.column && place == lane.cursor {
+		c.Fill(r, paint.Surface)
+		if column == m.cards.column && place == lane.cursor {
 			highlight(c, r)
 		}
 		_, inside := r.Left(1)
@@ -151,7 +155,7 @@ func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp 
 }
 
 // tile lays out a card for the board: its callsign, at most three lines of its title, and its flag.
-func (m *model) tile(card project.Card, width int, selected bool) []paint.Line {
+func (m *model) tile(card cards.Card, width int, selected bool) []paint.Line {
 	const mostLines = 3
 	style := titleStyle(card.CardSummary)
 	if selected {

@@ -9,8 +9,6 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
@@ -19,9 +17,9 @@ import (
 )
 
 // seen names a card as the person saw it, so that a judgement of it is refused if it has changed.
-func seen(c project.Card) cards.Target { return cards.Target{Card: c.ID, ExpectedRevision: c.Revision} }
+func seen(c cards.Card) cards.Target { return cards.Target{Card: c.ID, ExpectedRevision: c.Revision} }
 
-func (m *model) chooseStatus(c project.Card) {
+func (m *model) chooseStatus(c cards.Card) {
 	var options []option
 	for column := range columns {
 		to := statusOf(column)
@@ -31,7 +29,7 @@ func (m *model) chooseStatus(c project.Card) {
 }
 
 // move sets a card's status, after asking for whatever that status needs.
-func (m *model) move(c project.Card, to card.Status) {
+func (m *model) move(c cards.Card, to card.Status) {
 	switch {
 	case to == card.Blocked:
 		m.moveWith(c, to, "", newField("Reason", oneLine, "", "What it is waiting for"))
@@ -44,18 +42,20 @@ func (m *model) move(c project.Card, to card.Status) {
 
 // statusMove takes account as the reason for a status, or for one that finishes
 // the card, as the account of its integration.
-func (m *model) statusMove(c project.Card, to card.Status, account string) move {
+func (m *model) statusMove(c cards.Card, to card.Status, account string) move {
 	what := c.Callsign + " to " + lookOf(string(to)).title
-	return move{c, "Move " + what, "Moved " + what, func(ctx context.Context, proving prove.Proving, author project.Authored) error {
+	return move{c, "Move " + what, "Moved " + what, func(ctx context.Context, proving cards.Proving, author memory.Authored) error {
 		req := cards.StatusRequest{Target: cards.Target{Card: c.ID}, Status: to, Reason: account, Proving: proving, Authored: author}
 		if to.Finishes() {
-			req.Target, req.Reason, req.Integration = seen(c), "", account
+			req.Target = seen(c)
+			req.Reason = ""
+			req.Integration = account
 		}
 		return failure(cards.SetStatus(ctx, m.memory, req))
 	}}
 }
 
-func (m *model) moveWith(c project.Card, to card.Status, intro string, account *field) {
+func (m *model) moveWith(c cards.Card, to card.Status, intro string, account *field) {
 	m.open(&form{
 		title: m.statusMove(c, to, "").title, intro: intro, verb: "Move", fields: []*field{account},
 		save: func(ctx context.Context, e entry) (step, error) {
@@ -65,7 +65,7 @@ func (m *model) moveWith(c project.Card, to card.Status, intro string, account *
 	})
 }
 
-func (m *model) choosePriority(c project.Card) {
+func (m *model) choosePriority(c cards.Card) {
 	var options []option
 	for priority, word := range [card.LowestPriority + 1]string{"highest", "high", "usual", "low", "lowest"} {
 		req := cards.EditRequest{Target: cards.Target{Card: c.ID}, Patch: card.Patch{Priority: &priority}}
@@ -79,12 +79,12 @@ func (m *model) choosePriority(c project.Card) {
 
 // review shows finished work, to be accepted as it is shown or sent back.
 func (m *model) review(id string) {
-	await(m, ask(m, cards.Show, project.CardRequest{Card: id}), func(c project.CardDetail) {
+	await(m, ask(m, cards.Show, cards.CardRequest{Card: id}), func(c cards.CardDetail) {
 		if !c.Status.Finishes() {
 			m.open(&sheet{title: c.Callsign, width: 96, body: func(width int) []paint.Line { return m.page(width).card(c) }})
 			return
 		}
-		accept := move{c.Card, "Accept " + c.Callsign, "Accepted " + c.Callsign, func(ctx context.Context, proving prove.Proving, author project.Authored) error {
+		accept := move{c.Card, "Accept " + c.Callsign, "Accepted " + c.Callsign, func(ctx context.Context, proving cards.Proving, author memory.Authored) error {
 			return failure(cards.Accept(ctx, m.memory, cards.AcceptRequest{Target: seen(c.Card), Proving: proving, Authored: author}))
 		}}
 		m.open(&sheet{
@@ -98,7 +98,7 @@ func (m *model) review(id string) {
 	})
 }
 
-func (m *model) addNote(c project.Card) {
+func (m *model) addNote(c cards.Card) {
 	fields := []*field{
 		newField("Note", manyLines, "", "What the next agent should know"),
 		newField("Kind", oneLine, "", strings.Join(note.Observation.Choices(), ", ")),
@@ -111,7 +111,7 @@ func (m *model) addNote(c project.Card) {
 	}})
 }
 
-func (m *model) retire(c project.Card) {
+func (m *model) retire(c cards.Card) {
 	target := cards.Target{Card: c.ID}
 	if c.Retired {
 		change(m, ask(m, cards.Restore, cards.ReasonRequest{Target: target}), "Restored "+c.Callsign)
@@ -132,11 +132,11 @@ func (m *model) retire(c project.Card) {
 }
 
 // history shows a card's latest events, newest first.
-func (m *model) history(c project.Card) {
+func (m *model) history(c cards.Card) {
 	const most = 200
-	await(m, func(ctx context.Context) (project.History, error) {
+	await(m, func(ctx context.Context) (memory.History, error) {
 		return views.LatestOfCard(ctx, m.memory, c.ID, most)
-	}, func(h project.History) {
+	}, func(h memory.History) {
 		m.open(&sheet{title: "History of " + c.Callsign, width: 96, body: func(width int) []paint.Line {
 			p := m.page(width)
 			for _, e := range slices.Backward(h.Events) {
@@ -149,7 +149,7 @@ func (m *model) history(c project.Card) {
 	})
 }
 
-func (m *model) copyCallsign(c project.Card) {
+func (m *model) copyCallsign(c cards.Card) {
 	m.pending = append(m.pending, tea.SetClipboard(c.Callsign))
 	m.say("Sent " + c.Callsign + " to the terminal's clipboard")
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/fault"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/memory"
 )
 
 // A cardKey ties a field of the form to a key of a card.
@@ -20,7 +20,7 @@ type cardKey struct {
 }
 
 // cardKeys lists the keys of c. Setting one writes it into patch.
-func cardKeys(c project.Card, patch *card.Patch) []cardKey {
+func cardKeys(c cards.Card, patch *card.Patch) []cardKey {
 	text := func(label, placeholder string, s shape, value string, to **string) cardKey {
 		return cardKey{label, placeholder, s, value, func(v string) error {
 			*to = new(strings.TrimSpace(v))
@@ -48,8 +48,9 @@ func cardKeys(c project.Card, patch *card.Patch) []cardKey {
 		list("Depends on", "Cards that come first", strings.Fields(card.Callsigns(c.DependsOn)), &patch.DependsOn),
 		{"Priority", "0, the highest, to 4", oneLine, strconv.Itoa(c.Priority), func(v string) error {
 			n, err := card.ParsePriority(v)
-			if patch.Priority = &n; err != nil {
-				return fault.Usage("invalid-input", "%w", err)
+			patch.Priority = &n
+			if err != nil {
+				return fault.Usage(fault.CodeInvalidInput, "%w", err)
 			}
 			return nil
 		}},
@@ -61,7 +62,7 @@ func cardKeys(c project.Card, patch *card.Patch) []cardKey {
 	}
 }
 
-func cardFields(c project.Card) []*field {
+func cardFields(c cards.Card) []*field {
 	var fields []*field
 	for _, key := range cardKeys(c, &card.Patch{}) {
 		fields = append(fields, newField(key.label, key.shape, key.value, key.placeholder))
@@ -71,7 +72,7 @@ func cardFields(c project.Card) []*field {
 
 // patchOf holds only the keys that the person changed, unless all are wanted.
 func patchOf(e entry, all bool) (patch card.Patch, err error) {
-	for i, key := range cardKeys(project.Card{}, &patch) {
+	for i, key := range cardKeys(cards.Card{}, &patch) {
 		if e.changed[i] || all && e.values[i] != "" {
 			if err := key.set(e.values[i]); err != nil {
 				return patch, err
@@ -83,7 +84,7 @@ func patchOf(e entry, all bool) (patch card.Patch, err error) {
 
 // newCard opens a form for a card. While one family is shown, the card starts as a part of it.
 func (m *model) newCard() {
-	blank := project.Card{CardSummary: project.CardSummary{Priority: card.DefaultPriority}}
+	blank := cards.Card{CardSummary: cards.CardSummary{Priority: card.DefaultPriority}}
 	if family := m.cards.family.id; family != "" {
 		blank.Parent = &family
 	}
@@ -101,7 +102,7 @@ func (m *model) newCard() {
 	}})
 }
 
-func (m *model) editCard(c project.Card) {
+func (m *model) editCard(c cards.Card) {
 	m.open(&form{
 		title: "Edit " + c.Callsign, verb: "Save", fields: cardFields(c), revision: c.Revision,
 		save: func(ctx context.Context, e entry) (step, error) {
@@ -113,7 +114,7 @@ func (m *model) editCard(c project.Card) {
 			return m.saved(c.Callsign, saved.Receipt), err
 		},
 		latest: func(ctx context.Context, _ entry) (version, error) {
-			now, err := cards.Show(ctx, m.memory, project.CardRequest{Card: c.ID})
+			now, err := cards.Show(ctx, m.memory, cards.CardRequest{Card: c.ID})
 			v := version{name: c.Callsign, revision: now.Revision, by: now.Updated}
 			for _, key := range cardKeys(now.Card, &card.Patch{}) {
 				v.values = append(v.values, key.value)
@@ -123,7 +124,7 @@ func (m *model) editCard(c project.Card) {
 	})
 }
 
-func (m *model) saved(name string, r project.Receipt) step {
+func (m *model) saved(name string, r memory.Receipt) step {
 	if r.Unchanged {
 		return m.saying("Nothing to change")
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -16,14 +16,14 @@ import (
 
 // sketch lays out the opening of a card, from what a list knows of it. It is
 // quick enough for every frame.
-func (p *page) sketch(c project.Card) []paint.Line {
+func (p *page) sketch(c cards.Card) []paint.Line {
 	p.standing(c)
 	p.prose("", "", text.Clip(c.Purpose, 2000))
 	return p.lines
 }
 
 // card lays out a whole card, with what bears on the next step first.
-func (p *page) card(c project.CardDetail) []paint.Line {
+func (p *page) card(c cards.CardDetail) []paint.Line {
 	p.standing(c.Card)
 	for _, problem := range c.Problems {
 		p.verbatim(paint.Red.Bold("! "), paint.Red, problem)
@@ -64,7 +64,7 @@ func (p *page) card(c project.CardDetail) []paint.Line {
 	return p.lines
 }
 
-func (p *page) standing(c project.Card) {
+func (p *page) standing(c cards.Card) {
 	p.flow(paint.Plain.Bold(c.Title))
 	facts := []paint.Line{lookOf(c.Stage()).badge(), backingOf(c.CardSummary), paint.Muted.Textf("P%d", c.Priority)}
 	if c.Holder != nil {
@@ -82,7 +82,8 @@ func (p *page) standing(c project.Card) {
 		reason = s.Reason
 	}
 	if r := c.Retirement; r != nil {
-		if reason = r.Reason; r.Replacement != "" {
+		reason = r.Reason
+		if r.Replacement != "" {
 			reason += "\nReplaced by " + card.Callsign(r.Replacement)
 		}
 	}
@@ -99,7 +100,7 @@ func (p *page) progress(title string, h *session.Progress) {
 	}
 }
 
-func (p *page) notes(c project.CardDetail) {
+func (p *page) notes(c cards.CardDetail) {
 	if len(c.Notes) > 0 {
 		p.heading("Notes", "")
 	}
@@ -123,7 +124,7 @@ func (p *page) notes(c project.CardDetail) {
 	p.rest(c.NotesTotal - len(c.Notes))
 }
 
-func (p *page) relatives(title string, list []project.CardSummary, total int) {
+func (p *page) relatives(title string, list []cards.CardSummary, total int) {
 	if len(list) == 0 {
 		return
 	}

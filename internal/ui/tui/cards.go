@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/ui/tui/editor"
 	"github.com/dipper/dipper/internal/ui/views"
@@ -34,7 +34,7 @@ type cardsTab struct {
 	sieve
 	feed[cardsKey]
 	board  views.Board
-	lanes  [columns]window[project.Card]
+	lanes  [columns]window[cards.Card]
 	column int
 	// sought is the id of the card to select once it has been read.
 	sought string
@@ -44,9 +44,9 @@ type cardsTab struct {
 	drag      *drag
 }
 
-func (c *cardsTab) lane() *window[project.Card] { return &c.lanes[c.column] }
+func (c *cardsTab) lane() *window[cards.Card] { return &c.lanes[c.column] }
 
-func (c *cardsTab) selected() (project.Card, bool) { return c.lane().current() }
+func (c *cardsTab) selected() (cards.Card, bool) { return c.lane().current() }
 
 // followed returns the id of the card that the cursor should stay on.
 func (c *cardsTab) followed() string {
@@ -75,7 +75,7 @@ func (c *cardsTab) sidestep(by int) {
 func (c *cardsTab) arrange(asBoard bool) {
 	if asBoard != c.asBoard {
 		c.asBoard, c.sought = asBoard, c.followed()
-		c.lanes, c.column = [columns]window[project.Card]{}, 0
+		c.lanes, c.column = [columns]window[cards.Card]{}, 0
 	}
 }
 
@@ -87,11 +87,13 @@ func (m *model) fetchCards() {
 	key := cardsKey{sieve: c.sieve, generation: m.generation, reach: 2 * m.screen.H}
 	lanes := make([]views.LaneRequest, 1)
 	if c.asBoard {
-		lanes, key.reach = make([]views.LaneRequest, columns), 2*m.screen.H/3
+		lanes = make([]views.LaneRequest, columns)
+		key.reach = 2 * m.screen.H / 3
 	}
 	for i := range lanes {
 		key.around[i] = c.lanes[i].around(key.reach)
-		if lanes[i].Around = key.around[i]; c.asBoard {
+		lanes[i].Around = key.around[i]
+		if c.asBoard {
 			lanes[i].Status = statusOf(i)
 		}
 	}
@@ -112,7 +114,7 @@ func (m *model) fetchCards() {
 			return
 		}
 		if anew {
-			c.lanes, c.sought = [columns]window[project.Card]{}, ""
+			c.lanes, c.sought = [columns]window[cards.Card]{}, ""
 		}
 		c.fill(b)
 		if req.Follow == c.sought {
@@ -125,7 +127,7 @@ func (c *cardsTab) fill(b views.Board) {
 	c.board = b
 	id := c.followed()
 	for i, lane := range b.Lanes {
-		if c.lanes[i].fill(lane.Cards, lane.Paged, func(card project.Card) bool { return card.ID == id }) {
+		if c.lanes[i].fill(lane.Cards, lane.Paged, func(card cards.Card) bool { return card.ID == id }) {
 			c.column = i
 		}
 	}

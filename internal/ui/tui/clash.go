@@ -41,7 +41,8 @@ func (f *form) clash(m *model, v version) {
 		default:
 			field.theirs = &side{"Theirs", fromFirstDifference(theirs, field.base)}
 		}
-		field.base, differences = theirs, append(differences, d)
+		field.base = theirs
+		differences = append(differences, d)
 	}
 	f.revision = v.revision
 
@@ -97,7 +98,8 @@ func splitMembers(s string) []string {
 
 // mergeMembers gives mine what theirs added to base, and takes what theirs took.
 func mergeMembers(base, mine, theirs string) string {
-	was, is := splitMembers(base), splitMembers(theirs)
+	was := splitMembers(base)
+	is := splitMembers(theirs)
 	kept := event.Without(splitMembers(mine), event.Without(was, is))
 	return joinMembers(event.Distinct(append(kept, event.Without(is, was)...)))
 }

@@ -7,9 +7,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/internal/ui/views"
+	"github.com/dipper/dipper/memory"
 )
 
 func (m *model) toggleRetired() { m.cards.retired = !m.cards.retired }
@@ -63,7 +63,7 @@ func narrowing(to *choice, by choice, done, total int) option {
 }
 
 func (m *model) chooseFamily() {
-	await(m, ask(m, views.ListFamilies, project.Paging{Limit: new(0)}), func(families []views.FamilyProgress) {
+	await(m, ask(m, views.ListFamilies, memory.Paging{Limit: new(0)}), func(families []views.FamilyProgress) {
 		options := []option{{label: paint.Plain.Text("All families"), pick: func() { m.cards.family = choice{} }}}
 		for _, f := range families {
 			o := narrowing(&m.cards.family, choice{f.ID, f.Title}, f.Done, f.Total)
@@ -75,7 +75,7 @@ func (m *model) chooseFamily() {
 }
 
 func (m *model) chooseTranche() {
-	await(m, ask(m, cards.ListTranches, project.Paging{Limit: new(0)}), func(list cards.TrancheList) {
+	await(m, ask(m, cards.ListTranches, memory.Paging{Limit: new(0)}), func(list cards.TrancheList) {
 		options := []option{{label: paint.Plain.Text("All tranches"), pick: func() { m.cards.tranche = choice{} }}}
 		for _, t := range list.Tranches {
 			options = append(options, narrowing(&m.cards.tranche, choice{t.ID, t.Title}, t.Done, t.Total))

@@ -7,9 +7,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/dipper/dipper/internal/base/fault"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/editor"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/memory"
 )
 
 // A shape is the kind of text that a field holds.
@@ -48,7 +48,7 @@ type entry struct {
 	changed []bool
 	// revision is the one that the person has seen.
 	revision string
-	author   project.Authored
+	author   memory.Authored
 }
 
 // A form is a dialog in which something is written. Nothing that was typed is
@@ -76,7 +76,8 @@ type form struct {
 func (f *form) entry() entry {
 	e := entry{revision: f.revision}
 	for _, field := range f.fields {
-		e.values, e.changed = append(e.values, field.Text()), append(e.changed, field.changed())
+		e.values = append(e.values, field.Text())
+		e.changed = append(e.changed, field.changed())
 	}
 	return e
 }
@@ -136,16 +137,17 @@ func (f *form) submit(m *model, allowSecret bool) {
 	m.awaited++
 	write(m, func(ctx context.Context) (step, error) { return f.save(ctx, e) }, func(next step, err error) {
 		f.saving = false
-		if m.awaited--; err != nil {
+		m.awaited--
+		if err != nil {
 			m.held = nil
 		}
 		switch {
 		case err == nil:
 			m.close(f)
 			next()
-		case fault.Is(err, "stale-revision") && f.latest != nil:
+		case fault.Is(err, fault.CodeStaleRevision) && f.latest != nil:
 			await(m, func(ctx context.Context) (version, error) { return f.latest(ctx, e) }, func(v version) { f.clash(m, v) })
-		case fault.Is(err, "secret"):
+		case fault.Is(err, fault.CodeSecret):
 			m.open(&sheet{
 				title: "This looks like a credential", leave: "Keep editing",
 				body:    func(width int) []paint.Line { return troubleLines(err, width) },

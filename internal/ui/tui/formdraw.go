@@ -12,7 +12,8 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 	}
 	inner := width - 4
 	above := paint.Plain.Wrap(f.intro, inner)
-	if above = above[:min(len(above), c.H/3)]; len(above) > 0 {
+	above = above[:min(len(above), c.H/3)]
+	if len(above) > 0 {
 		above = append(above, nil)
 	}
 	var below []paint.Line
@@ -22,7 +23,8 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 	}
 
 	room := max(c.H-4-len(above)-len(below), 1)
-	heights, notes := make([]int, len(f.fields)), make([][]paint.Line, len(f.fields))
+	heights := make([]int, len(f.fields))
+	notes := make([][]paint.Line, len(f.fields))
 	total := 0
 	for i, field := range f.fields {
 		if t := field.theirs; t != nil {
@@ -30,7 +32,8 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 			notes[i] = notes[i][:min(len(notes[i]), room/3)]
 		}
 		most := max(room-len(notes[i]), 1)
-		if heights[i] = field.Height(inner-labelWidth, most); f.tall && i == len(f.fields)-1 {
+		heights[i] = field.Height(inner-labelWidth, most)
+		if f.tall && i == len(f.fields)-1 {
 			heights[i] = max(most-total, 1)
 		} else if len(f.fields) <= 3 && field.shape != oneLine {
 			heights[i] = min(max(heights[i], 3), most)
@@ -53,7 +56,8 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 
 	f.top = min(f.top, f.focus)
 	for used, i := 0, f.focus; i >= f.top; i-- {
-		if used += heights[i] + len(notes[i]); used > area.H && i < f.focus {
+		used += heights[i] + len(notes[i])
+		if used > area.H && i < f.focus {
 			f.top = i + 1
 		}
 	}
@@ -75,9 +79,11 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 func (f *form) drawField(m *model, c *paint.Canvas, r paint.Rect, i int) {
 	field := f.fields[i]
 	label, value := r.Left(labelWidth)
-	name, edge := paint.Muted.Text(field.label), paint.Faint.Text("│")
+	name := paint.Muted.Text(field.label)
+	edge := paint.Faint.Text("│")
 	if i == f.focus {
-		name, edge = paint.Accent.Bold(field.label), paint.Accent.Text("┃")
+		name = paint.Accent.Bold(field.label)
+		edge = paint.Accent.Text("┃")
 	}
 	c.Put(label, name)
 	if i == f.focus {

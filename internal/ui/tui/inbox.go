@@ -6,7 +6,6 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
@@ -16,12 +15,12 @@ import (
 type duty struct {
 	look
 	verb   string
-	attend func(*model, project.InboxItem)
+	attend func(*model, cards.InboxItem)
 }
 
 // dutyOf knows every item: one of a kind that has no action here shows the command that deals with it.
-func dutyOf(item project.InboxItem) duty {
-	review := func(m *model, item project.InboxItem) { m.review(item.Card) }
+func dutyOf(item cards.InboxItem) duty {
+	review := func(m *model, item cards.InboxItem) { m.review(item.Card) }
 	switch item.Kind {
 	case "question":
 		return duty{look{paint.Yellow, "?", "Question"}, "Answer", (*model).answer}
@@ -50,25 +49,25 @@ func dutyOf(item project.InboxItem) duty {
 	return duty{look{paint.Cyan, "•", capital(string(item.Kind))}, "How", (*model).showHint}
 }
 
-func itemName(item project.InboxItem) string {
+func itemName(item cards.InboxItem) string {
 	return string(item.Kind) + " " + item.ID + " " + item.Hint
 }
 
 func (m *model) fetchInbox() {
-	m.inbox.fetch(m, itemName, func(ctx context.Context, page project.Paging) ([]project.InboxItem, project.Paged, error) {
+	m.inbox.fetch(m, itemName, func(ctx context.Context, page memory.Paging) ([]cards.InboxItem, memory.Paged, error) {
 		inbox, err := cards.ShowInbox(ctx, m.memory, page)
 		return inbox.Items, inbox.Paged, err
 	})
 }
 
 func (m *model) drawInbox(c *paint.Canvas, box paint.Rect) {
-	m.inbox.draw(m, c, box, "Nothing waits on you.", func(item project.InboxItem) (head, aside, body paint.Line) {
+	m.inbox.draw(m, c, box, "Nothing waits on you.", func(item cards.InboxItem) (head, aside, body paint.Line) {
 		return dutyOf(item).badge(), paint.Muted.Text(item.Callsign), paint.Plain.Text("  " + text.Line(item.Text, 600))
 	})
 }
 
 // inboxSubject shows an item, and under it the card that it concerns.
-func (m *model) inboxSubject(item project.InboxItem) subject {
+func (m *model) inboxSubject(item cards.InboxItem) subject {
 	opening := func(width int) *page {
 		p := m.page(width)
 		p.add(paint.Plain.Wrap(item.Text, p.width)...)
@@ -83,7 +82,7 @@ func (m *model) inboxSubject(item project.InboxItem) subject {
 			if item.Card == "" {
 				return p.lines, nil
 			}
-			card, err := cards.Show(ctx, m.memory, project.CardRequest{Card: item.Card})
+			card, err := cards.Show(ctx, m.memory, cards.CardRequest{Card: item.Card})
 			if item.Text == card.Title {
 				return m.page(width).card(card), err
 			}
@@ -93,9 +92,9 @@ func (m *model) inboxSubject(item project.InboxItem) subject {
 	}
 }
 
-func (m *model) attend(item project.InboxItem) { dutyOf(item).attend(m, item) }
+func (m *model) attend(item cards.InboxItem) { dutyOf(item).attend(m, item) }
 
-func (m *model) showHint(item project.InboxItem) {
+func (m *model) showHint(item cards.InboxItem) {
 	m.open(&sheet{title: dutyOf(item).title, body: func(width int) []paint.Line {
 		p := m.page(width)
 		p.add(paint.Plain.Wrap(item.Text, width)...)
@@ -105,11 +104,11 @@ func (m *model) showHint(item project.InboxItem) {
 	}})
 }
 
-func (m *model) editWaiting(item project.InboxItem) {
-	await(m, ask(m, cards.Show, project.CardRequest{Card: item.Card}), func(c project.CardDetail) { m.editCard(c.Card) })
+func (m *model) editWaiting(item cards.InboxItem) {
+	await(m, ask(m, cards.Show, cards.CardRequest{Card: item.Card}), func(c cards.CardDetail) { m.editCard(c.Card) })
 }
 
-func (m *model) answer(item project.InboxItem) {
+func (m *model) answer(item cards.InboxItem) {
 	await(m, ask(m, sessions.Read, sessions.ReadRequest{Ref: "note:" + item.ID}), func(question sessions.Reading) {
 		m.open(&form{
 			title: text.Join(" on ", "Question", item.Callsign), intro: question.Text, verb: "Answer",

@@ -6,7 +6,6 @@ import (
 
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/internal/ui/tui/prose"
 	"github.com/dipper/dipper/internal/ui/views"
@@ -15,7 +14,7 @@ import (
 
 func (m *model) fetchLibrary() {
 	m.library.fetch(m, func(d memory.DocumentSummary) string { return d.Name },
-		func(ctx context.Context, page project.Paging) ([]memory.DocumentSummary, project.Paged, error) {
+		func(ctx context.Context, page memory.Paging) ([]memory.DocumentSummary, memory.Paged, error) {
 			list, err := memory.ListDocuments(ctx, m.memory, page)
 			return list.Documents, list.Paged, err
 		})
@@ -50,7 +49,8 @@ func (m *model) documentForm(d memory.Document) *form {
 	f.fields[0].Key("ctrl+home")
 	nameIn := func(entry) string { return d.Name }
 	if d.Name == "" {
-		f.title, f.fields = "New document", slices.Insert(f.fields, 0, newField("Name", oneLine, "", "Such as api-design"))
+		f.title = "New document"
+		f.fields = slices.Insert(f.fields, 0, newField("Name", oneLine, "", "Such as api-design"))
 		nameIn = func(e entry) string { return e.values[0] }
 	}
 	last := len(f.fields) - 1
@@ -62,7 +62,8 @@ func (m *model) documentForm(d memory.Document) *form {
 		}
 		saved, err := views.AddDocument(ctx, m.memory, req)
 		return func() {
-			if m.saved(saved.Name, saved.Receipt)(); req.ExpectedRevision == "" {
+			m.saved(saved.Name, saved.Receipt)()
+			if req.ExpectedRevision == "" {
 				m.library.cursor = m.library.Total // New documents come last.
 			}
 		}, err
@@ -79,7 +80,8 @@ func (m *model) newDocument() { m.open(m.documentForm(memory.Document{})) }
 func (m *model) editDocument(name string, outside bool) {
 	await(m, ask(m, memory.ShowDocument, memory.ShowDocumentRequest{Name: name}), func(d memory.Document) {
 		f := m.documentForm(d)
-		if m.open(f); outside {
+		m.open(f)
+		if outside {
 			m.editOutside(f, f.fields[0])
 		}
 	})
@@ -87,7 +89,7 @@ func (m *model) editDocument(name string, outside bool) {
 
 // revisions offers a document's versions, newest first.
 func (m *model) revisions(name string) {
-	req := memory.DocumentHistoryRequest{Name: name, Paging: project.Paging{Limit: new(0)}}
+	req := memory.DocumentHistoryRequest{Name: name, Paging: memory.Paging{Limit: new(0)}}
 	await(m, ask(m, memory.ShowDocumentHistory, req), func(h memory.DocumentHistory) {
 		var options []option
 		for i, v := range slices.Backward(h.Events) {
@@ -104,14 +106,16 @@ func (m *model) revisions(name string) {
 // revision shows a past version, and offers to set it against the present one or to bring it back.
 func (m *model) revision(name, revision, called string) {
 	await(m, func(ctx context.Context) (both [2]memory.Document, err error) {
-		if both[0], err = memory.ShowDocument(ctx, m.memory, memory.ShowDocumentRequest{Name: name, Revision: revision}); err == nil {
+		both[0], err = memory.ShowDocument(ctx, m.memory, memory.ShowDocumentRequest{Name: name, Revision: revision})
+		if err == nil {
 			both[1], err = memory.ShowDocument(ctx, m.memory, memory.ShowDocumentRequest{Name: name})
 		}
 		return both, err
 	}, func(both [2]memory.Document) {
 		then, now := both[0], both[1]
 		s := &sheet{title: name + ", " + called, width: 96, body: func(width int) []paint.Line { return prose.Render(then.Text, width) }}
-		if m.open(s); then.Revision == now.Revision {
+		m.open(s)
+		if then.Revision == now.Revision {
 			return
 		}
 		s.buttons = []button{{"c", "Compare", func() {

@@ -3,7 +3,7 @@ package tui
 import (
 	"strings"
 
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
@@ -37,7 +37,7 @@ func (l look) mark() paint.Line { return l.ink.Text(l.glyph + " ") }
 func (l look) badge() paint.Line { return l.ink.Bold(l.glyph + " " + l.title) }
 
 // groupOf names the heading under which a card is listed.
-func groupOf(c project.CardSummary) string {
+func groupOf(c cards.CardSummary) string {
 	if c.Accepted && !c.Retired {
 		return string(card.Done)
 	}
@@ -45,14 +45,14 @@ func groupOf(c project.CardSummary) string {
 }
 
 // markOf is what stands before a card: its stage, unless it is picked.
-func (m *model) markOf(c project.CardSummary) paint.Line {
+func (m *model) markOf(c cards.CardSummary) paint.Line {
 	if m.picker.has(c.ID) {
 		return paint.Accent.Bold("+ ")
 	}
 	return lookOf(c.Stage()).mark()
 }
 
-func titleStyle(c project.CardSummary) paint.Style {
+func titleStyle(c cards.CardSummary) paint.Style {
 	if c.Retired || c.Status == card.Done {
 		return paint.Style{Ink: paint.Muted}
 	}
@@ -60,7 +60,7 @@ func titleStyle(c project.CardSummary) paint.Style {
 }
 
 // priorityOf shows a priority that is not the usual one, while it still matters.
-func priorityOf(c project.CardSummary) paint.Line {
+func priorityOf(c cards.CardSummary) paint.Line {
 	if c.Priority == card.DefaultPriority || c.Retired || c.Status == card.Done {
 		return nil
 	}
@@ -68,7 +68,7 @@ func priorityOf(c project.CardSummary) paint.Line {
 }
 
 // flagOf is the one thing about a card that most wants a look.
-func flagOf(c project.Card) paint.Line {
+func flagOf(c cards.Card) paint.Line {
 	switch {
 	case len(c.Conflicts) > 0:
 		return paint.Red.Bold("conflict")
@@ -89,14 +89,15 @@ type listRow struct {
 }
 
 // listRows lays out the cards from top on, until height rows are full.
-func listRows(lane *window[project.Card], top, height int) (rows []listRow) {
+func listRows(lane *window[cards.Card], top, height int) (rows []listRow) {
 	group := ""
 	for place := top; place < lane.Total && len(rows) < height; place++ {
 		if card, ok := lane.at(place); ok && groupOf(card.CardSummary) != group {
 			if group != "" && height > 14 {
 				rows = append(rows, listRow{gap: true})
 			}
-			rows, group = append(rows, listRow{place: place, heading: true}), groupOf(card.CardSummary)
+			rows = append(rows, listRow{place: place, heading: true})
+			group = groupOf(card.CardSummary)
 		}
 		rows = append(rows, listRow{place: place})
 	}
@@ -143,7 +144,7 @@ func (m *model) drawList(c *paint.Canvas, box paint.Rect) {
 	drawPosition(c, box, lane.cursor, lane.top, last-lane.top+1, lane.Total)
 }
 
-func (m *model) drawRow(c *paint.Canvas, r paint.Rect, card project.Card, names int, selected bool) {
+func (m *model) drawRow(c *paint.Canvas, r paint.Rect, card cards.Card, names int, selected bool) {
 	title := titleStyle(card.CardSummary)
 	if selected {
 		highlight(c, r)

@@ -6,9 +6,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/editor"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/memory"
 )
 
 // An option is one line of a menu.
@@ -29,7 +29,7 @@ type menu struct {
 
 func newMenu(title string, options []option) *menu {
 	u := &menu{title: title, all: options, filter: editor.Editor{OneLine: true}}
-	u.fill(options, project.Paged{Total: len(options)}, func(o option) bool { return o.chosen })
+	u.fill(options, memory.Paged{Total: len(options)}, func(o option) bool { return o.chosen })
 	return u
 }
 
@@ -39,7 +39,7 @@ func (u *menu) narrow() {
 	kept := slices.DeleteFunc(slices.Clone(u.all), func(o option) bool { return !strings.Contains(label(o), typed) })
 	// The cursor goes to the first option in which a word starts so.
 	u.cursor, u.top = 0, 0
-	u.fill(kept, project.Paged{Total: len(kept)}, func(o option) bool { return strings.Contains(" "+label(o), " "+typed) })
+	u.fill(kept, memory.Paged{Total: len(kept)}, func(o option) bool { return strings.Contains(" "+label(o), " "+typed) })
 }
 
 func (u *menu) pick(m *model) {

@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/memory"
 )
@@ -41,7 +41,7 @@ type dialog interface {
 type model struct {
 	Options
 	ctx    context.Context //nolint:containedctx // Bubble Tea passes none to Update.
-	memory *project.Memory
+	memory *memory.Memory
 	// send hands a message to Update from any other goroutine.
 	send func(tea.Msg)
 
@@ -53,7 +53,7 @@ type model struct {
 	generation int
 	tab        tab
 	cards      cardsTab
-	inbox      shelf[project.InboxItem]
+	inbox      shelf[cards.InboxItem]
 	library    shelf[memory.DocumentSummary]
 	preview    preview
 	picker     picker
@@ -77,7 +77,7 @@ type model struct {
 	stops   []context.CancelFunc
 }
 
-func newModel(ctx context.Context, m *project.Memory, o Options) *model {
+func newModel(ctx context.Context, m *memory.Memory, o Options) *model {
 	return &model{Options: o, ctx: ctx, memory: m, background: o.Theme.background()}
 }
 

@@ -15,18 +15,17 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/memory"
 )
 
 // newProject makes a real project of n cards, in families of twenty, with a document and a question.
-func newProject(tb testing.TB, n int) *project.Memory {
+func newProject(tb testing.TB, n int) *memory.Memory {
 	tb.Helper()
 	dir, ctx := tb.TempDir(), tb.Context()
 	tb.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	m := &project.Memory{Root: filepath.Join(dir, "root"), Dir: filepath.Join(dir, "repo"), Now: time.Now, Caller: project.Caller{Flag: "owner"}}
+	m := &memory.Memory{Root: filepath.Join(dir, "root"), Dir: filepath.Join(dir, "repo"), Now: time.Now, Caller: memory.Caller{Flag: "owner"}}
 	nodes := make([]cards.Node, n)
 	for i := range nodes {
 		nodes[i] = cards.Node{Key: fmt.Sprint("k", i), Patch: card.Patch{
@@ -96,14 +95,15 @@ func TestAnyInputAtAnySizeDrawsAWholeFrame(t *testing.T) {
 func TestAPasteIsNeverTakenForKeys(t *testing.T) {
 	m := newModel(t.Context(), newProject(t, 1), Options{})
 	feedTo(m, tea.WindowSizeMsg{Width: 80, Height: 24})
-	if feedTo(m, tea.PasteMsg{Content: "q"}); m.leaving {
+	feedTo(m, tea.PasteMsg{Content: "q"})
+	if m.leaving {
 		t.Error("pasting q quit the workspace")
 	}
 }
 
 func TestAnItemOfAnUnknownKindShowsItsHint(t *testing.T) {
 	m := newModel(t.Context(), newProject(t, 1), Options{})
-	var item project.InboxItem
+	var item cards.InboxItem
 	item.Kind, item.Text, item.Hint = "omen", "Something new", "dipper omen heed"
 	m.attend(item)
 	if frame := feedTo(m, tea.WindowSizeMsg{Width: 80, Height: 24}); !strings.Contains(frame, item.Text) || !strings.Contains(frame, item.Hint) {

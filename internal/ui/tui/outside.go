@@ -27,7 +27,7 @@ func editorCommand(line, path string) *exec.Cmd {
 // the form, not yet saved.
 func (m *model) editOutside(f *form, field *field) {
 	if strings.TrimSpace(m.Editor) == "" {
-		f.err = fault.Usage("no-editor", "no editor is set").WithHint("set VISUAL or EDITOR before you start the workspace")
+		f.err = fault.Usage(fault.CodeNoEditor, "no editor is set").WithHint("set VISUAL or EDITOR before you start the workspace")
 		return
 	}
 	file, err := os.CreateTemp("", "dipper-*.md")
@@ -42,15 +42,17 @@ func (m *model) editOutside(f *form, field *field) {
 	m.pending = append(m.pending, tea.ExecProcess(editorCommand(m.Editor, path), func(failed error) tea.Msg {
 		edited, err := readBack(path)
 		return step(func() {
-			if f.err = err; err != nil {
+			f.err = err
+			if err != nil {
 				return
 			}
 			if !f.tall {
 				edited = strings.TrimRight(edited, "\r\n")
 			}
 			// An editor that failed may have saved first, so its text is kept all the same.
-			if field.Replace(edited); failed != nil {
-				f.err = fault.Environment("editor-failed", "the editor failed: %w", failed).
+			field.Replace(edited)
+			if failed != nil {
+				f.err = fault.Environment(fault.CodeEditorFailed, "the editor failed: %w", failed).
 					WithHint("check VISUAL and EDITOR; Ctrl-Z takes back whatever it changed")
 			}
 		})

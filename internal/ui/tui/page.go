@@ -45,7 +45,8 @@ func (p *page) prose(title, aside, source string) {
 	if strings.TrimSpace(source) == "" {
 		return
 	}
-	if p.gap(); title != "" {
+	p.gap()
+	if title != "" {
 		p.heading(title, aside)
 	}
 	p.add(prose.Render(source, p.width)...)

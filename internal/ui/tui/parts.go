@@ -99,7 +99,8 @@ func edit(e *editor.Editor, key tea.KeyPressMsg) bool {
 // drawEditor draws a text field, with the terminal's cursor in it if it has the focus.
 func (m *model) drawEditor(c *paint.Canvas, r paint.Rect, e *editor.Editor, placeholder string, focused bool) {
 	lines, x, y := e.View(r.W, r.H)
-	if c.Lines(r, lines); e.Text() == "" {
+	c.Lines(r, lines)
+	if e.Text() == "" {
 		c.Put(r, paint.Style{Ink: paint.Ghost, Italic: true}.Text(placeholder))
 	}
 	if focused {

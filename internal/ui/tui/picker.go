@@ -8,9 +8,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/internal/ui/views"
 )
@@ -49,7 +49,7 @@ func (m *model) lookAtDraft() {
 	})
 }
 
-func (m *model) mark(c project.Card) {
+func (m *model) mark(c cards.Card) {
 	switch p := &m.picker; {
 	case p.has(c.ID):
 		p.marked = slices.DeleteFunc(p.marked, func(id string) bool { return id == c.ID })
@@ -61,7 +61,7 @@ func (m *model) mark(c project.Card) {
 }
 
 // insert gives the draft the marked cards, or else the selected one, and leaves.
-func (m *model) insert(selected project.Card) {
+func (m *model) insert(selected cards.Card) {
 	p := &m.picker
 	if p.inserting {
 		return
@@ -78,7 +78,8 @@ func (m *model) insert(selected project.Card) {
 		}
 		return briefs, m.Draft.Insert(ctx, briefs)
 	}, func(_ []string, err error) {
-		if p.inserting = false; err != nil {
+		p.inserting = false
+		if err != nil {
 			m.fail(err)
 			return
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
@@ -55,12 +54,12 @@ func (m *model) subject() subject {
 	return subject{}
 }
 
-func (m *model) cardSubject(card project.Card) subject {
+func (m *model) cardSubject(card cards.Card) subject {
 	return subject{
 		id: "card:" + card.ID, title: card.Callsign,
 		sketch: func(width int) []paint.Line { return m.page(width).sketch(card) },
 		read: func(ctx context.Context, width int) ([]paint.Line, error) {
-			detail, err := cards.Show(ctx, m.memory, project.CardRequest{Card: card.ID})
+			detail, err := cards.Show(ctx, m.memory, cards.CardRequest{Card: card.ID})
 			return m.page(width).card(detail), err
 		},
 	}
@@ -80,7 +79,9 @@ func (m *model) textAreas(box paint.Rect) []paint.Rect {
 
 func (m *model) fetchPreview() {
 	_, box := m.panes()
-	p, s, width := &m.preview, m.subject(), m.textAreas(box)[0].W
+	p := &m.preview
+	s := m.subject()
+	width := m.textAreas(box)[0].W
 	if s.id != p.scrolled {
 		p.scrolled, p.top = s.id, 0
 	}
@@ -93,7 +94,9 @@ func (m *model) fetchPreview() {
 }
 
 func (m *model) drawPreview(c *paint.Canvas, box paint.Rect) {
-	p, s, areas := &m.preview, m.subject(), m.textAreas(box)
+	p := &m.preview
+	s := m.subject()
+	areas := m.textAreas(box)
 	area, shown := areas[0], len(areas)*areas[0].H
 	c.Box(box, paint.Faint, paint.Accent.Bold(s.title))
 	switch {

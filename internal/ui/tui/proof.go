@@ -5,28 +5,28 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/memory"
 )
 
-func backingOf(c project.CardSummary) paint.Line {
+func backingOf(c cards.CardSummary) paint.Line {
 	return map[card.Backing]paint.Ink{card.Proven: paint.Green, card.Waived: paint.Red, card.Unproven: paint.Muted}[c.Proof].Text(string(c.Proof))
 }
 
 // proof lays out a card's checks with the last result of each, and every way in which it got round them.
-func (p *page) proof(c project.CardDetail) {
+func (p *page) proof(c cards.CardDetail) {
 	if len(c.Checks)+len(c.Evidence)+len(c.Waivers)+len(c.DroppedChecks) == 0 {
 		return
 	}
 	p.heading("Checks", "")
 	for _, check := range c.Checks {
-		at := slices.IndexFunc(c.Evidence, func(e project.Evidence) bool { return e.Run != nil && e.Command == check })
+		at := slices.IndexFunc(c.Evidence, func(e freshness.Evidence) bool { return e.Run != nil && e.Command == check })
 		if at >= 0 {
 			p.result(c.Evidence[at])
 			continue
@@ -50,7 +50,7 @@ func (p *page) proof(c project.CardDetail) {
 }
 
 // result shows a tick only for a pass that Dipper saw, on the code as it is now.
-func (p *page) result(e project.Evidence) {
+func (p *page) result(e freshness.Evidence) {
 	l := look{ink: paint.Yellow, glyph: "~"}
 	switch {
 	case e.Run == nil:
@@ -65,28 +65,28 @@ func (p *page) result(e project.Evidence) {
 }
 
 // proving tells the status line of each check as it starts.
-func (m *model) proving(waiver *string) prove.Proving {
-	return prove.Proving{Waive: waiver, Running: prove.Running{Starting: func(command string) {
+func (m *model) proving(waiver *string) cards.Proving {
+	return cards.Proving{Waive: waiver, Running: cards.Running{Starting: func(command string) {
 		m.send(step(func() { m.running = command }))
 	}}}
 }
 
 // A move is a change of a card's status, which may have to pass its checks first.
 type move struct {
-	card        project.Card
+	card        cards.Card
 	title, done string
-	do          func(context.Context, prove.Proving, project.Authored) error
+	do          func(context.Context, cards.Proving, memory.Authored) error
 }
 
 // attempt makes a move, and if the card's checks may be what refuses it, offers to waive them.
 func (m *model) attempt(mv move) {
 	write(m, func(ctx context.Context) (string, error) {
-		return mv.done, mv.do(ctx, m.proving(nil), project.Authored{})
+		return mv.done, mv.do(ctx, m.proving(nil), memory.Authored{})
 	}, func(done string, err error) {
 		switch {
 		case err == nil:
 			m.say(done)
-		case fault.Is(err, "refused") && len(mv.card.Checks) > 0:
+		case fault.Is(err, fault.CodeRefused) && len(mv.card.Checks) > 0:
 			m.open(&sheet{
 				title: "Not done", width: 96, body: func(width int) []paint.Line { return troubleLines(err, width) },
 				buttons: []button{{"w", "Waive the checks", func() { m.waive(mv) }}},
@@ -109,7 +109,7 @@ func (m *model) waive(mv move) {
 
 // trust shows the commands of a card or a star that this machine has not
 // approved, one at a time. What is approved is the exact text that was shown.
-func (m *model) trust(item project.InboxItem) {
+func (m *model) trust(item cards.InboxItem) {
 	var req freshness.UntrustedRequest // An item with no id stands for all the rest.
 	switch {
 	case item.Card != "":

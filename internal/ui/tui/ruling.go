@@ -5,30 +5,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/juryview"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/stars/jury"
 )
 
 // decisionOf returns the decision of a run that an inbox item is about. The
 // item's command names its label, if the run has several.
-func decisionOf(run juryview.Run, item project.InboxItem) (juryview.Decision, bool) {
-	at := slices.IndexFunc(run.Decisions, func(d juryview.Decision) bool {
+func decisionOf(run jury.Run, item cards.InboxItem) (jury.Decision, bool) {
+	at := slices.IndexFunc(run.Decisions, func(d jury.Decision) bool {
 		return len(run.Decisions) == 1 || strings.Contains(item.Hint+" ", " --label "+d.Label+" ")
 	})
 	if at < 0 {
-		return juryview.Decision{}, false
+		return jury.Decision{}, false
 	}
 	return run.Decisions[at], true
 }
 
 // decision lays out a jury's card for one decision, as `jury show` words it:
 // every pick comes before any argument.
-func (p *page) decision(run juryview.Run, d juryview.Decision) []paint.Line {
-	run.Decisions = []juryview.Decision{d}
+func (p *page) decision(run jury.Run, d jury.Decision) []paint.Line {
+	run.Decisions = []jury.Decision{d}
 	_, body, _ := strings.Cut(run.Cards(), "\n")
 	p.flow(paint.Plain.Bold(text.Join(" ", d.Label, d.Title)))
 	p.flow(paint.Violet.Text(capital(d.Standing)))
@@ -51,8 +50,8 @@ func (p *page) decision(run juryview.Run, d juryview.Decision) []paint.Line {
 }
 
 // reviewRuling shows a jury's decision, to be confirmed or ruled otherwise.
-func (m *model) reviewRuling(item project.InboxItem) {
-	await(m, ask(m, jury.Show, jury.ShowRequest{Run: item.ID}), func(run juryview.Run) {
+func (m *model) reviewRuling(item cards.InboxItem) {
+	await(m, ask(m, jury.Show, jury.ShowRequest{Run: item.ID}), func(run jury.Run) {
 		d, ok := decisionOf(run, item)
 		if !ok {
 			m.showHint(item)
@@ -71,7 +70,7 @@ func (m *model) reviewRuling(item project.InboxItem) {
 	})
 }
 
-func (m *model) choosePick(d juryview.Decision, req jury.RuleRequest) {
+func (m *model) choosePick(d jury.Decision, req jury.RuleRequest) {
 	var options []option
 	add := func(pick, words string) {
 		req := req
@@ -92,12 +91,13 @@ func (m *model) rule(req jury.RuleRequest, words string) {
 	f.save = func(ctx context.Context, e entry) (step, error) {
 		req.Note, req.Authored = strings.TrimSpace(e.values[0]), e.author
 		ruled, err := jury.Rule(ctx, m.memory, req)
-		if fault.Is(err, "ruled-differently") {
+		if fault.Is(err, fault.CodeRuledDifferently) {
 			req.Replace = true
 			return nil, fault.From(err).WithHint("rule again to replace it, or cancel to let it stand")
 		}
 		return func() {
-			if m.say("Ruled " + req.Pick); len(ruled.Overturned) > 0 {
+			m.say("Ruled " + req.Pick)
+			if len(ruled.Overturned) > 0 {
 				m.warn("that overturns the ruling under " + text.Count(len(ruled.Overturned), "piece") + " of work; the inbox asks how far to correct it")
 			}
 		}, err

@@ -3,13 +3,13 @@ package tui
 import (
 	"context"
 
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/internal/ui/views"
 )
 
 // settle sets the values of a conflict side by side, and offers the ways to end it.
-func (m *model) settle(item project.InboxItem) {
+func (m *model) settle(item cards.InboxItem) {
 	if item.Noun() == "jury" {
 		m.reviewRuling(item)
 		return

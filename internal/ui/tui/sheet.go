@@ -86,7 +86,8 @@ func (s *sheet) draw(m *model, c *paint.Canvas) {
 	box := c.Middle(width, len(s.lines)+4)
 	c.Box(box, paint.Accent, paint.Plain.Bold(s.title))
 	area, foot := box.Inset(2, 1).Top(box.H - 4)
-	s.top, s.rowsSeen = max(min(s.top, len(s.lines)-area.H), 0), area.H
+	s.top = max(min(s.top, len(s.lines)-area.H), 0)
+	s.rowsSeen = area.H
 	c.Lines(area, s.lines[s.top:])
 	c.Thumb(box, s.top, area.H, len(s.lines))
 	if below := len(s.lines) - s.top - area.H; below > 0 {

@@ -15,8 +15,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/views"
+	"github.com/dipper/dipper/memory"
 )
 
 // A Theme says what background the terminal has.
@@ -66,7 +66,7 @@ const (
 
 // Run shows the workspace until the person leaves it. If the project cannot be
 // read, it says so on the screen and keeps trying.
-func Run(ctx context.Context, mem project.Memory, o Options) error {
+func Run(ctx context.Context, mem memory.Memory, o Options) error {
 	// Bubble Tea takes the signals, since only it knows when they are meant for an outside editor.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	m := newModel(ctx, &mem, o)
@@ -84,7 +84,7 @@ func Run(ctx context.Context, mem project.Memory, o Options) error {
 }
 
 // watch calls changed whenever the screen may be out of date.
-func watch(ctx context.Context, m *project.Memory, changed func()) {
+func watch(ctx context.Context, m *memory.Memory, changed func()) {
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
 	var seen string
@@ -96,7 +96,8 @@ func watch(ctx context.Context, m *project.Memory, changed func()) {
 		case now := <-poll.C:
 			// A failure is a change like any other: the reads that follow report it.
 			head, err := views.Head(ctx, m)
-			if head = fmt.Sprint(head, err); head != seen || now.Sub(told) > ageEvery {
+			head = fmt.Sprint(head, err)
+			if head != seen || now.Sub(told) > ageEvery {
 				seen, told = head, now
 				changed()
 			}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/memory"
 )
 
 // A window is a cursor in a long list, of which only the part around it is loaded.
 type window[T any] struct {
-	project.Paged
+	memory.Paged
 	items []T
 	// top is the first place on the screen, and anchor the one around which items are read.
 	cursor, top, anchor int
@@ -37,7 +37,7 @@ func (w *window[T]) around(reach int) int {
 
 // fill replaces the items. If one of them is wanted, the cursor goes to it and
 // keeps its row of the screen.
-func (w *window[T]) fill(items []T, paged project.Paged, wanted func(T) bool) (found bool) {
+func (w *window[T]) fill(items []T, paged memory.Paged, wanted func(T) bool) (found bool) {
 	w.items, w.Paged = items, paged
 	if i := slices.IndexFunc(items, wanted); i >= 0 {
 		if w.top > 0 {
@@ -76,15 +76,15 @@ type shelf[T any] struct {
 type shelfKey struct{ generation, offset, limit int }
 
 // fetch keeps s read. name tells items apart, so that the cursor stays on its own.
-func (s *shelf[T]) fetch(m *model, name func(T) string, read func(context.Context, project.Paging) ([]T, project.Paged, error)) {
+func (s *shelf[T]) fetch(m *model, name func(T) string, read func(context.Context, memory.Paging) ([]T, memory.Paged, error)) {
 	type page struct {
 		items []T
-		project.Paged
+		memory.Paged
 	}
 	reach := 2 * m.screen.H
 	key := shelfKey{m.generation, max(s.around(reach)-reach, 0), 2 * reach}
 	follow(m, &s.feed, key, func(ctx context.Context) (p page, err error) {
-		p.items, p.Paged, err = read(ctx, project.Paging{Offset: key.offset, Limit: &key.limit})
+		p.items, p.Paged, err = read(ctx, memory.Paging{Offset: key.offset, Limit: &key.limit})
 		return p, err
 	}, func(p page) {
 		was, had := s.current()

@@ -6,7 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/dipper/dipper/internal/base/fault"
-	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/memory"
 )
 
 // A call is work that is done off the goroutine that draws. It must not touch
@@ -14,7 +14,7 @@ import (
 type call[R any] func(context.Context) (R, error)
 
 // ask binds a use case to its request.
-func ask[Q, R any](m *model, use func(context.Context, *project.Memory, Q) (R, error), req Q) call[R] {
+func ask[Q, R any](m *model, use func(context.Context, *memory.Memory, Q) (R, error), req Q) call[R] {
 	return func(ctx context.Context) (R, error) { return use(ctx, m.memory, req) }
 }
 
@@ -30,7 +30,8 @@ func start[R any](m *model, do call[R], then func(R, error)) {
 func await[R any](m *model, do call[R], then func(R)) {
 	m.awaited++
 	start(m, do, func(result R, err error) {
-		if m.awaited--; err != nil {
+		m.awaited--
+		if err != nil {
 			m.held = nil
 			m.fail(err)
 			return
@@ -43,16 +44,18 @@ func await[R any](m *model, do call[R], then func(R)) {
 // keeps the workspace open, so that it is seen.
 func write[R any](m *model, do call[R], then func(R, error)) {
 	ctx, stop := context.WithCancel(m.ctx)
-	m.writing, m.stops = m.writing+1, append(m.stops, stop)
+	m.writing = m.writing + 1
+	m.stops = append(m.stops, stop)
 	outcome := make(chan step, 1)
 	m.writers.Go(func() {
 		defer stop()
 		result, err := do(ctx)
 		if err != nil && ctx.Err() != nil {
-			err = fault.Environment("interrupted", "stopped").WithHint("a write is stored whole or not at all")
+			err = fault.Environment(fault.CodeInterrupted, "stopped").WithHint("a write is stored whole or not at all")
 		}
 		outcome <- func() {
-			if m.writing--; m.writing == 0 {
+			m.writing--
+			if m.writing == 0 {
 				m.running, m.stops = "", nil
 			}
 			m.leaving = m.leaving && err == nil
@@ -90,7 +93,8 @@ func follow[K comparable, R any](m *model, f *feed[K], key K, do call[R], then f
 	}
 	f.busy = true
 	start(m, do, func(result R, err error) {
-		if *f = (feed[K]{key: key, err: err, loaded: true}); err == nil {
+		*f = (feed[K]{key: key, err: err, loaded: true})
+		if err == nil {
 			then(result)
 		}
 	})

@@ -3,10 +3,12 @@ package views
 import (
 	"context"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // BoardRequest asks for the cards that one screen shows, from one moment.
@@ -32,8 +34,8 @@ type LaneRequest struct {
 
 // A Lane is a part of a list of cards, in order of work.
 type Lane struct {
-	Cards []project.Card
-	project.Paged
+	Cards []cards.Card
+	memory.Paged
 }
 
 // A Board is lanes of cards, and the figures that go around them.
@@ -48,7 +50,7 @@ type Board struct {
 }
 
 // ReadBoard reads only the cards that are asked for, however many there are.
-func ReadBoard(ctx context.Context, m *project.Memory, req BoardRequest) (Board, error) {
+func ReadBoard(ctx context.Context, m *memory.Memory, req BoardRequest) (Board, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Board, error) {
 		filter, err := project.NarrowCards(v, index.CardFilter{Retired: req.IncludeRetired}, req.Family, req.Tranche)
 		if err != nil {
@@ -58,7 +60,7 @@ func ReadBoard(ctx context.Context, m *project.Memory, req BoardRequest) (Board,
 		b := Board{Name: p.Name(v), Waiting: p.CountInbox(v), Stages: map[string]int{}}
 		totals := map[card.Status]int{}
 		for _, n := range v.CountStages(sieve) {
-			b.Stages[project.CardSummary{Status: n.Status, Ready: n.Ready, Retired: n.Retired}.Stage()] += n.Cards
+			b.Stages[cards.CardSummary{Status: n.Status, Ready: n.Ready, Retired: n.Retired}.Stage()] += n.Cards
 			totals[n.Status] += n.Cards
 			totals[""] += n.Cards
 		}
@@ -72,7 +74,7 @@ func ReadBoard(ctx context.Context, m *project.Memory, req BoardRequest) (Board,
 				}
 			}
 			page := index.Page{Offset: max(around-req.Reach, 0), Limit: 2*max(req.Reach, 0) + 1}
-			b.Lanes = append(b.Lanes, Lane{Cards: p.Cards(v, v.Sift(sieve, page)), Paged: project.Paged{Total: totals[lane.Status], Offset: page.Offset}})
+			b.Lanes = append(b.Lanes, Lane{Cards: p.Cards(v, v.Sift(sieve, page)), Paged: memory.Paged{Total: totals[lane.Status], Offset: page.Offset}})
 		}
 		return b, nil
 	})
@@ -80,12 +82,12 @@ func ReadBoard(ctx context.Context, m *project.Memory, req BoardRequest) (Board,
 
 // A FamilyProgress is a family's topmost card, and how far the family has come.
 type FamilyProgress struct {
-	project.CardSummary
+	cards.CardSummary
 	Total, Done int
 }
 
 // ListFamilies lists the families of more than one card, unfinished ones first.
-func ListFamilies(ctx context.Context, m *project.Memory, req project.Paging) ([]FamilyProgress, error) {
+func ListFamilies(ctx context.Context, m *memory.Memory, req memory.Paging) ([]FamilyProgress, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) ([]FamilyProgress, error) {
 		return lists.Map(project.Cut(v.CountFamilies(), req), func(f index.FamilyCount) FamilyProgress {
 			top, _ := v.Card(f.ID)

@@ -9,6 +9,7 @@ import (
 	"github.com/dipper/dipper/internal/project/briefing"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // The bounds of the context that is handed to an agent at once.
@@ -32,7 +33,7 @@ func (r CardContextRequest) Problems() []string {
 
 // CardContext returns a brief for each card, of at most 8 KiB together. It
 // claims nothing and writes nothing.
-func CardContext(ctx context.Context, m *project.Memory, req CardContextRequest) ([]string, error) {
+func CardContext(ctx context.Context, m *memory.Memory, req CardContextRequest) ([]string, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) ([]string, error) {
 		var briefs []string
 		for _, name := range req.Cards {

@@ -9,13 +9,15 @@ import (
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 // LatestOfCard returns the last page of a card's history, of at most limit events.
-func LatestOfCard(ctx context.Context, m *project.Memory, card string, limit int) (project.History, error) {
-	req := cards.HistoryRequest{Card: card, Paging: project.Paging{Limit: &limit}}
+func LatestOfCard(ctx context.Context, m *memory.Memory, card string, limit int) (memory.History, error) {
+	req := cards.HistoryRequest{Card: card, Paging: memory.Paging{Limit: &limit}}
 	h, err := cards.ShowHistory(ctx, m, req)
-	if req.Offset = h.Total - limit; err == nil && req.Offset > 0 {
+	req.Offset = h.Total - limit
+	if err == nil && req.Offset > 0 {
 		return cards.ShowHistory(ctx, m, req)
 	}
 	return h, err
@@ -28,7 +30,7 @@ type CardName struct {
 
 // CardNames returns some of the names that start with prefix, for a shell to
 // complete. With no prefix they are those of unfinished work.
-func CardNames(ctx context.Context, m *project.Memory, prefix string) ([]CardName, error) {
+func CardNames(ctx context.Context, m *memory.Memory, prefix string) ([]CardName, error) {
 	const most = 200
 	return project.Query(ctx, m, &prefix, func(_ *project.Project, v *index.View) ([]CardName, error) {
 		found := index.Cards().KeyedFrom(v, index.NameKey(prefix), most)

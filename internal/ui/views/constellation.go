@@ -5,11 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
 )
 
 const (
@@ -49,7 +51,7 @@ type Constellation struct {
 // A Cluster is the selected cards of one family, or those that are in none.
 type Cluster struct {
 	// Top is the family's topmost card. It is null for the loose cards.
-	Top *project.CardSummary `json:"top"`
+	Top *cards.CardSummary `json:"top"`
 	// Size and Done count the whole family, but for retired cards.
 	Size int `json:"size"`
 	Done int `json:"done"`
@@ -62,7 +64,7 @@ type Cluster struct {
 
 // A LinkedCard is a card with the ids at the other ends of its lines.
 type LinkedCard struct {
-	project.CardSummary
+	cards.CardSummary
 	Parent    string   `json:"parent"`
 	DependsOn []string `json:"dependsOn"`
 }
@@ -71,7 +73,7 @@ type LinkedCard struct {
 // order of work until the limit is reached. In the view of the whole project,
 // finished families stay folded while there is unfinished work. It reads the
 // text of only those cards that it returns.
-func ReadConstellation(ctx context.Context, m *project.Memory, req ConstellationRequest) (Constellation, error) {
+func ReadConstellation(ctx context.Context, m *memory.Memory, req ConstellationRequest) (Constellation, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Constellation, error) {
 		all := v.Points()
 		chosen, title, err := req.choose(v, all)
@@ -90,16 +92,19 @@ func ReadConstellation(ctx context.Context, m *project.Memory, req Constellation
 		for i, g := range groups {
 			var drawn []string
 			if unfolds(g) {
-				switch drawn = g.first(max(share, due[i])); {
+				drawn = g.first(max(share, due[i]))
+				switch {
 				case due[i] > 0:
 					drawn = drawn[:min(len(drawn), due[i]+room)]
 				case len(drawn) > room:
 					drawn, room = nil, 0
 				}
-				room, more = room-(len(drawn)-due[i]), more || len(drawn) < len(g.points)
+				room = room - (len(drawn) - due[i])
+				more = more || len(drawn) < len(g.points)
 			}
 			if len(drawn) == 0 {
-				if folded++; folded > limit {
+				folded++
+				if folded > limit {
 					more = true
 					break
 				}
@@ -163,7 +168,8 @@ func shareOf(limit int, groups []familyGroup, unfolds func(familyGroup) bool) in
 func (r ConstellationRequest) choose(v *index.View, all []index.Point) (chosen []index.Point, title string, err error) {
 	var tranche card.Tranche
 	if r.Tranche != "" {
-		if tranche, err = project.FindTranche(v, r.Tranche); err != nil {
+		tranche, err = project.FindTranche(v, r.Tranche)
+		if err != nil {
 			return nil, "", err
 		}
 		title = tranche.Title
@@ -223,7 +229,8 @@ type familyGroup struct {
 // groupByFamily keeps the order of chosen, both among the groups and within each.
 func groupByFamily(chosen, all []index.Point) []familyGroup {
 	var groups []familyGroup
-	inFamily, place := families(all), map[string]int{}
+	inFamily := families(all)
+	place := map[string]int{}
 	topOf := func(pt index.Point) string {
 		if inFamily[pt.Family] {
 			return pt.Family
@@ -233,14 +240,16 @@ func groupByFamily(chosen, all []index.Point) []familyGroup {
 	for _, pt := range chosen {
 		top := topOf(pt)
 		if _, ok := place[top]; !ok {
-			place[top], groups = len(groups), append(groups, familyGroup{top: top})
+			place[top] = len(groups)
+			groups = append(groups, familyGroup{top: top})
 		}
 		g := &groups[place[top]]
 		g.points = append(g.points, pt)
 	}
 	for _, pt := range all {
 		if i, ok := place[topOf(pt)]; ok && !pt.Retired {
-			if groups[i].size++; pt.Status == card.Done {
+			groups[i].size++
+			if pt.Status == card.Done {
 				groups[i].done++
 			}
 		}
@@ -256,7 +265,8 @@ func (g familyGroup) first(n int) []string {
 	}
 	var ids []string
 	for _, pt := range g.points {
-		if ids = append(ids, takeLine(parents, pt.ID)...); len(ids) >= n {
+		ids = append(ids, takeLine(parents, pt.ID)...)
+		if len(ids) >= n {
 			return ids[:n]
 		}
 	}
@@ -275,7 +285,7 @@ func families(all []index.Point) map[string]bool {
 }
 
 func pointStage(pt index.Point) string {
-	return project.CardSummary{Status: pt.Status, Ready: pt.Ready, Retired: pt.Retired}.Stage()
+	return cards.CardSummary{Status: pt.Status, Ready: pt.Ready, Retired: pt.Retired}.Stage()
 }
 
 func unfinishedPoint(pt index.Point) bool { return !pt.Retired && pt.Status != card.Done }

@@ -15,7 +15,6 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/journey"
@@ -38,12 +37,12 @@ type Dispute struct {
 type Way struct {
 	Label string
 	// Take makes the write. Finishing a card may run its checks.
-	Take func(context.Context, prove.Proving) error
+	Take func(context.Context, cards.Proving) error
 }
 
 // ReadDispute reads the conflict that an inbox item tells of. A jury's is ended by a
 // ruling instead.
-func ReadDispute(ctx context.Context, m *project.Memory, item project.InboxItem) (Dispute, error) {
+func ReadDispute(ctx context.Context, m *memory.Memory, item cards.InboxItem) (Dispute, error) {
 	return project.Query(ctx, m, &struct{}{}, func(_ *project.Project, v *index.View) (d Dispute, _ error) {
 		switch item.Noun() {
 		case "card", "start":
@@ -63,19 +62,19 @@ func ReadDispute(ctx context.Context, m *project.Memory, item project.InboxItem)
 			d = recordDispute(m, r, item)
 		}
 		if len(d.Values) == 0 {
-			return d, fault.Conflict("settled", "this is no longer in conflict").WithHint("look at the inbox again")
+			return d, fault.Conflict(fault.CodeSettled, "this is no longer in conflict").WithHint("look at the inbox again")
 		}
 		return d, nil
 	})
 }
 
 // keeping offers each value of the first of conflicts. keep writes one of them again.
-func keeping(name string, conflicts []event.Conflict, keep func(context.Context, event.Write[string], prove.Proving) error) Dispute {
+func keeping(name string, conflicts []event.Conflict, keep func(context.Context, event.Write[string], cards.Proving) error) Dispute {
 	if len(conflicts) == 0 {
 		return Dispute{}
 	}
 	return Dispute{Name: name, Conflict: conflicts[0], Ways: lists.Map(conflicts[0].Values, func(w event.Write[string]) Way {
-		return Way{Label: "Keep " + w.Actor + "'s", Take: func(ctx context.Context, g prove.Proving) error { return keep(ctx, w, g) }}
+		return Way{Label: "Keep " + w.Actor + "'s", Take: func(ctx context.Context, g cards.Proving) error { return keep(ctx, w, g) }}
 	})}
 }
 
@@ -85,23 +84,23 @@ func written[T any](r event.Register[T], side event.Write[string]) T {
 }
 
 // storedAlready writes text that history holds, so that refusing it would protect nothing.
-func storedAlready() project.Authored { return project.Authored{AllowSecret: true} }
+func storedAlready() memory.Authored { return memory.Authored{AllowSecret: true} }
 
 func onlyError[R any](_ R, err error) error { return err }
 
-func documentDispute(m *project.Memory, d library.Document) Dispute {
-	return keeping(d.Name, d.Conflicts(), func(ctx context.Context, w event.Write[string], _ prove.Proving) error {
+func documentDispute(m *memory.Memory, d library.Document) Dispute {
+	return keeping(d.Name, d.Conflicts(), func(ctx context.Context, w event.Write[string], _ cards.Proving) error {
 		return onlyError(memory.PutDocument(ctx, m, memory.PutDocumentRequest{Name: d.Name, Text: w.Value, ExpectedRevision: d.Revision(), Authored: storedAlready()}))
 	})
 }
 
-func queueDispute(m *project.Memory, q card.Queue) Dispute {
-	return keeping("the queue", q.Conflicts(), func(ctx context.Context, w event.Write[string], _ prove.Proving) error {
+func queueDispute(m *memory.Memory, q card.Queue) Dispute {
+	return keeping("the queue", q.Conflicts(), func(ctx context.Context, w event.Write[string], _ cards.Proving) error {
 		return onlyError(cards.SetQueue(ctx, m, cards.QueueRequest{Cards: written(q.Order, w)}))
 	})
 }
 
-func starDispute(m *project.Memory, r star.Record) Dispute {
+func starDispute(m *memory.Memory, r star.Record) Dispute {
 	// To choose a version is not to have read and approved its commands.
 	chooser := *m
 	chooser.Caller.Trusted = false
@@ -111,15 +110,15 @@ func starDispute(m *project.Memory, r star.Record) Dispute {
 		_ = json.Indent(&file, line, "", " ")
 		return file.String()
 	})
-	return keeping("star "+r.Name, whole, func(ctx context.Context, w event.Write[string], _ prove.Proving) error {
+	return keeping("star "+r.Name, whole, func(ctx context.Context, w event.Write[string], _ cards.Proving) error {
 		req := stars.SetRequest{Name: r.Name, Star: written(r.Versions, w), ExpectedRevision: r.Revision(), Authored: storedAlready()}
 		return onlyError(stars.Set(ctx, &chooser, req))
 	})
 }
 
-func recordDispute(m *project.Memory, r journey.Record, item project.InboxItem) Dispute {
+func recordDispute(m *memory.Memory, r journey.Record, item cards.InboxItem) Dispute {
 	conflicts := slices.DeleteFunc(r.Conflicts(), func(c event.Conflict) bool { return !strings.Contains(item.Hint, " --"+c.Field+" ") })
-	return keeping("commit "+journey.Short(r.ID), conflicts, func(ctx context.Context, w event.Write[string], _ prove.Proving) error {
+	return keeping("commit "+journey.Short(r.ID), conflicts, func(ctx context.Context, w event.Write[string], _ cards.Proving) error {
 		req := freshness.RecordRequest{Commit: r.ID, Why: w.Value, Authored: storedAlready()}
 		if conflicts[0].Field == "summary" {
 			req.Summary, req.Why = w.Value, ""
@@ -128,10 +127,10 @@ func recordDispute(m *project.Memory, r journey.Record, item project.InboxItem) 
 	})
 }
 
-func cardDispute(m *project.Memory, c card.Card, item project.InboxItem) Dispute {
+func cardDispute(m *memory.Memory, c card.Card, item cards.InboxItem) Dispute {
 	// An item's text opens with the name of its field.
 	conflicts := slices.DeleteFunc(c.Conflicts(), func(c event.Conflict) bool { return !strings.HasPrefix(item.Text, c.Field+" ") })
-	d := keeping(c.Callsign(), conflicts, func(ctx context.Context, w event.Write[string], g prove.Proving) error {
+	d := keeping(c.Callsign(), conflicts, func(ctx context.Context, w event.Write[string], g cards.Proving) error {
 		return keepInCard(ctx, m, c, conflicts[0].Field, w, g)
 	})
 	if d.Field == "claim" {
@@ -139,7 +138,7 @@ func cardDispute(m *project.Memory, c card.Card, item project.InboxItem) Dispute
 		d.Conflict = c.Claim.Conflict("claim", func(s card.Session) string {
 			return fmt.Sprintf("started %s, as work %.8s", text.Ago(s.Started, m.Now()), s.Work)
 		})[0]
-		d.Ways = []Way{{Label: "Release it, for one of them to start again", Take: func(ctx context.Context, _ prove.Proving) error {
+		d.Ways = []Way{{Label: "Release it, for one of them to start again", Take: func(ctx context.Context, _ cards.Proving) error {
 			return onlyError(cards.SetStatus(ctx, m, cards.StatusRequest{Target: cards.Target{Card: c.ID}, Status: card.Planned, Reason: "it was claimed twice"}))
 		}}}
 	}
@@ -147,7 +146,7 @@ func cardDispute(m *project.Memory, c card.Card, item project.InboxItem) Dispute
 }
 
 // keepInCard writes one side of a field's conflict again, unless the card has changed since it was c.
-func keepInCard(ctx context.Context, m *project.Memory, c card.Card, field string, w event.Write[string], g prove.Proving) error {
+func keepInCard(ctx context.Context, m *memory.Memory, c card.Card, field string, w event.Write[string], g cards.Proving) error {
 	req := cards.EditRequest{Target: cards.Target{Card: c.ID, ExpectedRevision: c.Revision()}, Authored: storedAlready()}
 	// A patch cannot say these two exactly.
 	exactly := func(u card.Updated) error {

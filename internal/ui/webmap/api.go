@@ -10,7 +10,6 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/fault"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
@@ -21,7 +20,7 @@ import (
 // serveAPI answers one of the page's questions. Only use cases that read are named here.
 func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
 	q := r.URL.Query()
-	id, page := q.Get("id"), project.Paging{}
+	id, page := q.Get("id"), memory.Paging{}
 	if limit := number(q, "limit"); limit > 0 {
 		page.Limit = &limit
 	}
@@ -59,7 +58,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
 	case "document":
 		reply(w, r, s.memory, s.document, memory.ShowDocumentRequest{Name: id})
 	case "search":
-		reply(w, r, s.memory, memory.Search, project.SearchRequest{Query: id, Paging: page})
+		reply(w, r, s.memory, memory.Search, memory.SearchRequest{Query: id, Paging: page})
 	case "read":
 		reply(w, r, s.memory, sessions.Read, sessions.ReadRequest{Ref: id, Page: new(max(number(q, "page"), 1))})
 	default:
@@ -78,7 +77,7 @@ func number(q url.Values, key string) int {
 
 // reply sends what a use case returns. Its refusal, such as of an unknown name,
 // is an answer for the page to show, and so has the status 200 too.
-func reply[Q, R any](w http.ResponseWriter, r *http.Request, m *project.Memory, call func(context.Context, *project.Memory, Q) (R, error), req Q) {
+func reply[Q, R any](w http.ResponseWriter, r *http.Request, m *memory.Memory, call func(context.Context, *memory.Memory, Q) (R, error), req Q) {
 	var answer struct {
 		Result *R           `json:"result,omitempty"`
 		Error  *fault.Error `json:"error,omitempty"`

@@ -15,7 +15,6 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/outside/panel"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/star"
@@ -26,7 +25,7 @@ import (
 
 // furnish gives every view something to show, with suffix on each text. It
 // returns the ready card, on which another depends.
-func (f *fixture) furnish(suffix string) project.Card {
+func (f *fixture) furnish(suffix string) cards.Card {
 	f.t.Helper()
 	write := func(content string) { f.must(os.WriteFile(filepath.Join(f.Dir, "limit.go"), []byte(content), 0o600)) }
 	write("before")
@@ -43,7 +42,7 @@ func (f *fixture) furnish(suffix string) project.Card {
 	call(f, memory.AddNote, memory.AddNoteRequest{Kind: note.Question, Text: "Are admins exempt?" + suffix, Card: card.ID})
 	call(f, memory.AddNote, memory.AddNoteRequest{Kind: note.Decision, Text: "Refill lazily" + suffix, Card: card.ID, Paths: []string{"limit.go"}})
 	call(f, freshness.Verify, freshness.VerifyRequest{Card: card.ID, Command: "echo '" + suffix + "'"})
-	call(f, freshness.Prepare, project.CardRequest{Card: card.ID})
+	call(f, freshness.Prepare, cards.CardRequest{Card: card.ID})
 
 	proven, failed := "The request gets 429"+suffix, "The header is set"
 	call(f, stars.Set, stars.SetRequest{Name: "limit", Star: star.Star{

@@ -38,7 +38,8 @@ func open(t *testing.T, f *fixture, route string) *tab {
 	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 
-	console, drained := chromedp.Console(ctx), make(chan struct{})
+	console := chromedp.Console(ctx)
+	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
 		for message, err := range console {

@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/base/fault"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/ui/views"
+	"github.com/dipper/dipper/memory"
 )
 
 //go:embed assets
@@ -42,16 +42,16 @@ type Options struct {
 
 // A Server is a map that has its port.
 type Server struct {
-	memory   *project.Memory
+	memory   *memory.Memory
 	watch    bool
 	token    string
 	listener net.Listener
 }
 
 // Listen takes a port on 127.0.0.1. It fails if the caller's folder has no project.
-func Listen(ctx context.Context, m *project.Memory, o Options) (*Server, error) {
+func Listen(ctx context.Context, m *memory.Memory, o Options) (*Server, error) {
 	if o.Port < 0 || o.Port > 65535 {
-		return nil, fault.Usage("invalid-input", "there is no port %d", o.Port).
+		return nil, fault.Usage(fault.CodeInvalidInput, "there is no port %d", o.Port).
 			WithHint("give --port a number up to 65535, or leave it out for any free port")
 	}
 	if _, err := views.Head(ctx, m); err != nil {
@@ -59,7 +59,7 @@ func Listen(ctx context.Context, m *project.Memory, o Options) (*Server, error) 
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp4", "127.0.0.1:"+strconv.Itoa(o.Port))
 	if err != nil {
-		return nil, fault.Environment("port-unavailable", "the map cannot have its port: %w", err).
+		return nil, fault.Environment(fault.CodePortUnavailable, "the map cannot have its port: %w", err).
 			WithHint("give another --port, or leave it out for any free port")
 	}
 	return &Server{m, o.Watch, rand.Text(), listener}, nil

@@ -12,7 +12,6 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/gitcmd"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
@@ -20,14 +19,14 @@ import (
 
 // A fixture is a new project in a real checkout, with its map being served.
 type fixture struct {
-	*project.Memory
+	*memory.Memory
 	t      *testing.T
 	server *Server
 }
 
 func serve(t *testing.T, o Options) *fixture {
 	t.Helper()
-	f := &fixture{t: t, Memory: &project.Memory{Root: t.TempDir(), Dir: t.TempDir(), Caller: project.Caller{Env: "owner", Trusted: true}, Now: time.Now}}
+	f := &fixture{t: t, Memory: &memory.Memory{Root: t.TempDir(), Dir: t.TempDir(), Caller: memory.Caller{Env: "owner", Trusted: true}, Now: time.Now}}
 	_, err := gitcmd.Checkout(f.Dir).Run(t.Context(), "init", "--quiet")
 	f.must(err)
 	call(f, memory.Init, memory.InitRequest{})
@@ -55,7 +54,7 @@ func (f *fixture) must(err error) {
 }
 
 // call runs a use case that must succeed.
-func call[Q, R any](f *fixture, use func(context.Context, *project.Memory, Q) (R, error), req Q) R {
+func call[Q, R any](f *fixture, use func(context.Context, *memory.Memory, Q) (R, error), req Q) R {
 	f.t.Helper()
 	result, err := use(f.t.Context(), f.Memory, req)
 	f.must(err)
@@ -139,14 +138,15 @@ func TestOnlyAReadWithTheTokenAndALoopbackHostIsAnswered(t *testing.T) {
 }
 
 func TestEachServerHasItsOwnTokenAndPortOnLoopback(t *testing.T) {
-	f, other := serve(t, Options{}), serve(t, Options{})
+	f := serve(t, Options{})
+	other := serve(t, Options{})
 	u, err := url.Parse(f.server.URL())
 	f.must(err)
 	if u.Hostname() != "127.0.0.1" || len(f.server.token) < 26 || f.server.token == other.server.token {
 		t.Errorf("the addresses are %s and %s", u, other.server.URL())
 	}
 	for port, code := range map[int]string{f.server.Port(): "port-unavailable", -1: "invalid-input", 65536: "invalid-input"} {
-		if _, err := Listen(t.Context(), f.Memory, Options{Port: port}); !fault.Is(err, code) {
+		if _, err := Listen(t.Context(), f.Memory, Options{Port: port}); !fault.Is(err, fault.Code(code)) {
 			t.Errorf("port %d: got %v, want %s", port, err, code)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func (s *Server) head(ctx context.Context, m *project.Memory, _ struct{}) (string, error) {
+func (s *Server) head(ctx context.Context, m *memory.Memory, _ struct{}) (string, error) {
 	return views.Head(ctx, m)
 }
 
@@ -30,7 +30,7 @@ type projectView struct {
 	Northstar *markdown.Element `json:"northstar"`
 }
 
-func (s *Server) project(ctx context.Context, m *project.Memory, _ struct{}) (projectView, error) {
+func (s *Server) project(ctx context.Context, m *memory.Memory, _ struct{}) (projectView, error) {
 	board, err := views.ReadBoard(ctx, m, views.BoardRequest{})
 	if err != nil {
 		return projectView{}, err
@@ -53,7 +53,7 @@ type documentView struct {
 	Body      []markdown.Element `json:"body"`
 }
 
-func (s *Server) document(ctx context.Context, m *project.Memory, req memory.ShowDocumentRequest) (documentView, error) {
+func (s *Server) document(ctx context.Context, m *memory.Memory, req memory.ShowDocumentRequest) (documentView, error) {
 	d, err := memory.ShowDocument(ctx, m, req)
 	return documentView{d.DocumentSummary, d.Conflicts, markdown.Elements(d.Text)}, err
 }
@@ -66,7 +66,7 @@ type moment struct {
 }
 
 type cardView struct {
-	project.CardDetail
+	cards.CardDetail
 	PurposeBody []markdown.Element `json:"purposeBody"`
 	WhyNowBody  []markdown.Element `json:"whyNowBody"`
 	// Timeline holds the latest events, newest first.
@@ -74,8 +74,8 @@ type cardView struct {
 	TimelineTotal int      `json:"timelineTotal"`
 }
 
-func (s *Server) card(ctx context.Context, m *project.Memory, req cards.HistoryRequest) (cardView, error) {
-	detail, err := cards.Show(ctx, m, project.CardRequest{Card: req.Card})
+func (s *Server) card(ctx context.Context, m *memory.Memory, req cards.HistoryRequest) (cardView, error) {
+	detail, err := cards.Show(ctx, m, cards.CardRequest{Card: req.Card})
 	if err != nil {
 		return cardView{}, err
 	}
@@ -93,7 +93,7 @@ type journeyView struct {
 	Callsigns map[string]string `json:"callsigns"`
 }
 
-func (s *Server) journey(ctx context.Context, m *project.Memory, page project.Paging) (journeyView, error) {
+func (s *Server) journey(ctx context.Context, m *memory.Memory, page memory.Paging) (journeyView, error) {
 	journey, err := freshness.ShowJourney(ctx, m, freshness.JourneyRequest{NewestFirst: true, Paging: page})
 	view := journeyView{journey, map[string]string{}}
 	for _, entry := range journey.Entries {

@@ -37,7 +37,11 @@ type Editor struct {
 func (e *Editor) Text() string { return e.text }
 
 // Reset replaces the text, with the cursor at its end, and forgets the past.
-func (e *Editor) Reset(text string) { e.state, e.past, e.top = state{text, len(text)}, nil, 0 }
+func (e *Editor) Reset(text string) {
+	e.state = state{text, len(text)}
+	e.past = nil
+	e.top = 0
+}
 
 // Replace replaces the text as a step that can be undone.
 func (e *Editor) Replace(text string) { e.splice(0, len(e.text), text) }
@@ -59,7 +63,8 @@ func (e *Editor) Insert(s string) {
 }
 
 func (e *Editor) splice(from, to int, s string) {
-	if e.typing = false; e.text[from:to] != s {
+	e.typing = false
+	if e.text[from:to] != s {
 		e.past = append(e.past[max(len(e.past)+1-mostUndone, 0):], e.state)
 		e.state = state{e.text[:from] + s + e.text[to:], from + len(s)}
 	}

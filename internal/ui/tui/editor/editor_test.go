@@ -34,7 +34,8 @@ func TestKeysEditWholeCharacters(t *testing.T) {
 
 func TestOneLineTakesAPasteOfSeveral(t *testing.T) {
 	e := Editor{OneLine: true}
-	if e.Insert("one\r\ntwo\r"); e.Text() != "one two" || e.Key("enter") {
+	e.Insert("one\r\ntwo\r")
+	if e.Text() != "one two" || e.Key("enter") {
 		t.Errorf("the text is %q", e.Text())
 	}
 }
@@ -47,7 +48,8 @@ func TestCursorStaysInViewAndUndoRestoresEveryByte(t *testing.T) {
 		first := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
 		e.Reset(first)
 		for range mostUndone {
-			width, height := rapid.IntRange(6, 20).Draw(t, "width"), rapid.IntRange(1, 4).Draw(t, "height")
+			width := rapid.IntRange(6, 20).Draw(t, "width")
+			height := rapid.IntRange(1, 4).Draw(t, "height")
 			lines, x, y := e.View(width, height)
 			if len(lines) > height || y >= len(lines) || x >= width || !utf8.ValidString(e.text[:e.at]) {
 				t.Fatalf("the cursor is at %d,%d of %q", x, y, lines)

@@ -28,13 +28,15 @@ func (e *Editor) rowFrom(start int) row {
 		if strings.HasSuffix(glyph, "\n") {
 			return row{start, at, at + len(glyph)}
 		}
-		if used += cells(glyph); used >= e.width && at > start {
+		used += cells(glyph)
+		if used >= e.width && at > start {
 			if cut == start {
 				cut = at
 			}
 			return row{start, cut, cut}
 		}
-		if at += len(glyph); glyph == " " {
+		at += len(glyph)
+		if glyph == " " {
 			cut = at
 		}
 	}
@@ -70,7 +72,8 @@ func (e *Editor) offsetIn(r row, column int) int {
 	at := r.start
 	for at < r.end {
 		next := e.after(at)
-		if column -= cells(e.text[at:next]); column < 0 || next == r.next {
+		column -= cells(e.text[at:next])
+		if column < 0 || next == r.next {
 			break
 		}
 		at = next
@@ -86,14 +89,16 @@ func (e *Editor) Climb(n int) bool {
 	from := e.rowOf(e.at)
 	to := e.rowsFrom(from, n)
 	if to != from {
-		e.at, e.typing = e.offsetIn(to, cells(e.text[from.start:e.at])), false
+		e.at = e.offsetIn(to, cells(e.text[from.start:e.at]))
+		e.typing = false
 	}
 	return to != from
 }
 
 // Click puts the cursor at a cell of what View last returned.
 func (e *Editor) Click(x, y int) {
-	e.at, e.typing = e.offsetIn(e.rowsFrom(e.rowOf(min(e.top, len(e.text))), y), x), false
+	e.at = e.offsetIn(e.rowsFrom(e.rowOf(min(e.top, len(e.text))), y), x)
+	e.typing = false
 }
 
 // Height returns how many rows the text takes at a width, up to most.
@@ -120,7 +125,8 @@ func (e *Editor) View(width, height int) (lines []paint.Line, x, y int) {
 		if r == cursor {
 			x, y = cells(e.text[r.start:e.at]), len(lines)
 		}
-		if lines = append(lines, paint.Plain.Text(e.text[r.start:r.end])); r.next < 0 || len(lines) >= height {
+		lines = append(lines, paint.Plain.Text(e.text[r.start:r.end]))
+		if r.next < 0 || len(lines) >= height {
 			return lines, x, y
 		}
 	}

@@ -119,7 +119,8 @@ func (c *Canvas) Box(r Rect, ink Ink, title Line) {
 		return
 	}
 	c.Fill(r, NoFill)
-	edge, side := strings.Repeat("─", r.W-2), cell{"│", 1, Style{Ink: ink}}
+	edge := strings.Repeat("─", r.W-2)
+	side := cell{"│", 1, Style{Ink: ink}}
 	c.Put(r, ink.Text("╭"+edge+"╮"))
 	c.Put(r.Row(r.H-1), ink.Text("╰"+edge+"╯"))
 	for y := r.Y + 1; y < r.Y+r.H-1; y++ {

@@ -114,7 +114,8 @@ func glyphs(s string) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		for s != "" {
 			glyph, width := Cluster(s), 1
-			if s = s[len(glyph):]; len(glyph) > 1 {
+			s = s[len(glyph):]
+			if len(glyph) > 1 {
 				width = ansi.StringWidthWc(glyph)
 				// Terminals disagree on the width of a composed emoji, and agree on its first rune.
 				if r, size := utf8.DecodeRuneInString(glyph); !unicode.IsLetter(r) && width != ansi.StringWidth(glyph) {
@@ -173,7 +174,8 @@ func (l Line) Clip(width int) Line {
 	for c := range l.cells() {
 		if used+c.width > width {
 			for used >= width {
-				used, kept = used-kept[len(kept)-1].width, kept[:len(kept)-1]
+				used = used - kept[len(kept)-1].width
+				kept = kept[:len(kept)-1]
 			}
 			return lineOf(append(kept, cell{text.Ellipsis, 1, c.style}))
 		}
@@ -198,7 +200,8 @@ func lineOf(cells []cell) Line {
 	var l Line
 	var b strings.Builder
 	for i, c := range cells {
-		if b.WriteString(c.glyph); i == len(cells)-1 || cells[i+1].style != c.style {
+		b.WriteString(c.glyph)
+		if i == len(cells)-1 || cells[i+1].style != c.style {
 			l = append(l, span{b.String(), c.style})
 			b.Reset()
 		}
@@ -217,13 +220,15 @@ func (l Line) Wrap(width int) []Line {
 			if cut == 0 || c.width > 1 {
 				cut = len(row)
 			}
-			lines, row = append(lines, lineOf(trimmed(row[:cut]))), row[cut:]
+			lines = append(lines, lineOf(trimmed(row[:cut])))
+			row = row[cut:]
 			used, cut = 0, 0
 			for _, carried := range row {
 				used += carried.width
 			}
 		}
-		if used, row = used+c.width, append(row, c); c.width > 1 || c.glyph == " " {
+		used, row = used+c.width, append(row, c)
+		if c.width > 1 || c.glyph == " " {
 			cut = len(row)
 		}
 	}

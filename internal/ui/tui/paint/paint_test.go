@@ -35,7 +35,8 @@ func TestWrapBreaksBetweenWordsAndWideCharacters(t *testing.T) {
 
 func TestWrapAndClipKeepToTheirWidth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		l, width := Plain.Text(awkwardText().Draw(t, "text")), rapid.IntRange(2, 20).Draw(t, "width")
+		l := Plain.Text(awkwardText().Draw(t, "text"))
+		width := rapid.IntRange(2, 20).Draw(t, "width")
 		if got := l.Pad(width).Width(); got != width {
 			t.Fatalf("padded to %d cells", got)
 		}

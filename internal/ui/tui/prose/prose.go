@@ -111,7 +111,8 @@ func inline(d markdown.Document, lines []paint.Line, parent ast.Node, style pain
 		inner := style
 		switch n := node.(type) {
 		case *ast.Text:
-			if add(style.Text(n.Value.Value(d))); n.HardLineBreak() {
+			add(style.Text(n.Value.Value(d)))
+			if n.HardLineBreak() {
 				lines = append(lines, nil)
 			} else if n.SoftLineBreak() {
 				add(style.Text(" "))
