@@ -40,9 +40,9 @@ func trustItems(p *project.Project, v *index.View) []index.Waiting {
 	for i, command := range p.FirstUntrusted(v) {
 		item := index.Waiting{Kind: index.WaitTrust, Text: "more commands wait for approval", Hint: "dipper trust"}
 		if owners := v.Runners(command, 1); i < project.Few && len(owners) > 0 {
-			item.ID = owners[0].ID()
+			item.Subject, item.ID = owners[0].Kind(), owners[0].ID()
 			name, what := item.ID, "star "+item.ID+": command"
-			if owners[0].Kind() == card.SubjectKind {
+			if item.Subject == card.SubjectKind {
 				item.Card = item.ID
 				name = card.Callsign(item.ID)
 				what = "check"

@@ -1,8 +1,6 @@
 package project
 
 import (
-	"strings"
-
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
 )
@@ -14,13 +12,7 @@ type InboxItem struct {
 	Callsign string `json:"callsign,omitempty"`
 }
 
-// Noun returns the first word of the command that deals with the item, such as
-// "card", "star" or "jury". It tells what sort of thing the item's ID names.
-func (i InboxItem) Noun() string {
-	noun, _, _ := strings.Cut(strings.TrimPrefix(i.Hint, "dipper "), " ")
-	return noun
-}
-
+// ShowWaiting adds to an item the callsign of its card.
 func ShowWaiting(w index.Waiting) InboxItem {
 	if w.Card == "" {
 		return InboxItem{Waiting: w}

@@ -91,7 +91,7 @@ func cardWaiting(c card.Card) []Waiting {
 	title := text.Line(c.Title.Value(), 200)
 	for _, conflict := range c.Conflicts() {
 		waiting = append(waiting, Waiting{
-			Kind: WaitConflict, Hint: c.Settle(conflict.Field),
+			Kind: WaitConflict, Field: conflict.Field, Hint: c.Settle(conflict.Field),
 			Text: fmt.Sprintf("%s is in conflict: %s", conflict.Field, session.Sides(conflict)),
 		})
 	}

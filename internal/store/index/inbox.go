@@ -43,11 +43,17 @@ func (w Waiting) Urgency() int {
 // Waiting is one thing that waits on a person.
 type Waiting struct {
 	Kind Wait `json:"kind"`
-	// ID is that of the card, note or other subject.
-	ID   string `json:"id"`
-	Card string `json:"card,omitempty"`
+	// Subject says what sort of thing ID names: a card, a note, a star and so on.
+	// Both are empty in an item that stands for many.
+	Subject string `json:"subject,omitempty"`
+	ID      string `json:"id"`
+	// Field is the part of the subject that is in conflict.
+	Field string `json:"field,omitempty"`
+	// Label picks one decision of a jury's run.
+	Label string `json:"label,omitempty"`
+	Card  string `json:"card,omitempty"`
+	// Text and Hint are for showing only. Hint is the command that deals with the item.
 	Text string `json:"text"`
-	// Hint is the command that deals with it.
 	Hint string `json:"hint"`
 	// Settled marks what stays on record but needs nobody any more.
 	Settled bool `json:"settled,omitempty"`
@@ -57,8 +63,8 @@ func (u *update) await(sid int64, n int, clock int64, w Waiting) {
 	if !w.Settled {
 		u.meta.waiting++
 	}
-	u.exec("INSERT INTO inbox VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		sid, n, w.Urgency(), clock, string(w.Kind), w.ID, w.Card, text.Clip(w.Text, 1000), w.Hint)
+	u.exec("INSERT INTO inbox VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		sid, n, w.Urgency(), clock, string(w.Kind), w.Subject, w.ID, w.Field, w.Label, w.Card, text.Clip(w.Text, 1000), w.Hint)
 }
 
 // dismiss takes a subject's items out of the inbox.
@@ -70,9 +76,10 @@ func (u *update) dismiss(sid int64) {
 // Inbox returns a page of what waits on a person, most urgent and oldest first.
 func (v *View) Inbox(page Page) []Waiting {
 	var list []Waiting
-	for scan := range v.rows("SELECT kind, id, card, text, hint, urgency = ? FROM inbox ORDER BY urgency, clock, id, n"+page.sql(), settled) {
+	const query = "SELECT kind, subject, id, field, label, card, text, hint, urgency = ? FROM inbox ORDER BY urgency, clock, id, n"
+	for scan := range v.rows(query+page.sql(), settled) {
 		var w Waiting
-		if scan(&w.Kind, &w.ID, &w.Card, &w.Text, &w.Hint, &w.Settled) {
+		if scan(&w.Kind, &w.Subject, &w.ID, &w.Field, &w.Label, &w.Card, &w.Text, &w.Hint, &w.Settled) {
 			list = append(list, w)
 		}
 	}

@@ -60,7 +60,7 @@ func recordEntry(r journey.Record) entry {
 	for _, c := range r.Conflicts() {
 		short := journey.Short(r.ID)
 		e.waiting = append(e.waiting, Waiting{
-			Kind: WaitConflict, Text: fmt.Sprintf("commit %s has a conflict in %s: %s", short, c.Field, session.Sides(c)),
+			Kind: WaitConflict, Field: c.Field, Text: fmt.Sprintf("commit %s has a conflict in %s: %s", short, c.Field, session.Sides(c)),
 			Hint: fmt.Sprintf("dipper record %s --%s TEXT", short, c.Field),
 		})
 	}

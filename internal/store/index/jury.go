@@ -41,7 +41,7 @@ func juryEntry(r jury.Run) entry {
 			reason = WaitConflict
 		}
 		if what, command := d.Awaits(); what != "" {
-			e.waiting = append(e.waiting, Waiting{Kind: reason, Text: what, Hint: command})
+			e.waiting = append(e.waiting, Waiting{Kind: reason, Label: d.Label, Text: what, Hint: command})
 		}
 		for _, u := range d.Uses {
 			if u.Commit != "" {

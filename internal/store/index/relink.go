@@ -166,7 +166,7 @@ func (u *update) markCycles(rewired []string) {
 	for n, id := range card.Cyclic(g, append(marked, rewired...)...) {
 		if g.Node(id).Status != "" {
 			u.await(cycleSID, n, 0, Waiting{
-				Kind: WaitCycle, ID: id, Card: id,
+				Kind: WaitCycle, Subject: card.SubjectKind, ID: id, Card: id,
 				Text: "its parents and dependencies form a cycle, so it can never be finished",
 				Hint: "dipper card show " + card.Callsign(id),
 			})

@@ -40,7 +40,7 @@ CREATE INDEX cards_of_tranche ON cards (tranche) WHERE tranche != '';
 
 CREATE TABLE inbox (
 	sid INTEGER, n INTEGER, urgency INTEGER, clock INTEGER,
-	kind TEXT, id TEXT, card TEXT, text TEXT, hint TEXT,
+	kind TEXT, subject TEXT, id TEXT, field TEXT, label TEXT, card TEXT, text TEXT, hint TEXT,
 	PRIMARY KEY (sid, n)
 ) WITHOUT ROWID;
 

@@ -216,7 +216,7 @@ func (u *update) refile(subject event.Subject, was filed, is *folding) {
 		u.dismiss(sid)
 	}
 	for n, w := range after.waiting {
-		w.ID, w.Card = subject.ID(), after.card
+		w.Subject, w.ID, w.Card = subject.Kind(), subject.ID(), after.card
 		u.await(sid, n, is.clock, w)
 	}
 

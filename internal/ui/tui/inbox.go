@@ -50,7 +50,7 @@ func dutyOf(item cards.InboxItem) duty {
 }
 
 func itemName(item cards.InboxItem) string {
-	return string(item.Kind) + " " + item.ID + " " + item.Hint
+	return text.Join(" ", string(item.Kind), item.ID, item.Field, item.Label)
 }
 
 func (m *model) fetchInbox() {

@@ -12,12 +12,9 @@ import (
 	"github.com/dipper/dipper/stars/jury"
 )
 
-// decisionOf returns the decision of a run that an inbox item is about. The
-// item's command names its label, if the run has several.
+// decisionOf returns the decision of a run that an inbox item is about.
 func decisionOf(run jury.Run, item cards.InboxItem) (jury.Decision, bool) {
-	at := slices.IndexFunc(run.Decisions, func(d jury.Decision) bool {
-		return len(run.Decisions) == 1 || strings.Contains(item.Hint+" ", " --label "+d.Label+" ")
-	})
+	at := slices.IndexFunc(run.Decisions, func(d jury.Decision) bool { return d.Label == item.Label })
 	if at < 0 {
 		return jury.Decision{}, false
 	}

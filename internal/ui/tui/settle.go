@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/rules/jury"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/internal/ui/views"
 )
 
 // settle sets the values of a conflict side by side, and offers the ways to end it.
 func (m *model) settle(item cards.InboxItem) {
-	if item.Noun() == "jury" {
+	if item.Subject == jury.SubjectKind {
 		m.reviewRuling(item)
 		return
 	}

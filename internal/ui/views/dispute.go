@@ -44,20 +44,20 @@ type Way struct {
 // ruling instead.
 func ReadDispute(ctx context.Context, m *memory.Memory, item cards.InboxItem) (Dispute, error) {
 	return project.Query(ctx, m, &struct{}{}, func(_ *project.Project, v *index.View) (d Dispute, _ error) {
-		switch item.Noun() {
-		case "card", "start":
+		switch item.Subject {
+		case card.SubjectKind:
 			c, _ := index.Cards().Get(v, item.ID)
 			d = cardDispute(m, c, item)
-		case "library":
+		case library.SubjectKind:
 			doc, _ := index.Documents().Get(v, item.ID)
 			d = documentDispute(m, doc)
-		case "queue":
+		case card.QueueKind:
 			q, _ := index.Queues().Get(v, item.ID)
 			d = queueDispute(m, q)
-		case "star":
+		case star.SubjectKind:
 			r, _ := index.Stars().Get(v, item.ID)
 			d = starDispute(m, r)
-		case "record":
+		case journey.SubjectKind:
 			r, _ := index.Records().Get(v, item.ID)
 			d = recordDispute(m, r, item)
 		}
@@ -117,7 +117,7 @@ func starDispute(m *memory.Memory, r star.Record) Dispute {
 }
 
 func recordDispute(m *memory.Memory, r journey.Record, item cards.InboxItem) Dispute {
-	conflicts := slices.DeleteFunc(r.Conflicts(), func(c event.Conflict) bool { return !strings.Contains(item.Hint, " --"+c.Field+" ") })
+	conflicts := slices.DeleteFunc(r.Conflicts(), func(c event.Conflict) bool { return c.Field != item.Field })
 	return keeping("commit "+journey.Short(r.ID), conflicts, func(ctx context.Context, w event.Write[string], _ cards.Proving) error {
 		req := freshness.RecordRequest{Commit: r.ID, Why: w.Value, Authored: storedAlready()}
 		if conflicts[0].Field == "summary" {
@@ -128,8 +128,7 @@ func recordDispute(m *memory.Memory, r journey.Record, item cards.InboxItem) Dis
 }
 
 func cardDispute(m *memory.Memory, c card.Card, item cards.InboxItem) Dispute {
-	// An item's text opens with the name of its field.
-	conflicts := slices.DeleteFunc(c.Conflicts(), func(c event.Conflict) bool { return !strings.HasPrefix(item.Text, c.Field+" ") })
+	conflicts := slices.DeleteFunc(c.Conflicts(), func(c event.Conflict) bool { return c.Field != item.Field })
 	d := keeping(c.Callsign(), conflicts, func(ctx context.Context, w event.Write[string], g cards.Proving) error {
 		return keepInCard(ctx, m, c, conflicts[0].Field, w, g)
 	})

@@ -59,8 +59,8 @@ export const evidenceRow = (evidence, own) => [
 
 // waitingAt returns where to look at an inbox item.
 export function waitingAt(item) {
-  const noun = item.hint.split(" ")[1];
-  if (noun === "jury" || noun === "library") return to(noun, item.id);
-  if (noun === "star") return to("stars");
+  if (item.subject === "jury") return to("jury", item.id);
+  if (item.subject === "document") return to("library", item.id);
+  if (item.subject === "star") return to("stars");
   return item.card ? to("card", item.callsign) : to("inbox");
 }
