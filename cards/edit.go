@@ -7,9 +7,9 @@ import (
 
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/plan"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/plan"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
 )
@@ -70,7 +70,7 @@ func Create(ctx context.Context, m *memory.Memory, req CreateRequest) (Result, e
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		var id string
 		err := p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
-			pl := plan.New(v, p.CleanPath)
+			pl := project.NewPlan(v, p.CleanPath)
 			item := pl.Create("", "", req.Patch)
 			drafts, err := pl.Events()
 			p.ApproveOwn(plan.NewChecks(drafts)...)
@@ -114,8 +114,8 @@ type EditRequest struct {
 func Edit(ctx context.Context, m *memory.Memory, req EditRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		return changeCard(ctx, p, req.Target, func(v *index.View, c card.Card) ([]event.Draft, error) {
-			pl := plan.New(v, p.CleanPath)
-			pl.Edit("", "", c, req.merged(pl, c.Content())).Reason = req.Reason
+			pl := project.NewPlan(v, p.CleanPath)
+			pl.Edit("", "", c, req.merged(pl, p.CleanPath, c.Content())).Reason = req.Reason
 			drafts, err := pl.Events()
 			p.ApproveOwn(plan.NewChecks(drafts)...)
 			return drafts, err
@@ -124,7 +124,7 @@ func Edit(ctx context.Context, m *memory.Memory, req EditRequest) (Result, error
 }
 
 // merged folds Add and Remove into the request's patch.
-func (req EditRequest) merged(pl *plan.Plan, had card.Content) card.Patch {
+func (req EditRequest) merged(pl *plan.Plan, cleanPath func(string) (string, error), had card.Content) card.Patch {
 	patch := req.Patch
 	base := patch.Onto(had)
 	verbatim := func(s string) (string, error) { return s, nil }
@@ -147,7 +147,7 @@ func (req EditRequest) merged(pl *plan.Plan, had card.Content) card.Patch {
 	merge("constraints", &patch.Constraints, base.Constraints, req.Add.Constraints, req.Remove.Constraints, verbatim)
 	merge("acceptance", &patch.Acceptance, base.Acceptance, req.Add.Acceptance, req.Remove.Acceptance, verbatim)
 	merge("dependsOn", &patch.DependsOn, base.DependsOn, req.Add.DependsOn, req.Remove.DependsOn, pl.CardID)
-	merge("paths", &patch.Paths, base.Paths, req.Add.Paths, req.Remove.Paths, pl.CleanPath)
+	merge("paths", &patch.Paths, base.Paths, req.Add.Paths, req.Remove.Paths, cleanPath)
 	merge("checks", &patch.Checks, base.Checks, req.Add.Checks, req.Remove.Checks, verbatim)
 	merge("labels", &patch.Labels, base.Labels, req.Add.Labels, req.Remove.Labels, verbatim)
 	merge("sources", &patch.Sources, base.Sources, req.Add.Sources, req.Remove.Sources,

@@ -6,7 +6,7 @@ import (
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/plan"
+	"github.com/dipper/dipper/internal/project/manifest"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/library"
@@ -36,7 +36,7 @@ func Apply(ctx context.Context, mem *memory.Memory, m memory.Manifest) (Applied,
 		err := p.Write(ctx, func(v *index.View) (_ []event.Draft, err error) {
 			switch m.ExpectedRevision {
 			case v.Revision():
-				drafts, err = plan.ManifestEvents(p, v, m)
+				drafts, err = manifest.Events(p, v, m)
 			case "":
 				err = fault.Usage(fault.CodeInvalidInput, "expectedRevision is missing").
 					WithHint("the project is at revision %s; put that in the file, or pass --expect %[1]s", v.Revision())

@@ -7,9 +7,9 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/plan"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/plan"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
 )
@@ -95,7 +95,7 @@ func CreateTranche(ctx context.Context, m *memory.Memory, req TrancheRequest) (T
 				id = first.ID
 				return nil, nil
 			}
-			pl := plan.New(v, p.FiledPath)
+			pl := project.NewPlan(v, p.FiledPath)
 			pl.Tranche, pl.Problems = id, req.missing()
 			for i, n := range req.Nodes {
 				pl.Create(n.at(i), n.Key, n.Patch)

@@ -17,7 +17,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/plan"
+	"github.com/dipper/dipper/internal/project/manifest"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/store/gitstore"
 	"github.com/dipper/dipper/internal/store/index"
@@ -86,7 +86,7 @@ func createStore(ctx context.Context, m *Memory, dir local.Home, id string, c ch
 		if req.Manifest == nil {
 			return drafts, nil
 		}
-		content, err := plan.ManifestEvents(p, v, *req.Manifest)
+		content, err := manifest.Events(p, v, *req.Manifest)
 		return append(drafts, content...), err
 	})
 }

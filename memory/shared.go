@@ -5,7 +5,7 @@ import (
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/outside/importers"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/plan"
+	"github.com/dipper/dipper/internal/project/manifest"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -108,10 +108,10 @@ type ImportSkipped = importers.Skipped
 type ImportWarning = importers.Warning
 
 // A Manifest is a project's authored content in one file, as Little Dipper writes it.
-type Manifest = plan.Manifest
+type Manifest = manifest.Manifest
 
 // A ManifestCard makes a card, or changes the one that answers to its id.
-type ManifestCard = plan.ManifestCard
+type ManifestCard = manifest.Card
 
 // ManifestEntry is JSON whose shape nobody has published.
 type ManifestEntry = input.Loose

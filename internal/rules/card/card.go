@@ -3,10 +3,8 @@
 package card
 
 import (
-	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/rules/event"
@@ -66,7 +64,7 @@ type Card struct {
 	DroppedChecks []DroppedCheck `json:"droppedChecks,omitempty"`
 }
 
-// Content is what people wrote on a card, as it is shown.
+// Content is what people wrote on a card, as it is shown. Each of its keys has a line in forms.fields.
 type Content struct {
 	Title       string   `json:"title"`
 	Purpose     string   `json:"purpose,omitempty"`
@@ -114,39 +112,15 @@ func (c Card) Callsign() string { return Callsign(c.ID) }
 
 // Content returns the value of each authored field.
 func (c Card) Content() Content {
-	return Content{
-		Title: c.Title.Value(), Purpose: c.Purpose.Value(), WhyNow: c.WhyNow.Value(),
-		Constraints: c.Constraints.Values(), Acceptance: c.Acceptance.Values(),
-		Parent: c.Parent.Value(), DependsOn: c.DependsOn.Values(),
-		Paths: c.Paths.Values(), Checks: c.Checks.Values(),
-		Tier: c.Tier.Value(), Integration: c.Integration.Value(), Priority: c.Priority.Value(),
-		Labels: c.Labels.Values(), Sources: c.Sources.Values(), SourceRoles: shown(c.SourceRoles),
-		Aliases: c.Aliases.Values(), ManifestRevision: c.ManifestRevision.Value(), Extra: shown(c.Extra),
+	f := forms{card: &c}
+	for _, field := range f.fields() {
+		field.show()
 	}
-}
-
-// shown returns the value of each register, leaving out those that were cleared.
-func shown[T comparable](registers map[string]event.Register[T]) map[string]T {
-	var cleared T
-	values := make(map[string]T, len(registers))
-	for key, r := range registers {
-		if r.Value() != cleared {
-			values[key] = r.Value()
-		}
-	}
-	return values
+	return f.content
 }
 
 // Revision names the content. Status, claims and notes are no part of it.
 func (c Content) Revision() string { return digest.Of(c) }
-
-// contract names the part of the content that "done" is judged against: all
-// but how the card is filed and scheduled.
-func (c Content) contract() string {
-	c.Priority, c.Labels, c.Tier, c.WhyNow = 0, nil, "", ""
-	c.Aliases, c.ManifestRevision, c.Extra = nil, "", nil
-	return c.Revision()
-}
 
 // Required returns the sources that must be read before work starts.
 func (c Content) Required() []string {
@@ -165,25 +139,16 @@ func (c Card) Draft(p event.Payload) event.Draft {
 
 // Conflicts lists the fields to which concurrent writers gave different values.
 func (c Card) Conflicts() []event.Conflict {
-	conflicts := slices.Concat(
-		c.Title.Conflict("title", event.Verbatim),
-		c.Purpose.Conflict("purpose", event.Verbatim),
-		c.WhyNow.Conflict("whyNow", event.Verbatim),
-		c.Parent.Conflict("parent", event.Verbatim),
-		c.Tier.Conflict("tier", event.Verbatim),
-		c.Integration.Conflict("integration", event.Verbatim),
-		c.ManifestRevision.Conflict("manifestRevision", event.Verbatim),
-		c.Priority.Conflict("priority", strconv.Itoa),
+	var conflicts []event.Conflict
+	f := forms{card: &c}
+	for _, field := range f.fields() {
+		conflicts = append(conflicts, field.conflicts()...)
+	}
+	return slices.Concat(conflicts,
 		c.State.Conflict("status", event.Verbatim),
 		c.Retirement.Conflict("retired", strconv.FormatBool),
 		c.Claim.Conflict("claim", func(s Session) string { return s.Work }),
 	)
-	for _, name := range slices.Sorted(maps.Keys(c.SourceRoles)) {
-		conflicts = append(conflicts, c.SourceRoles[name].Conflict("sourceRoles."+name, func(r SourceRole) string {
-			return strings.TrimSpace(string(r.Role) + " " + r.Why)
-		})...)
-	}
-	return conflicts
 }
 
 // Settle returns the command that ends a conflict in one of the card's fields.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/rules/event"
 )
 
@@ -37,29 +38,20 @@ func Blank() Content { return Content{Priority: DefaultPriority} }
 
 // Onto returns c as the patch leaves it.
 func (p Patch) Onto(c Content) Content {
-	overwrite(&c.Title, p.Title)
-	overwrite(&c.Purpose, p.Purpose)
-	overwrite(&c.WhyNow, p.WhyNow)
-	overwrite(&c.Parent, p.Parent)
-	overwrite(&c.Tier, p.Tier)
-	overwrite(&c.Integration, p.Integration)
-	overwrite(&c.Priority, p.Priority)
-	for field, values := range map[*[]string]*[]string{
-		&c.Constraints: p.Constraints, &c.Acceptance: p.Acceptance, &c.DependsOn: p.DependsOn,
-		&c.Paths: p.Paths, &c.Checks: p.Checks, &c.Labels: p.Labels, &c.Sources: p.Sources,
-	} {
-		if values != nil {
-			*field = event.Distinct(*values)
-		}
+	f := forms{card: &Card{}, content: c, patch: p}
+	for _, field := range f.fields() {
+		field.overwrite()
 	}
-
+	c = f.content
 	if p.Sources != nil {
-		for i, name := range c.Sources {
-			c.Sources[i] = strings.ToLower(name)
-		}
-		c.Sources = event.Distinct(c.Sources)
+		c.Sources = event.Distinct(lists.Map(c.Sources, strings.ToLower))
 	}
+	c.SourceRoles = p.mergeRoles(c)
+	return c
+}
 
+// mergeRoles returns the roles that c's sources have after the patch.
+func (p Patch) mergeRoles(c Content) map[string]SourceRole {
 	roles := map[string]SourceRole{}
 	if _, clearAll := p.SourceRoles["*"]; !clearAll {
 		for _, name := range c.Sources {
@@ -76,30 +68,18 @@ func (p Patch) Onto(c Content) Content {
 			roles[name] = SourceRole{cmp.Or(r.Role, roles[name].Role, Required), cmp.Or(r.Why, roles[name].Why)}
 		}
 	}
-	c.SourceRoles = roles
-	return c
-}
-
-func overwrite[T any](field, v *T) {
-	if v != nil {
-		*field = *v
-	}
+	return roles
 }
 
 // Edit returns the change that gives c the content want, which came of p. A
 // field in conflict that p mentions is written even if it keeps the value
 // shown, since that is how a conflict is settled.
 func (c Card) Edit(p Patch, want Content) Updated {
-	u := c.ChangeTo(want)
-	settle(&u.Title, c.Title, p.Title, want.Title)
-	settle(&u.Purpose, c.Purpose, p.Purpose, want.Purpose)
-	settle(&u.WhyNow, c.WhyNow, p.WhyNow, want.WhyNow)
-	settle(&u.Parent, c.Parent, p.Parent, want.Parent)
-	settle(&u.Tier, c.Tier, p.Tier, want.Tier)
-	settle(&u.Integration, c.Integration, p.Integration, want.Integration)
-	settle(&u.Priority, c.Priority, p.Priority, want.Priority)
+	u := c.compare(p, want)
 	// The author's label has no key of its own in a patch, so any edit settles it, even an empty one.
-	settle(&u.ManifestRevision, c.ManifestRevision, &want.ManifestRevision, want.ManifestRevision)
+	if c.ManifestRevision.Conflicted() {
+		u.ManifestRevision = &want.ManifestRevision
+	}
 	for name := range p.SourceRoles {
 		name = strings.ToLower(name)
 		if c.SourceRoles[name].Conflicted() {
@@ -112,12 +92,6 @@ func (c Card) Edit(p Patch, want Content) Updated {
 	return u
 }
 
-func settle[T any](change **T, r event.Register[T], mentioned *T, want T) {
-	if mentioned != nil && r.Conflicted() {
-		*change = &want
-	}
-}
-
 // Problems lists what keeps c from being stored, apart from its links to other cards.
 func (c Content) Problems() []string {
 	var problems []string
@@ -127,9 +101,9 @@ func (c Content) Problems() []string {
 	if c.Priority < 0 || c.Priority > LowestPriority {
 		problems = append(problems, fmt.Sprintf("priority is %d; it runs from 0, the highest, to %d", c.Priority, LowestPriority))
 	}
-	lists := map[string][]string{"constraints": c.Constraints, "acceptance": c.Acceptance, "checks": c.Checks, "labels": c.Labels}
-	for _, field := range slices.Sorted(maps.Keys(lists)) {
-		if slices.ContainsFunc(lists[field], func(s string) bool { return strings.TrimSpace(s) == "" }) {
+	texts := map[string][]string{"constraints": c.Constraints, "acceptance": c.Acceptance, "checks": c.Checks, "labels": c.Labels}
+	for _, field := range slices.Sorted(maps.Keys(texts)) {
+		if slices.ContainsFunc(texts[field], func(s string) bool { return strings.TrimSpace(s) == "" }) {
 			problems = append(problems, field+" has an empty entry")
 		}
 	}

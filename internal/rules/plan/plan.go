@@ -1,3 +1,5 @@
+// Package plan validates cards that are created or edited together, and turns
+// them into events. Every way of writing a card's content goes through it.
 package plan
 
 import (
@@ -8,67 +10,94 @@ import (
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/library"
-	"github.com/dipper/dipper/internal/store/index"
 )
 
-// A Plan is a set of cards to create or edit together. It is validated whole,
-// and every way of writing a card's content goes through it.
-type Plan struct {
-	view  *index.View
-	items []*planned
-	// keys are the names that cards have within the plan, in lower case.
-	keys map[string]*planned
-	// documents are the Library documents that are written along with it.
-	documents []string
-	Tranche   string
-	CleanPath func(string) (string, error)
-	callsigns map[string]bool
-	Problems  []string
+// A Project answers what a plan must know of the cards and documents that exist.
+type Project interface {
+	Graph() card.Graph
+	// Awaited reports whether any card depends on this one or on one of its ancestors.
+	Awaited(id string) bool
+	// CardID returns the id of the one card that answers to name.
+	CardID(name string) (string, error)
+	// NameTaken reports whether any card has this callsign or alias.
+	NameTaken(name string) bool
+	HasDocument(name string) bool
+	// CleanPath returns a path as it is stored.
+	CleanPath(path string) (string, error)
+	// NewID returns a random id.
+	NewID() string
 }
 
-// planned is one card of a plan.
-type planned struct {
+// A Plan is a set of cards to create or edit together. It is validated whole.
+type Plan struct {
+	// Tranche is the id of the tranche that its new cards belong to, if any.
+	Tranche string
+	// Documents are the Library documents that are written along with it.
+	Documents []string
+	// Problems is what has been found wrong so far.
+	Problems []string
+
+	project Project
+	items   []*Item
+	// keys are the names that cards have within the plan, in lower case.
+	keys      map[string]*Item
+	callsigns map[string]bool
+}
+
+// An Item is one card of a plan.
+type Item struct {
+	Card card.Card
+	// Content starts as what the card has, and ends as what it is to have.
+	Content card.Content
+	// Reason says why it is edited, for its history.
+	Reason string
+
 	// at is where the card stands in the request, if that has several.
 	at    string
 	key   string
-	Card  card.Card
 	isNew bool
 	patch card.Patch
-	// Content starts as what the card has, and ends as what it is to have.
-	Content card.Content
-	Reason  string
 }
 
-func New(v *index.View, cleanPath func(string) (string, error)) *Plan {
-	return &Plan{view: v, keys: map[string]*planned{}, callsigns: map[string]bool{}, CleanPath: cleanPath}
+// New returns an empty plan.
+func New(p Project) *Plan {
+	return &Plan{project: p, keys: map[string]*Item{}, callsigns: map[string]bool{}}
 }
 
+// ItemAt says where in a request's list a card stands.
+func ItemAt(list string, i int, key string) string {
+	if key == "" {
+		return fmt.Sprintf("%s[%d]", list, i)
+	}
+	return fmt.Sprintf("%s[%d] (%s)", list, i, text.Line(key, 60))
+}
+
+// Fail notes a problem of the card at a place in the request.
 func (pl *Plan) Fail(at, format string, args ...any) {
 	pl.Problems = append(pl.Problems, text.Join(": ", at, fmt.Sprintf(format, args...)))
 }
 
 // Create adds a new card, under an id whose callsign no other card here has.
-func (pl *Plan) Create(at, key string, patch card.Patch) *planned {
+func (pl *Plan) Create(at, key string, patch card.Patch) *Item {
 	for {
-		id := project.NewID()
+		id := pl.project.NewID()
 		callsign := card.Callsign(id)
-		if _, taken := index.Cards().Newest(pl.view, index.NameKey(callsign)); !taken && !pl.callsigns[callsign] {
+		if !pl.project.NameTaken(callsign) && !pl.callsigns[callsign] {
 			pl.callsigns[callsign] = true
-			return pl.add(&planned{at: at, key: key, Card: card.Card{ID: id}, isNew: true, patch: patch, Content: card.Blank()})
+			return pl.add(&Item{at: at, key: key, Card: card.Card{ID: id}, isNew: true, patch: patch, Content: card.Blank()})
 		}
 	}
 }
 
 // Edit adds a change to a card that exists.
-func (pl *Plan) Edit(at, key string, c card.Card, patch card.Patch) *planned {
-	return pl.add(&planned{at: at, key: key, Card: c, patch: patch, Content: c.Content()})
+func (pl *Plan) Edit(at, key string, c card.Card, patch card.Patch) *Item {
+	return pl.add(&Item{at: at, key: key, Card: c, patch: patch, Content: c.Content()})
 }
 
-func (pl *Plan) add(item *planned) *planned {
+func (pl *Plan) add(item *Item) *Item {
 	if key := strings.ToLower(strings.TrimSpace(item.key)); key != "" {
 		if other, taken := pl.keys[key]; taken {
 			pl.Fail(item.at, "%q is also the name of %s", text.Clip(item.key, 80), other.at)
@@ -81,8 +110,8 @@ func (pl *Plan) add(item *planned) *planned {
 
 // Events validates the plan, and returns an event for each card that it changes.
 func (pl *Plan) Events() ([]event.Draft, error) {
-	graph := card.NewPlan(pl.view.Graph())
-	var rewired []*planned
+	graph := card.NewPlan(pl.project.Graph())
+	var rewired []*Item
 	for _, item := range pl.items {
 		had := item.Content
 		pl.resolve(item)
@@ -129,7 +158,7 @@ func NewChecks(drafts []event.Draft) []string {
 }
 
 // resolve applies a card's patch, and turns the names in it into what is stored.
-func (pl *Plan) resolve(item *planned) {
+func (pl *Plan) resolve(item *Item) {
 	had := item.Content
 	c := item.patch.Onto(had)
 	// What the card had already was checked when it was written.
@@ -156,7 +185,7 @@ func (pl *Plan) resolve(item *planned) {
 		c.Parent = strings.Join(fresh("parent", []string{c.Parent}, []string{had.Parent}, pl.CardID), "")
 	}
 	c.DependsOn = fresh("dependsOn", c.DependsOn, had.DependsOn, pl.CardID)
-	c.Paths = fresh("paths", c.Paths, had.Paths, pl.CleanPath)
+	c.Paths = fresh("paths", c.Paths, had.Paths, pl.project.CleanPath)
 	c.Sources = fresh("sources", c.Sources, had.Sources, pl.document)
 
 	// A fault that a merge or an import left must not stand in the way of other edits.
@@ -169,16 +198,16 @@ func (pl *Plan) resolve(item *planned) {
 	item.Content = c
 }
 
+// CardID returns the id of the card that has this key in the plan, or this name in the project.
 func (pl *Plan) CardID(name string) (string, error) {
 	if item, ok := pl.keys[strings.ToLower(strings.TrimSpace(name))]; ok {
 		return item.Card.ID, nil
 	}
-	c, err := project.FindCard(pl.view, name)
-	return c.ID, err
+	return pl.project.CardID(name)
 }
 
 func (pl *Plan) document(name string) (string, error) {
-	if _, exists := index.Documents().Get(pl.view, name); exists || slices.Contains(pl.documents, name) {
+	if pl.project.HasDocument(name) || slices.Contains(pl.Documents, name) {
 		return name, nil
 	}
 	if _, err := library.Name(name); err != nil {
@@ -187,8 +216,10 @@ func (pl *Plan) document(name string) (string, error) {
 	return name, fmt.Errorf("the Library has no document %q; add it with `dipper library put %[1]s --file FILE`", name)
 }
 
-func (pl *Plan) refuseCycles(g card.Graph, rewired []*planned) {
-	if len(pl.items) == 1 && len(rewired) == 1 && rewired[0].isNew && rewired[0].key == "" && !pl.view.Awaited(rewired[0].Content.Parent) {
+func (pl *Plan) refuseCycles(g card.Graph, rewired []*Item) {
+	// Nothing can point at a lone new card, so it closes a cycle only through a parent that others wait for.
+	lone := len(pl.items) == 1 && len(rewired) == 1 && rewired[0].isNew && rewired[0].key == ""
+	if lone && !pl.project.Awaited(rewired[0].Content.Parent) {
 		return
 	}
 	names := map[string]string{}
@@ -205,7 +236,7 @@ func (pl *Plan) refuseCycles(g card.Graph, rewired []*planned) {
 		return card.Callsign(id)
 	}
 
-	cyclic := card.Cyclic(g, lists.Map(rewired, func(item *planned) string { return item.Card.ID })...)
+	cyclic := card.Cyclic(g, lists.Map(rewired, func(item *Item) string { return item.Card.ID })...)
 	told := map[string]bool{}
 	for _, item := range rewired {
 		const mostTold = 100
