@@ -3,18 +3,12 @@ package sessions
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
-	"github.com/dipper/dipper/internal/project/starview"
-	"github.com/dipper/dipper/internal/rules/card"
-	"github.com/dipper/dipper/internal/rules/library"
-	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
@@ -100,6 +94,7 @@ func orient(ctx context.Context, p *project.Project, v *index.View, req OrientRe
 		}
 		s.Standing = briefing.Standing(o.Current.CardSummary)
 		s.Interruptions = interruptions()
+		s.History = quotedHistory(ctx, p, v, current)
 		if o.Unfinished.Total == 1 && o.Unfinished.Cards[0].ID == current.ID {
 			list = session.Section{}
 		}
@@ -109,95 +104,6 @@ func orient(ctx context.Context, p *project.Project, v *index.View, req OrientRe
 	o.RequiredReads = lists.NonNil(brief.Reads)
 	o.Omitted = brief.Omitted
 	return o, nil
-}
-
-// currentCard returns the card named, else the only one held from this worktree,
-// else the only one in progress if nobody holds it. Otherwise it is zero.
-func currentCard(p *project.Project, v *index.View, name string) (card.Card, error) {
-	if name != "" && name != "-" {
-		return project.FindCard(v, name)
-	}
-	var live, lapsed []card.Card
-	here := p.PlaceID()
-	for _, c := range index.Cards().Keyed(v, index.PlaceKey(here), index.Page{}) {
-		for _, claim := range p.Claims(v, c) {
-			if claim.Place == here && claim.Lapsed() {
-				lapsed = append(lapsed, c)
-			} else if claim.Place == here {
-				live = append(live, c)
-			}
-		}
-	}
-	if len(live) == 1 {
-		return live[0], nil
-	}
-	if len(live) == 0 && len(lapsed) == 1 {
-		return lapsed[0], nil
-	}
-	if working := v.ListCards(index.CardFilter{Status: card.InProgress}, index.Page{Limit: 2}); len(working) == 1 {
-		if _, held := session.Live(p.Claims(v, working[0].Card)); !held {
-			return working[0].Card, nil
-		}
-	}
-	return card.Card{}, nil
-}
-
-// openingSection is the lines about the whole project with which orient begins.
-func openingSection(ctx context.Context, p *project.Project, v *index.View, o Orientation) session.Section {
-	lines := []string{"Project: " + text.Line(o.Name, 80)}
-	if d, ok := index.Documents().Get(v, library.Northstar); ok {
-		lines = append(lines, "Northstar: "+gist(d))
-	}
-	if o.Waiting > 0 {
-		lines = append(lines, fmt.Sprintf("Waiting on the owner: %d (dipper inbox)", o.Waiting))
-	}
-	return session.Section{Items: slices.Concat(lines, starview.OrientLines(ctx, p, v), p.SyncLines(v))}
-}
-
-// gist returns the start of a document on one line.
-func gist(d library.Document) string {
-	const size = 360
-	var parts []string
-	for line := range strings.Lines(text.Clip(d.Text.Value(), 8*size)) {
-		line = strings.TrimSpace(line)
-		if heading := strings.TrimLeft(line, "# "); heading != line {
-			line = strings.TrimSuffix(heading, ".") + "."
-			if text.Squash(heading) == d.Name {
-				continue
-			}
-		}
-		parts = append(parts, line)
-	}
-	gist := text.Line(strings.Join(parts, " "), size)
-	if strings.HasSuffix(gist, text.Ellipsis) {
-		gist += " (dipper read library:" + d.Name + ")"
-	}
-	return gist
-}
-
-// overview is the brief of a project in which no card is the current one.
-func overview(ctx context.Context, p *project.Project, v *index.View, o Orientation, opening, list session.Section) []session.Section {
-	advice := "Nothing is unfinished. Add a card with `dipper card create TITLE`."
-	switch working := v.CountCards(index.CardFilter{Status: card.InProgress}); {
-	case working > 0:
-		advice = fmt.Sprintf("No current card: %d in progress, listed first. Look at one with `dipper orient CARD`, "+
-			"or take a free one with `dipper start --next`.", working)
-	case len(v.ListCards(index.CardFilter{Ready: true}, index.Page{Limit: 1})) > 0:
-		advice = "No card is in progress. Take the first that is ready with `dipper start --next`."
-	case o.Unfinished.Total > 0:
-		advice = "No card is in progress or ready. See why with `dipper orient CARD`."
-	}
-	opening.Items = append(opening.Items, advice)
-
-	projectWide := func(title string, kind note.Kind) session.Section {
-		s := briefing.NoteLines(ctx, p, v, card.Card{}, []string{""}, 5, kind).Section(title, "", 200)
-		s.Rest = func(int) string { return "dipper note list --kind " + string(kind) }
-		return s
-	}
-	return []session.Section{
-		opening, {Title: "Problems", Items: briefing.StoreProblems(v), Clip: 280}, list,
-		projectWide("Dead ends", note.DeadEnd), projectWide("Decisions", note.Decision),
-	}
 }
 
 func (u Unfinished) section(req OrientRequest) session.Section {

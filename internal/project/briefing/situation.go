@@ -18,7 +18,7 @@ import (
 // loads at most limit items of each sort; a limit of 0 loads all.
 func Gather(ctx context.Context, p *project.Project, v *index.View, c card.Card, limit int) session.Situation {
 	g := v.Graph()
-	s := session.Situation{Now: p.Now(), Card: c, Problems: append(project.CardProblems(v, c.ID), StoreProblems(v)...)}
+	s := session.Situation{Now: p.Now(), Card: c}
 	s.Next, _ = index.Progress().Newest(v, index.NextKey(c.ID))
 	s.Checkpoint, _ = project.LastProgress(v, c.ID, session.TypeCheckpoint)
 	s.Handoff, _ = project.LastProgress(v, c.ID, session.TypeHandoff)
@@ -28,9 +28,6 @@ func Gather(ctx context.Context, p *project.Project, v *index.View, c card.Card,
 	for _, id := range lineage[1:] {
 		ancestor, _ := index.Cards().Get(v, id)
 		s.Ancestors = append(s.Ancestors, ancestor)
-		for _, conflict := range ancestor.Conflicts() {
-			s.Problems = append(s.Problems, fmt.Sprintf("Ancestor %s has a conflict in %s.", ancestor.Callsign(), conflict.Field))
-		}
 	}
 	addNotes(ctx, p, v, &s, append(lineage, ""), limit)
 
@@ -47,7 +44,7 @@ func Gather(ctx context.Context, p *project.Project, v *index.View, c card.Card,
 		return CardLine(p.Summary(v, child))
 	})
 
-	s.Problems = append(s.Problems, absentCode(ctx, p, v, s)...)
+	addAttention(ctx, p, v, &s)
 
 	content := c.Content()
 	for _, name := range content.Required() {
@@ -78,16 +75,6 @@ func addNotes(ctx context.Context, p *project.Project, v *index.View, s *session
 	a := p.ReadCode(ctx, project.AllNotes, slices.Concat(deadEnds.List, decisions.List, others.List), results)
 	s.DeadEnds, s.Decisions, s.Notes = MarkedLines(a, deadEnds, card), MarkedLines(a, decisions, card), MarkedLines(a, others, card)
 	s.Evidence = session.Lines{Total: len(latest), Items: lists.Map(a.Evidence(v, results), func(e project.Evidence) string { return resultLine(e, s.Now) })}
-}
-
-// StoreProblems tells of events that could not be read at all, since any of
-// them may bear on any card.
-func StoreProblems(v *index.View) []string {
-	problems, total := v.ProblemsOf("", index.Page{Limit: 1})
-	if total == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("The store has %s that this Dipper cannot use, such as: %s", text.Count(total, "record"), problems[0])}
 }
 
 func firstLines[T any](list []T, limit int, show func(T) string) session.Lines {

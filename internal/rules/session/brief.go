@@ -35,6 +35,8 @@ type Section struct {
 	Must string
 	// Clip is the size to which other items are cut when room is short.
 	Clip int
+	// Most, if it is set, bounds the section's bytes when room is short.
+	Most int
 	// Appendix follows the items in the read, and is never in the brief.
 	Appendix string
 	// Apart puts an empty line before a section with no title.
@@ -189,7 +191,8 @@ func Compose(sections []Section, size int) Brief {
 		}
 		for i, s := range sections {
 			room += least[i]
-			parts[i] = s.fit(max(room, least[i]), true)
+			share := min(room, cmp.Or(s.Most, room))
+			parts[i] = s.fit(max(share, least[i]), true)
 			room -= len(parts[i].text)
 		}
 	}
