@@ -104,7 +104,22 @@ func Parse(line []byte) (Event, error) {
 	if e.Clock < 1 || e.Clock > maxClock {
 		return Event{}, fmt.Errorf("damaged event: clock %d is out of range", e.Clock)
 	}
+	if err := checkTime(e.Time); err != nil {
+		return Event{}, fmt.Errorf("damaged event: %w", err)
+	}
 	return e, nil
+}
+
+// checkTime refuses a time that Go reads but cannot write as RFC 3339 again,
+// either as it stands or in UTC.
+func checkTime(t time.Time) error {
+	const day = 24 * 60 * 60
+	_, offset := t.Zone()
+	year := t.UTC().Year()
+	if offset <= -day || offset >= day || year < 0 || year > 9999 {
+		return fmt.Errorf("the time %s is out of range", t.Format(time.RFC3339))
+	}
+	return nil
 }
 
 // Marshal writes v as one line of JSON without its line end, leaving <, > and
@@ -127,6 +142,11 @@ func (e Event) Line(p Payload) ([]byte, error) {
 	}{e, p})
 }
 
+// A Timed is a Payload that holds times. With checks them as Parse checks the envelope's.
+type Timed interface {
+	Times() []time.Time
+}
+
 // With decodes the payload of e and hands it to use. If the payload is damaged
 // it says so, and use is not called.
 func With[P Payload](e Event, use func(P)) error {
@@ -134,6 +154,13 @@ func With[P Payload](e Event, use func(P)) error {
 	if len(e.Data) > 0 {
 		if err := json.Unmarshal(e.Data, &p); err != nil {
 			return fmt.Errorf("damaged %s event: %w", e.Type, err)
+		}
+	}
+	if timed, ok := any(&p).(Timed); ok {
+		for _, t := range timed.Times() {
+			if err := checkTime(t); err != nil {
+				return fmt.Errorf("damaged %s event: %w", e.Type, err)
+			}
 		}
 	}
 	use(p)

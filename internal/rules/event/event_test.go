@@ -96,6 +96,7 @@ func TestChangeToReachesAnyList(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(`{"id":"a","type":"t","subject":"card:b","actor":"x","time":"2026-01-02T03:04:05Z","clock":1,"after":["c"],"data":{}}`))
 	f.Add([]byte(`{"id":"a","type":"t","subject":"card","clock":9007199254740993}`))
+	f.Add([]byte(`{"id":"a","type":"t","subject":"card:b","time":"2025-01-01T00:00:00+24:00","clock":1}`))
 	f.Fuzz(func(t *testing.T, line []byte) {
 		e, err := Parse(line)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dipper/dipper/internal/base/scope"
 	"github.com/dipper/dipper/internal/base/text"
@@ -64,6 +65,12 @@ func (Followed) EventType() string { return typeFollowed }
 
 // EventType implements event.Payload.
 func (Retracted) EventType() string { return typeRetracted }
+
+// Times implements event.Timed.
+func (r Recorded) Times() []time.Time { return []time.Time{r.Version.Authored, r.Version.Committed} }
+
+// Times implements event.Timed.
+func (f Followed) Times() []time.Time { return []time.Time{f.Authored, f.Committed} }
 
 // Apply folds e into r.
 func (r *Record) Apply(e event.Event, saw event.Saw) error {

@@ -53,6 +53,15 @@ type Recorded struct {
 // EventType implements event.Payload.
 func (Recorded) EventType() string { return "import-recorded" }
 
+// Times implements event.Timed.
+func (r Recorded) Times() []time.Time {
+	times := []time.Time{r.AsOf}
+	for _, m := range r.Marks {
+		times = append(times, m.Changed)
+	}
+	return times
+}
+
 // A Ledger is the fold of all that was recorded of one source.
 type Ledger Recorded
 

@@ -2,7 +2,6 @@ package index
 
 import (
 	"iter"
-	"strings"
 	"time"
 
 	"github.com/dipper/dipper/internal/rules/event"
@@ -67,7 +66,7 @@ func (v *View) Heads(subject event.Subject) []string {
 	if v.mayHold(subject) {
 		v.row("SELECT heads FROM subjects WHERE kind = ? AND id = ?", subject.Kind(), subject.ID())(&heads)
 	}
-	return strings.Fields(heads)
+	return splitHeads(heads)
 }
 
 // ofCard repeats the condition of the partial index, or SQLite cannot use it.

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/dipper/dipper/internal/base/digest"
@@ -14,14 +15,12 @@ type folding struct {
 	// last is the last of them.
 	last  event.Event
 	heads []string
-	// state is nil if no event has ever applied.
+	// state is nil if no event has ever applied, or if the subject cannot be folded.
 	state    []byte
 	entry    entry
 	terms    terms
 	share    int64
 	problems []Problem
-	// err says that a state could not be decoded or encoded.
-	err error
 }
 
 // fold applies events, which are in order, to a stored state that they extend,
@@ -32,20 +31,44 @@ func fold(subject event.Subject, start []byte, stored []Stored) *folding {
 		events[i] = s.Event
 	}
 	f := &folding{clock: events[0].Clock, last: events[len(events)-1]}
-	f.state, f.entry, f.err = folderOf(subject.Kind()).fold(start, func(apply applier) {
+	if err := f.replay(subject, start, events, stored); err != nil {
+		// Events come from other machines, so whatever they hold must not fail the
+		// update. The subject is set aside, and its next event tries it again.
+		last := stored[len(stored)-1]
+		f.state, f.entry = nil, entry{}
+		f.heads = event.Replay(events, func(event.Event, event.Saw) {})
+		f.problems = []Problem{last.problem(fmt.Errorf("%s cannot be shown; its events are kept: %w", subject, err))}
+	}
+	f.terms = f.entry.found.terms()
+	f.share = share(subject, f.entry.revision)
+	return f
+}
+
+// replay sets the state, entry, heads and problems. It fails if the rules panic,
+// or come to a state that cannot be stored.
+func (f *folding) replay(subject event.Subject, start []byte, events []event.Event, stored []Stored) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	f.state, f.entry, err = folderOf(subject.Kind()).fold(start, func(apply applier) {
 		next := 0
 		f.heads = event.Replay(events, func(e event.Event, saw event.Saw) {
 			if start != nil {
 				saw = event.SawAll
 			}
 			if err := apply(e, saw); err != nil {
-				f.problems = append(f.problems, Problem{Card: e.Card, Path: stored[next].Path, Line: stored[next].Line, Message: err.Error()})
+				f.problems = append(f.problems, stored[next].problem(err))
 			}
 			next++
 		})
 	})
-	f.terms, f.share = f.entry.found.terms(), share(subject, f.entry.revision)
-	return f
+	return err
+}
+
+func (s Stored) problem(err error) Problem {
+	return Problem{Card: s.Card, Path: s.Path, Line: s.Line, Message: err.Error()}
 }
 
 // share is a subject's part in the project's revision.

@@ -55,8 +55,13 @@ func (v *View) filed(s event.Subject) (f filed) {
 		v.row("SELECT sid, clock, last_clock, last_id, heads, state FROM subjects WHERE kind = ? AND id = ?",
 			s.Kind(), s.ID())(&f.sid, &f.clock, &f.last.Clock, &f.last.ID, &heads, &f.state)
 	}
-	f.heads = strings.Fields(heads)
+	f.heads = splitHeads(heads)
 	return f
+}
+
+// splitHeads reads the column heads. An id holds no plain space, but may hold any other.
+func splitHeads(heads string) []string {
+	return strings.FieldsFunc(heads, func(r rune) bool { return r == ' ' })
 }
 
 // take stores a batch.
@@ -138,11 +143,14 @@ func (u *update) extend(was filed, a *arrival) {
 	if was.state != nil && !replaced && was.isFollowedBy(added) {
 		f = fold(a.subject, was.state, added)
 		f.clock = was.clock
-	} else if all := u.EventsOf(a.subject, Page{}); len(all) > 0 {
+	}
+	if f == nil || f.state == nil {
+		all := u.EventsOf(a.subject, Page{})
+		if len(all) == 0 {
+			return // The index has failed, and u.err says so.
+		}
 		u.exec("DELETE FROM problems WHERE subject = ?", string(a.subject))
 		f = fold(a.subject, nil, all)
-	} else {
-		return // The index has failed, and u.err says so.
 	}
 	u.exec(`UPDATE subjects SET card = ?3, tag = ?4, live = ?5, clock = ?6, last_clock = ?7, last_id = ?8, heads = ?9, state = ?10
 		WHERE sid = ?11`, append(subjectRow(a.subject, f), was.sid)...)
@@ -192,7 +200,6 @@ func subjectRow(s event.Subject, f *folding) []any {
 
 // refile changes whatever differs between a subject's old entry and its new one.
 func (u *update) refile(subject event.Subject, was filed, is *folding) {
-	u.damaged(is.err)
 	for _, p := range is.problems {
 		u.report(string(subject), p)
 	}
