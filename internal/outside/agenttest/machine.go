@@ -21,7 +21,7 @@ import (
 	"github.com/dipper/dipper/internal/outside/harness"
 )
 
-// A Machine is a user who has dipper and the three clients, each set up with a
+// A Machine is a user who has dipper and the clients, each set up with a
 // made-up key to call Model. Nothing of the real user's environment reaches it.
 type Machine struct {
 	t *testing.T
@@ -55,6 +55,17 @@ const geminiSettings = `{
 }
 `
 
+const openCodeConfig = `{
+  "autoupdate": false,
+  "model": "stand-in/stand-in",
+  "provider": {"stand-in": {
+    "npm": "@ai-sdk/openai-compatible",
+    "options": {"baseURL": "http://` + address + `/opencode", "apiKey": "made-up"},
+    "models": {"stand-in": {}}
+  }}
+}
+`
+
 // New sets up a machine for one test. It takes dipper from PATH.
 func New(t *testing.T) *Machine {
 	t.Helper()
@@ -79,9 +90,12 @@ func New(t *testing.T) *Machine {
 		"ANTHROPIC_BASE_URL=http://" + address, "ANTHROPIC_API_KEY=sk-ant-made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"STAND_IN_API_KEY=made-up",
 		"GOOGLE_GEMINI_BASE_URL=http://" + address, "GEMINI_API_KEY=made-up", "GEMINI_CLI_TRUST_WORKSPACE=true",
+		"COPILOT_OFFLINE=true", "COPILOT_MODEL=stand-in", "COPILOT_PROVIDER_BASE_URL=http://" + address + "/copilot",
+		"OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_fetch_retries=0",
 	}
 	m.Append("~/.codex/config.toml", codexConfig)
 	m.Append("~/.gemini/settings.json", geminiSettings)
+	m.Append("~/.config/opencode/opencode.json", openCodeConfig)
 	m.Append("~/.gitconfig", "[user]\nname = Owner\nemail = owner@example.invalid\n[init]\ndefaultBranch = main\n")
 
 	// A socket file is the one way out of a network namespace.
@@ -148,6 +162,7 @@ func (m *Machine) Run(stdin string, args ...string) Result {
 	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second
 	proc.Group(cmd)
+	m.Model.onKill(func() { _ = cmd.Cancel() })
 	check(m.t, cmd.Start())
 	_ = cmd.Wait() // The process's state tells all that matters.
 	_ = cmd.Cancel()
@@ -172,19 +187,38 @@ func (m *Machine) Shell(script string) string {
 	return m.must("", "sh", "-ec", script)
 }
 
-// Ask gives a client one prompt, with leave to run shell commands, and returns
-// what the model has been sent since its script was set. The client must succeed.
+// command returns the line that runs a client without a person, with leave to use its tools.
+func command(client harness.Name) []string {
+	return map[harness.Name][]string{
+		harness.Claude:   {"claude", "-p", "--allowedTools", "Bash,Read,Edit,Agent,mcp__dipper"},
+		harness.Codex:    {"codex", "exec", "--sandbox", "workspace-write"},
+		harness.Gemini:   {"gemini", "--model", "gemini-2.5-flash", "--yolo"},
+		harness.Copilot:  {"copilot", "--allow-all"},
+		harness.OpenCode: {"opencode", "run", "--title", "Work"},
+	}[client]
+}
+
+// Ask gives a client one prompt, and returns what the model has been sent since
+// its script was set. The client must succeed.
 func (m *Machine) Ask(client harness.Name, prompt string, flags ...string) []Request {
 	m.t.Helper()
-	args := map[harness.Name][]string{
-		harness.Claude: {"claude", "-p", "--allowedTools", "Bash,mcp__dipper"},
-		harness.Codex:  {"codex", "exec", "--sandbox", "workspace-write"},
-		harness.Gemini: {"gemini", "--model", "gemini-2.5-flash", "--yolo"},
-	}[client]
-	m.must(prompt, append(args, flags...)...)
+	m.must(prompt, append(command(client), flags...)...)
 	requests := m.Model.Requests()
 	if len(requests) == 0 {
 		m.t.Fatalf("%s never called the model", client)
+	}
+	return requests
+}
+
+// CutOff is Ask for a script that ends in a limit or a kill, so the client may
+// exit as it likes. It must reach the script's last step.
+func (m *Machine) CutOff(client harness.Name, prompt string, script ...Step) []Request {
+	m.t.Helper()
+	m.Model.Script(script...)
+	r := m.Run(prompt, command(client)...)
+	requests := m.Model.Requests()
+	if len(requests) < len(script) {
+		m.t.Fatalf("%s took %d of %d steps: exit %d\n%s\n%s", client, len(requests), len(script), r.ExitCode, r.Stdout, r.Stderr)
 	}
 	return requests
 }

@@ -4,7 +4,6 @@ package agenttest
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -15,15 +14,6 @@ import (
 
 	"github.com/dipper/dipper/internal/outside/harness"
 )
-
-// A Step is one answer of the stand-in model: words that end its turn, a shell
-// command, or a call of another tool.
-type Step struct {
-	Text  string
-	Shell string
-	// Tool is called with Arguments, a JSON object.
-	Tool, Arguments string
-}
 
 // A Request is what a client sent to the model.
 type Request struct {
@@ -46,7 +36,7 @@ func (r Request) Text() string {
 	}
 }
 
-// A Model stands in for the APIs of all three makers. It follows a script and
+// A Model stands in for the APIs that the clients call. It follows a script and
 // keeps what it is sent.
 type Model struct {
 	mu       sync.Mutex
@@ -54,6 +44,8 @@ type Model struct {
 	requests []Request
 	// answered numbers the answers, whose ids must differ across a conversation.
 	answered int
+	// kill ends the client that is running.
+	kill func()
 }
 
 // Script forgets earlier requests and sets the next answers. The last one is
@@ -83,88 +75,58 @@ func (m *Model) next(r Request) (step Step, id int) {
 	return step, m.answered
 }
 
+func (m *Model) onKill(kill func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.kill = kill
+}
+
+func (m *Model) killClient() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.kill()
+}
+
+// caller tells from a request's path which client sent it, or "" if it asks for no answer of the model.
+func caller(r *http.Request) harness.Name {
+	switch path := r.URL.Path; {
+	case r.Method != http.MethodPost:
+		return ""
+	case path == "/v1/messages":
+		return harness.Claude
+	case path == "/v1/responses":
+		return harness.Codex
+	case strings.HasSuffix(path, ":streamGenerateContent"):
+		return harness.Gemini
+	case path == "/copilot/chat/completions":
+		return harness.Copilot
+	case path == "/opencode/chat/completions":
+		return harness.OpenCode
+	}
+	return ""
+}
+
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // A client that hangs up reads no answer.
-	var events []string
-	switch path := r.URL.Path; {
-	case path == "/v1/messages":
-		events = anthropic(m.next(Request{harness.Claude, body}))
-	case path == "/v1/responses" && r.Method == http.MethodPost:
-		events = openAI(m.next(Request{harness.Codex, body}))
-	case strings.HasSuffix(path, ":streamGenerateContent"):
-		step, _ := m.next(Request{harness.Gemini, body})
-		events = []string{google(step)}
-	case strings.HasSuffix(path, ":generateContent"):
+	if strings.HasSuffix(r.URL.Path, ":generateContent") {
 		// Gemini CLI asks on the side which model to use, and whether it is in a loop.
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprint(w, google(Step{Text: `{"unproductive_state_analysis":"fine","unproductive_state_confidence":0,` +
-			`"complexity_reasoning":"x","complexity_score":1,"reasoning":"x","model_choice":"flash"}`}))
+		fmt.Fprint(w, google(answer{text: `{"unproductive_state_analysis":"fine","unproductive_state_confidence":0,` +
+			`"complexity_reasoning":"x","complexity_score":1,"reasoning":"x","model_choice":"flash"}`})[0])
 		return
-	default:
+	}
+	client := caller(r)
+	if client == "" {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range events {
-		var typed struct{ Type string }
-		_ = json.Unmarshal([]byte(event), &typed)
-		if typed.Type != "" {
-			fmt.Fprintf(w, "event: %s\n", typed.Type)
-		}
-		fmt.Fprintf(w, "data: %s\n\n", event)
+	step, id := m.next(Request{client, body})
+	switch {
+	case step.Kill:
+		m.killClient()
+	case step.Limit:
+		refuse(w, client)
+	default:
+		stream(w, client, step.answer(client, id))
 	}
-}
-
-func quote(s string) string {
-	quoted, _ := json.Marshal(s) // A string always has a JSON form.
-	return string(quoted)
-}
-
-// call returns the step's tool and arguments, given a client's shell tool and the form of its arguments.
-func (s Step) call(shell, form string) (tool, arguments string) {
-	if s.Shell != "" {
-		return shell, fmt.Sprintf(form, quote(s.Shell))
-	}
-	return s.Tool, cmp.Or(s.Arguments, "{}")
-}
-
-func anthropic(s Step, id int) []string {
-	block := `{"type":"text","text":""}`
-	delta := `{"type":"text_delta","text":` + quote(s.Text) + `}`
-	stop := "end_turn"
-	if tool, arguments := s.call("Bash", `{"command":%s}`); tool != "" {
-		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, id, tool)
-		delta = `{"type":"input_json_delta","partial_json":` + quote(arguments) + `}`
-		stop = "tool_use"
-	}
-	return []string{
-		fmt.Sprintf(`{"type":"message_start","message":{"id":"msg_%d","type":"message","role":"assistant","model":"stand-in",`+
-			`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}}`, id),
-		`{"type":"content_block_start","index":0,"content_block":` + block + `}`,
-		`{"type":"content_block_delta","index":0,"delta":` + delta + `}`,
-		`{"type":"content_block_stop","index":0}`,
-		`{"type":"message_delta","delta":{"stop_reason":"` + stop + `"},"usage":{"output_tokens":1}}`,
-		`{"type":"message_stop"}`,
-	}
-}
-
-func openAI(s Step, id int) []string {
-	item := fmt.Sprintf(`{"type":"message","id":"msg_%d","role":"assistant","content":[{"type":"output_text","text":%s}]}`, id, quote(s.Text))
-	if tool, arguments := s.call("exec_command", `{"cmd":%s,"login":false,"yield_time_ms":30000}`); tool != "" {
-		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%q,"arguments":%s}`, id, tool, quote(arguments))
-	}
-	return []string{
-		fmt.Sprintf(`{"type":"response.created","response":{"id":"resp_%d"}}`, id),
-		`{"type":"response.output_item.done","item":` + item + `}`,
-		fmt.Sprintf(`{"type":"response.completed","response":{"id":"resp_%d"}}`, id),
-	}
-}
-
-func google(s Step) string {
-	part := `{"text":` + quote(s.Text) + `}`
-	if tool, arguments := s.call("run_shell_command", `{"command":%s}`); tool != "" {
-		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, tool, arguments)
-	}
-	return `{"candidates":[{"content":{"role":"model","parts":[` + part + `]},"finishReason":"STOP"}],` +
-		`"usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":2}}`
 }

@@ -15,9 +15,11 @@ type Name string
 
 // The harnesses.
 const (
-	Claude Name = "claude"
-	Codex  Name = "codex"
-	Gemini Name = "gemini"
+	Claude   Name = "claude"
+	Codex    Name = "codex"
+	Gemini   Name = "gemini"
+	Copilot  Name = "copilot"
+	OpenCode Name = "opencode"
 )
 
 // All returns every harness.
