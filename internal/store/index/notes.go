@@ -19,7 +19,7 @@ func noteEntry(n note.Note) entry {
 	if !n.Live() {
 		return e
 	}
-	e.keys = []string{RetryKey(n.Digest())}
+	e.keys = append(scopeKeys(n.Paths), RetryKey(n.Digest()))
 	if n.Card == "" {
 		for _, p := range n.Paths {
 			e.keys = append(e.keys, pathKey(scope.Base(p)))

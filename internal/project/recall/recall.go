@@ -1,0 +1,150 @@
+// Package recall finds what a project remembers about a question, some paths or
+// a card. It asks the index for a bounded number of candidates, and has package
+// rank order them.
+package recall
+
+import (
+	"slices"
+	"time"
+
+	"github.com/dipper/dipper/internal/base/words"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/journey"
+	"github.com/dipper/dipper/internal/rules/jury"
+	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/internal/rules/rank"
+	"github.com/dipper/dipper/internal/rules/session"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// An Ask says what to look for. Any of Text, Paths and Card may be left out.
+type Ask struct {
+	// Text is a sentence, a prompt or a pasted error, of any length.
+	Text string
+	// Paths are files, folders or globs, as they are stored.
+	Paths []string
+	// Card is the id of the card that is worked. What it and the cards around it
+	// hold ranks higher.
+	Card string
+	// Kinds, if there are any, keeps only memos of these kinds, such as "note" and "handoff".
+	Kinds []string
+	// Keep, if it is set, drops the items for which it is false. It sees an
+	// item's Memo and Ref.
+	Keep func(Item) bool
+	// Unasked keeps only what is relevant enough to be told unasked. It also reads less.
+	Unasked bool
+	// Limit is the most items that are wanted.
+	Limit int
+	// Sources give further candidates, from outside the project's index.
+	Sources []Source
+}
+
+// A Source returns its best few dozen candidates for a question. It fills in each
+// one's Kind, Body, Ref and Time, and if it can its Title and Card. They rank
+// below the project's own texts of equal relevance.
+type Source func(words.Question) []Item
+
+// An Item is one thing that was recalled.
+type Item struct {
+	// Memo has no Row or Subject if the item came from a Source.
+	index.Memo
+	// Ref reads the whole of it.
+	Ref string
+	// Time is when it was last written or changed.
+	Time time.Time
+	// Passage is the line of its body that matters, and Why the reasons for its choice.
+	Passage string
+	Why     []string
+	// Score can be compared with that of an item that another project gave for the same Ask.
+	Score float64
+	// Sure is true if it is relevant enough to be told unasked.
+	Sure bool
+}
+
+// passageSize is about the most bytes of an item's Passage.
+const passageSize = 240
+
+// Find returns what bears on ask, best first. Of texts that say the same, it
+// returns one.
+func Find(v *index.View, ask Ask) []Item {
+	g := gather(v, ask)
+	items, candidates := g.candidates()
+	var found []Item
+	for _, r := range rank.Order(g.question, candidates) {
+		if len(found) == ask.Limit {
+			break
+		}
+		item := items[r.Index]
+		if ask.Unasked && !r.Sure || slices.ContainsFunc(found, item.repeats) {
+			continue
+		}
+		item.Score, item.Sure = r.Score, r.Sure
+		item.Passage = r.Passage(g.question, candidates[r.Index], passageSize)
+		item.Why = r.Why(g.question, candidates[r.Index])
+		if item.Row != 0 {
+			item.Time = v.LastChange(item.Row)
+		}
+		found = append(found, item)
+	}
+	return found
+}
+
+// repeats reports whether two items are one text, as when two actors noted the
+// same, or a handoff repeats a checkpoint.
+func (i Item) repeats(other Item) bool {
+	return i.Title == "" && other.Title == "" && i.Body == other.Body
+}
+
+// candidates reads the rows that were gathered, newest first, and adds what the sources have.
+func (g *gathering) candidates() (items []Item, candidates []rank.Candidate) {
+	add := func(item Item, class rank.Class) {
+		wanted := item.Kind != "" && (len(g.Kinds) == 0 || slices.Contains(g.Kinds, item.Kind))
+		if !wanted || g.Keep != nil && !g.Keep(item) {
+			return
+		}
+		items = append(items, item)
+		candidates = append(candidates, rank.Candidate{
+			Title: item.Title, Body: item.Body, Class: class, Card: item.Card, Files: g.linksOf(item.Memo), Tie: g.ties[item.Card],
+		})
+	}
+	slices.Sort(g.rows)
+	for _, row := range slices.Backward(slices.Compact(g.rows)) {
+		memo := g.view.Memo(row)
+		add(Item{Memo: memo, Ref: project.RefOf(memo.Subject)}, classOf(memo))
+	}
+	if len(g.question.Words.Terms) > 0 {
+		for _, source := range g.Sources {
+			for _, item := range source(g.question.Words) {
+				add(item, rank.Overheard)
+			}
+		}
+	}
+	return items, candidates
+}
+
+func classOf(m index.Memo) rank.Class {
+	switch m.Kind {
+	case note.SubjectKind:
+		if slices.Contains([]note.Kind{note.DeadEnd, note.Decision, "rule"}, note.Kind(m.Tag)) {
+			return rank.Lesson
+		}
+	case jury.SubjectKind:
+		return rank.Lesson
+	case session.TypeCheckpoint, journey.SubjectKind:
+		return rank.Passing
+	}
+	return rank.Plain
+}
+
+// Twins returns the live notes that say nearly what text says, the nearest first.
+func Twins(v *index.View, text string) []note.Note {
+	const most = 5
+	var twins []note.Note
+	for _, item := range Find(v, Ask{Text: text, Kinds: []string{note.SubjectKind}, Unasked: true, Limit: most}) {
+		n, ok := index.Notes().Get(v, item.Subject.ID())
+		if ok && rank.Alike(text, n.Text) {
+			twins = append(twins, n)
+		}
+	}
+	return twins
+}

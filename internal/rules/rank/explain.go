@@ -1,0 +1,50 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/base/words"
+)
+
+// Passage returns the line of about size bytes of c's body that matters most.
+func (r Ranked) Passage(q Question, c Candidate, size int) string {
+	const bytesPerWord = 8
+	at := 0
+	if window := bestWindow(q.weights(), nil, r.reading.body, size/bytesPerWord); len(window) > 0 {
+		at = window[0].Start
+		// What fits from the beginning is easier to read from there.
+		if window[len(window)-1].Start < size-2*bytesPerWord {
+			at = 0
+		}
+	}
+	return words.Excerpt(c.Body, at, size)
+}
+
+// Why returns the reasons for which c was chosen, in words.
+func (r Ranked) Why(q Question, c Candidate) []string {
+	var why []string
+	if terms := termsIn(r.reading.title, r.reading.body); len(terms) > 0 {
+		const most = 5
+		slices.SortStableFunc(terms, func(a, b int) int { return cmp.Compare(q.Having[a], q.Having[b]) })
+		var rarest []string
+		for _, term := range terms[:min(len(terms), most)] {
+			rarest = append(rarest, text.Line(q.Words.Terms[term].Word, 24))
+		}
+		why = append(why, "words: "+strings.Join(rarest, ", "))
+	}
+	if len(c.Files) > 0 {
+		best := slices.MaxFunc(c.Files, func(a, b Link) int { return cmp.Compare(a.worth(), b.worth()) })
+		how := [...]string{Named: "about ", Changed: "a commit changed ", OfCard: "its card is about "}[best.Via]
+		why = append(why, how+text.Line(best.Path, 80))
+	}
+	if c.Tie != Untied {
+		why = append(why, [...]string{
+			Sibling: "from a sibling of the card", Child: "from a part of the card", Ancestor: "from a card above it",
+			Dependency: "from a dependency of the card", Own: "from the card itself",
+		}[c.Tie])
+	}
+	return why
+}

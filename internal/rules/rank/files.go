@@ -1,0 +1,71 @@
+package rank
+
+import (
+	"math"
+	"path"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/scope"
+)
+
+// A Link ties a candidate to one of the paths that were asked about.
+type Link struct {
+	// Asked is that path, and Path the file, folder or glob by which the candidate meets it.
+	Asked, Path string
+	Via         Via
+	// Later counts the others that have been linked to the same path since.
+	Later int
+}
+
+// A Via says whose path a link is.
+type Via int
+
+// The ways to a file.
+const (
+	// Named is one of the candidate's own paths.
+	Named Via = iota
+	// Changed is a file that its commit, or one of its card's, changed.
+	Changed
+	// OfCard is one of its card's paths.
+	OfCard
+)
+
+const (
+	// folderCloseness is what is left of a link for each folder between its two paths.
+	folderCloseness = 0.6
+	// fileWeight is what a file that nothing else is linked to is worth, in words that no other text has.
+	fileWeight = 1.5
+	fileFading = 0.7
+)
+
+// closeness is 1 for the very file, and less for a folder the further it is above it.
+func (l Link) closeness() float64 {
+	depth := func(p string) int { return strings.Count(path.Clean(scope.Base(p)), "/") }
+	between := math.Abs(float64(depth(l.Asked) - depth(l.Path)))
+	return math.Pow(folderCloseness, between)
+}
+
+// worth fades with every later link to the path. So a file that all work touches
+// says little, and says it of the latest work.
+func (l Link) worth() float64 {
+	worth := l.closeness() / math.Pow(float64(1+l.Later), fileFading)
+	if l.Via == OfCard {
+		return worth * 0.8
+	}
+	return worth
+}
+
+// FileScore returns what links are worth, on the scale of the terms' weights. Each
+// path that was asked about counts once, by its best link.
+func (q Question) FileScore(links []Link) float64 {
+	best := map[string]float64{}
+	var sum float64
+	for _, l := range links {
+		if gain := l.worth() - best[l.Asked]; gain > 0 {
+			best[l.Asked] += gain
+			sum += gain
+		}
+	}
+	// Files that change together repeat each other's evidence.
+	return fileWeight * q.rarity(1) * sum / math.Sqrt(float64(max(1, q.Paths)))
+}
