@@ -59,6 +59,7 @@ func (a CodeReading) beyond(f fingerprint.Fingerprint, needed Reach) bool {
 	return a.Reach < needed && f.Digest != "" && (len(f.Paths) == 0 || slices.Contains(f.Paths, "."))
 }
 
+// OfNote tells whether the code that a note rests on has changed.
 func (a CodeReading) OfNote(n note.Note) fingerprint.Result {
 	if a.beyond(n.Anchor, AllNotes) {
 		return fingerprint.Result{Reason: "it rests on the whole checkout, which `dipper note list` compares"}

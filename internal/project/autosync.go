@@ -84,6 +84,7 @@ func (p *Project) Fetch(ctx context.Context) {
 	}
 }
 
+// WarnOf tells the caller what an exchange noticed on the remote.
 func (p *Project) WarnOf(o remote.Outcome) {
 	for _, n := range NoticesOf(o, p.EventTime()) {
 		p.Warnf("%s", n.Message)

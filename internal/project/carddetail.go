@@ -53,6 +53,7 @@ type CardDetail struct {
 	Problems      []string            `json:"problems"`
 }
 
+// Detail returns a card with what has gathered around it.
 func (p *Project) Detail(ctx context.Context, v *index.View, id string) CardDetail {
 	c, _ := v.Card(id)
 	d := CardDetail{Card: p.Card(v, c), Problems: lists.NonNil(CardProblems(v, id))}
@@ -95,6 +96,7 @@ func FirstOf[S any](v *index.View, kind index.Kind[S], f index.Filter, limit int
 	return list, kind.Count(v, f)
 }
 
+// LastProgress returns a card's latest checkpoint or handoff.
 func LastProgress(v *index.View, card, eventType string) (session.Progress, bool) {
 	return index.Progress().Latest(v, index.Filter{Card: card, Tag: eventType})
 }

@@ -28,6 +28,7 @@ type Evidence struct {
 	fingerprint.Result
 }
 
+// EvidenceOf shows a stored result with its freshness.
 func EvidenceOf(e card.Evidence, r fingerprint.Result) Evidence {
 	shown := Evidence{Evidence: e, Kind: "reported", ExitCode: e.ExitCode, Passed: e.Passed(), Outcome: e.Outcome(), Result: r}
 	shown.Output, shown.Fingerprint.Files = ClipMiddle(e.Output, 3*KeptOutput), nil

@@ -25,10 +25,12 @@ func SameRepository(a, b []string) bool {
 // OtherRepository reports whether they are known not to be.
 func OtherRepository(a, b []string) bool { return len(a) > 0 && len(b) > 0 && !SameRepository(a, b) }
 
+// OfferLabel names a project that the remote holds, on one line.
 func OfferLabel(p remote.Project) string {
 	return p.ID + "  " + cmp.Or(text.Line(p.Name, 80), "(no name)")
 }
 
+// OfAnotherRepository refuses projects that were made for other code than this checkout has.
 func OfAnotherRepository(offered ...remote.Project) error {
 	return fault.Usage(fault.CodeOtherRepository, "what the remote holds was made for another repository than this one").
 		Because(lists.Map(offered, OfferLabel)...).

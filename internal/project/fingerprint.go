@@ -12,6 +12,7 @@ import (
 	"github.com/dipper/dipper/internal/store/local"
 )
 
+// Worktree returns the reader of the caller's files.
 func (p *Project) Worktree() worktree.Worktree {
 	return worktree.Worktree{Top: p.Checkout.Top, GitDir: p.Checkout.GitDir, Cache: p.Home.Cache("fingerprints")}
 }

@@ -16,6 +16,7 @@ type Event struct {
 	Line int    `json:"line"`
 }
 
+// EventOf shows a stored event.
 func EventOf(s index.Stored) Event {
 	return Event{Event: s.Event, Summary: text.Line(index.Describe(s.Event), 400), Path: s.Path, Line: s.Line}
 }

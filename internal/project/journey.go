@@ -35,6 +35,7 @@ type JourneyEntry struct {
 	Retracted bool             `json:"retracted,omitempty"`
 }
 
+// RecordEntry shows a commit's record.
 func RecordEntry(r journey.Record) JourneyEntry {
 	first, last := r.Versions[0], r.Latest()
 	return JourneyEntry{
@@ -44,6 +45,7 @@ func RecordEntry(r journey.Record) JourneyEntry {
 	}
 }
 
+// StepEntry shows a record or a decision.
 func StepEntry(s index.Step) JourneyEntry {
 	if s.Record.ID != "" {
 		return RecordEntry(s.Record)

@@ -1,9 +1,8 @@
-// Package project has one method for each use case: a request in, a result out.
-// Every front end stands on it, and its request and result types are the JSON
-// that users send and see.
-//
-// It never prints, exits or reads the environment, and it holds no lock or open
-// file between calls, so one App may serve many calls at once.
+// Package project is the kernel under every use case. It opens the caller's
+// project for the length of one call, and offers three ways to use it: [Query]
+// reads it, [Command] writes to it and sees that the write reaches the remote,
+// and [Use] is for a call that does neither in the usual way. It also has the
+// results that several use cases share.
 package project
 
 import (
@@ -34,14 +33,17 @@ type Memory struct {
 	Sync Syncing
 }
 
+// Warnf tells the caller of something that went wrong without failing the call.
 func Warnf(m *Memory, format string, args ...any) {
 	if m.Warn != nil {
 		m.Warn(fmt.Sprintf(format, args...))
 	}
 }
 
+// ProjectsDir is the folder of this machine's projects.
 func ProjectsDir(m *Memory) string { return local.Root(m.Root).Projects() }
 
+// HomeOf is the folder of one project.
 func HomeOf(m *Memory, projectID string) local.Home {
 	return local.Root(m.Root).Home(projectID)
 }
@@ -62,6 +64,7 @@ func Explain(m *Memory, err error) error {
 	return err
 }
 
+// WritableHint says how to let Dipper write to its root.
 func WritableHint(m *Memory) string {
 	return fmt.Sprintf("make %s writable; in an agent's sandbox, add it to sandbox.filesystem.allowWrite (Claude Code) "+
 		"or to writable_roots under [sandbox_workspace_write] (Codex)", m.Root)

@@ -51,6 +51,7 @@ func FindByID[S any](v *index.View, kind index.Kind[S], prefix, noun string, sho
 	return TheOne(found, prefix, noun, "list them with `dipper "+noun+" list`", show)
 }
 
+// TheOne returns the only thing that a name found. For none or several it returns the error that says so.
 func TheOne[S any](found []S, name, noun, hint string, show func(S) string) (one S, err error) {
 	switch len(found) {
 	case 1:
@@ -61,6 +62,7 @@ func TheOne[S any](found []S, name, noun, hint string, show func(S) string) (one
 	return one, Ambiguous(name, noun, lists.Map(found, show))
 }
 
+// Ambiguous is the error for a name that finds several things.
 func Ambiguous(name, noun string, candidates []string) error {
 	if len(candidates) > MostCandidates {
 		candidates = append(candidates[:MostCandidates], "and more")
@@ -89,6 +91,7 @@ func NarrowCards(v *index.View, f index.CardFilter, family, tranche string) (ind
 	return f, nil
 }
 
+// FindDocument returns the Library document of this name.
 func FindDocument(v *index.View, name string) (library.Document, error) {
 	d, ok := index.Documents().Get(v, strings.ToLower(strings.TrimSpace(name)))
 	if !ok {
@@ -98,6 +101,7 @@ func FindDocument(v *index.View, name string) (library.Document, error) {
 	return d, nil
 }
 
+// FindNote returns the one note whose id starts with name.
 func FindNote(v *index.View, name string) (note.Note, error) {
 	return FindByID(v, index.Notes(), name, "note", func(n note.Note) string { return n.ID + "  " + text.Line(n.Text, 80) })
 }

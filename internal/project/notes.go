@@ -34,6 +34,7 @@ func (p *Project) Notes(ctx context.Context, list []note.Note) []Note {
 	return p.ReadCode(ctx, Everything, list, nil).Notes(list)
 }
 
+// Notes shows notes with their freshness.
 func (a CodeReading) Notes(list []note.Note) []Note {
 	return lists.Map(list, func(n note.Note) Note {
 		shown := Note{

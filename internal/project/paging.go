@@ -20,6 +20,7 @@ func (p Paging) Problems() []string {
 	return nil
 }
 
+// PageFor returns the part of a list that p asks the index for.
 func PageFor(p Paging) index.Page {
 	if p.Limit == nil {
 		return index.Page{Limit: DefaultLimit, Offset: p.Offset}
@@ -33,6 +34,7 @@ type Paged struct {
 	Offset int `json:"offset"`
 }
 
+// PagedAt says where the part that p asked for stands in a list of total items.
 func PagedAt(p Paging, total int) Paged { return Paged{Total: total, Offset: p.Offset} }
 
 // Cut returns the part of list that p asks for.

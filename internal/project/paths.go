@@ -36,6 +36,7 @@ func (p *Project) FiledPath(path string) (string, error) {
 	return scope.Clean(path)
 }
 
+// FromTop returns an absolute path as it is stored: from the top of the checkout.
 func (p *Project) FromTop(absolute string) (string, error) {
 	// The caller's folder may be reached through a link that Top has resolved.
 	dir, _ := filepath.EvalSymlinks(p.Dir)

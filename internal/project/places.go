@@ -23,6 +23,7 @@ type place struct {
 	Born  int64  `json:"born,omitempty"`
 }
 
+// PlacesFile lists the worktrees that have state.
 func PlacesFile(h local.Home) local.File[[]place] { return local.At[[]place](h.Places()) }
 
 func (p *Project) places() []place {

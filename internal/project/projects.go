@@ -31,6 +31,7 @@ type About struct {
 	Problem string `json:"problem,omitempty"`
 }
 
+// Name returns the project's name.
 func (p *Project) Name(v *index.View) string {
 	about, _ := index.Projects().Get(v, p.ID)
 	return about.Name
@@ -85,11 +86,13 @@ func CreateHome(m *Memory, id string, fill func(local.Home) error) error {
 	return errors.Join(disk.SyncDir(ProjectsDir(m)), disk.SyncDir(m.Root))
 }
 
+// LinkedElsewhere is the error for a checkout that has a project already.
 func LinkedElsewhere(c checkout.Checkout) error {
 	return fault.Conflict(fault.CodeAlreadyLinked, "this checkout already belongs to project %s", text.Line(c.Project, 80)).
 		WithHint("run `dipper orient` to see it, or `dipper unlink` first to leave it")
 }
 
+// ProjectIDs lists the projects under the root.
 func ProjectIDs(m *Memory) ([]string, error) {
 	entries, err := os.ReadDir(ProjectsDir(m))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

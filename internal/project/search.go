@@ -25,6 +25,7 @@ func (HitKind) Choices() []string {
 	return []string{"card", "note", "checkpoint", "handoff", "document", "evidence", "commit", "star", "jury"}
 }
 
+// FindHits returns a page of what has all the words of a query, and how many there are.
 func FindHits(r SearchRequest, v *index.View) ([]index.Hit, int, error) {
 	if strings.TrimSpace(r.Query) == "" {
 		return nil, 0, fault.Usage(fault.CodeInvalidInput, "the query is empty").WithHint("run `dipper search WORDS`")

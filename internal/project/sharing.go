@@ -17,6 +17,7 @@ type Consent struct {
 	URL string `json:"url"`
 }
 
+// ConsentFile names the remote that a project was shared with.
 func ConsentFile(h local.Home) local.File[Consent] { return local.At[Consent](h.Consent()) }
 
 // ConnectedRemote returns this machine's remote, or an error if it has none.
@@ -51,6 +52,7 @@ func (p *Project) Remote() (remote.Remote, error) {
 	return r, err
 }
 
+// IsUnshared reports whether err only says that a project has no remote to sync with.
 func IsUnshared(err error) bool {
 	return fault.Is(err, fault.CodeNoRemote) || fault.Is(err, fault.CodeNotShared)
 }

@@ -53,6 +53,7 @@ func (p *Project) syncRecordFile() local.File[SyncRecord] {
 	return local.At[SyncRecord](p.Home.SyncRecord())
 }
 
+// SyncRecord returns what this machine remembers of its exchanges with r.
 func (p *Project) SyncRecord(r remote.Remote) SyncRecord {
 	if l := p.syncRecordFile().Recall(); l.URL == r.URL {
 		return l
@@ -97,6 +98,7 @@ func (l *SyncRecord) enter(began, now time.Time, sending bool, o remote.Outcome,
 	}
 }
 
+// NoticesOf puts into words what an exchange found on the remote that Dipper did not put there.
 func NoticesOf(o remote.Outcome, now time.Time) []SyncNotice {
 	some := func(paths []string) string {
 		return strings.Join(text.Few(paths, 5, func(p string) string { return text.Line(p, 128) }), ", ")

@@ -39,10 +39,12 @@ func Abandoned(m *Memory) []Disposable {
 	return items
 }
 
+// NewDisposable measures a file or folder that may be freed.
 func NewDisposable(kind, path string) Disposable {
 	return Disposable{Path: path, Kind: kind, Bytes: SizeOf(path)}
 }
 
+// SizeOf returns the bytes in a file, or in all the files under a folder.
 func SizeOf(path string) (size int64) {
 	// What vanishes during the walk has no size.
 	_ = filepath.WalkDir(path, func(_ string, e fs.DirEntry, err error) error {
@@ -56,6 +58,7 @@ func SizeOf(path string) (size int64) {
 	return size
 }
 
+// Free deletes items.
 func Free(items []Disposable) error {
 	return errors.Join(lists.Map(items, func(d Disposable) error { return os.RemoveAll(d.Path) })...)
 }
@@ -66,6 +69,7 @@ func (p *Project) upkeepFailed() local.File[time.Time] {
 	return local.At[time.Time](p.Home.Cache("upkeep-failed.json"))
 }
 
+// WantsUpkeep reports whether the store is due to be packed, and that has not just failed.
 func (p *Project) WantsUpkeep() bool {
 	return p.Store.Untidy() && p.Now().Sub(p.upkeepFailed().Recall()).Abs() > 10*time.Minute
 }

@@ -137,6 +137,7 @@ func (p *Project) append(ctx context.Context, w *gitstore.Writer, lines []event.
 	return nil
 }
 
+// CatchUp brings the index up to the store's head.
 func (p *Project) CatchUp(ctx context.Context) error {
 	return p.Index.Read(ctx, func(*index.View) error { return nil })
 }

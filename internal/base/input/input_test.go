@@ -133,7 +133,7 @@ func TestRefusalsNameThePlaceAndTheCause(t *testing.T) {
 		"```\n{}\n```\n```\n{}\n```":              "line 4, column 1: this is a second fenced block",
 		"{\n\"title\":\"caf\xe9\"}":               "line 2, column 13: byte 0xe9 is not UTF-8",
 		"\xff\xfe{\x00\x3d\xd8":                   "UTF-16 text is broken",
-		"\xff\xfe\x00\x00{\x00\x00\x00":           "UTF-32",
+		"\xff\xfe\x00\x00{\x00\x00\x00":           "is not UTF-8 text",
 		`{"title":"` + token + `"}`:               "title holds what looks like a secret",
 		`{"` + token + `":1}`:                     `unknown key "[masked]"`,
 		`{"title":` + token + `}`:                 "this is no JSON value",

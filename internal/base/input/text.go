@@ -2,10 +2,10 @@ package input
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/dipper/dipper/internal/base/fault"
 )
@@ -31,10 +31,7 @@ func decodeText(data []byte) ([]byte, error) {
 // Transcode is the first half of Text, for files that are judged line by line.
 // It returns data itself if there is nothing to change.
 func Transcode(data []byte) ([]byte, error) {
-	if bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")) || bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")) {
-		return nil, undecodable("the text is UTF-32")
-	}
-	if order := utf16Order(data); order != nil {
+	if order, ok := utf16Order(data); ok {
 		var err error
 		data, err = fromUTF16(data, order)
 		if err != nil {
@@ -72,42 +69,33 @@ func undecodable(format string, args ...any) error {
 	return fault.Usage(fault.CodeInvalidInput, format, args...).WithHint("save the file as UTF-8")
 }
 
-// utf16Order returns the byte order of data, or nil if it is not UTF-16. With
-// no mark, the zero half of a first ASCII character gives it away.
-func utf16Order(data []byte) binary.ByteOrder {
-	switch {
-	case len(data) < 2:
-		return nil
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), data[0] != 0 && data[1] == 0:
-		return binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), data[0] == 0 && data[1] != 0:
-		return binary.BigEndian
+// utf16Order returns the byte order of data, if it is UTF-16. With no mark, the
+// zero half of a first ASCII character gives it away.
+func utf16Order(data []byte) (order unicode.Endianness, ok bool) {
+	if len(data) < 2 {
+		return order, false
 	}
-	return nil
+	little := bytes.HasPrefix(data, []byte{0xff, 0xfe}) || data[0] != 0 && data[1] == 0
+	big := bytes.HasPrefix(data, []byte{0xfe, 0xff}) || data[0] == 0 && data[1] != 0
+	if little {
+		return unicode.LittleEndian, true
+	}
+	return unicode.BigEndian, big
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) ([]byte, error) {
-	out := make([]byte, 0, len(data)/2)
-	for at := 0; at < len(data); at += 2 {
-		r := utf8.RuneError
-		if at+2 <= len(data) {
-			r = rune(order.Uint16(data[at:]))
-			if !utf16.IsSurrogate(r) {
-				out = utf8.AppendRune(out, r)
-				continue
-			}
-		}
-		at += 2
-		if at+2 <= len(data) {
-			r = utf16.DecodeRune(r, rune(order.Uint16(data[at:])))
-			if r != utf8.RuneError {
-				out = utf8.AppendRune(out, r)
-				continue
-			}
-		}
-		return nil, undecodable("%s: the UTF-16 text is broken", position(out, len(out), 1))
+// fromUTF16 refuses half a character. The decoder would put U+FFFD in its place,
+// so text that does not encode back to data has lost something.
+func fromUTF16(data []byte, order unicode.Endianness) ([]byte, error) {
+	utf16 := unicode.UTF16(order, unicode.IgnoreBOM)
+	decoded, _ := utf16.NewDecoder().Bytes(data) // It fails on no input.
+	at := bytes.Index(decoded, []byte("\ufffd"))
+	if at < 0 {
+		return decoded, nil
 	}
-	return out, nil
+	if again, _ := utf16.NewEncoder().Bytes(decoded); !bytes.Equal(again, data) {
+		return nil, undecodable("%s: the UTF-16 text is broken", position(decoded, at, 1))
+	}
+	return decoded, nil
 }
 
 // position writes the line and column of an offset in data, whose first line has this number.

@@ -1,3 +1,4 @@
+// Package lists has two helpers for lists that are shown as JSON.
 package lists
 
 // Map converts a list. The result is never nil, so that JSON shows [].

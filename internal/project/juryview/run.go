@@ -95,6 +95,7 @@ func decisionSummary(d jury.Decision) DecisionSummary {
 	return DecisionSummary{Label: d.Label, Title: d.Title, Ruling: d.Ruling, Standing: d.Standing(), NeedsReview: d.NeedsReview, Conflicted: d.Conflicted()}
 }
 
+// Show returns all of a run.
 func Show(p *project.Project, v *index.View, r jury.Run) Run {
 	shown := Run{
 		Header: juryHeader(r), Question: r.Question, QuestionHash: jury.Hash(r.Question), AuthorFamily: r.AuthorFamily,
@@ -123,6 +124,7 @@ func Show(p *project.Project, v *index.View, r jury.Run) Run {
 	return shown
 }
 
+// Summarize returns enough of a run to list it.
 func Summarize(r jury.Run) Summary {
 	return Summary{Header: juryHeader(r), Decisions: lists.Map(r.Decisions(), decisionSummary)}
 }
@@ -133,6 +135,7 @@ type Failure struct {
 	panel.Failure
 }
 
+// FailuresFile holds the commands of a run's members who gave no reply.
 func FailuresFile(p *project.Project, run string) local.File[[]Failure] {
 	return local.At[[]Failure](p.Home.JuryFailures(run))
 }
@@ -148,6 +151,7 @@ type BuiltOn struct {
 	Pick string `json:"pick"`
 }
 
+// ShowUse names a card or a commit that was built on a ruling.
 func ShowUse(v *index.View, u jury.Use) BuiltOn {
 	use := BuiltOn{Card: u.Card, Commit: u.Commit, Pick: u.Pick}
 	if c, ok := index.Cards().Get(v, u.Card); ok {

@@ -43,6 +43,7 @@ type Prover struct {
 	proof card.Proof
 }
 
+// NewProver returns the Prover for one request.
 func NewProver(p *project.Project, g Proving) *Prover {
 	pr := &Prover{Project: p, Proving: g}
 	if g.Waive != nil {

@@ -36,6 +36,7 @@ func RecordOf(v *index.View, commit string) journey.Record {
 	return journey.Record{}
 }
 
+// StudyOne returns what git knows of one commit.
 func StudyOne(ctx context.Context, p *project.Project, revision string) (journey.Recorded, error) {
 	ids, err := p.Checkout.Resolve(ctx, []string{strings.TrimSpace(revision)})
 	if err != nil {

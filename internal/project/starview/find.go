@@ -39,6 +39,7 @@ func StarProblems(v *index.View, r star.Record) []string {
 	return problems
 }
 
+// Undrivable is the error for a star with problems. It is nil for none.
 func Undrivable(name string, problems []string) error {
 	if len(problems) == 0 {
 		return nil
@@ -47,6 +48,7 @@ func Undrivable(name string, problems []string) error {
 		WithHint("get its file with `dipper star show %[1]s --raw`, and save the right one with `dipper star set %[1]s --from FILE`", name)
 }
 
+// EvidenceOfStar selects a star's evidence, oldest first.
 func EvidenceOfStar(name string) index.Filter { return index.Filter{Tag: name, OldestFirst: true} }
 
 // A Snapshot is a drivable star as it stood at one time.
@@ -58,6 +60,7 @@ type Snapshot struct {
 	Untrusted []string `json:"untrusted"`
 }
 
+// SnapshotStar returns a star as it stands, or the reasons why it cannot drive a run.
 func SnapshotStar(p *project.Project, v *index.View, name string) (Snapshot, error) {
 	r, err := FindStar(v, name)
 	if err != nil {
@@ -66,6 +69,7 @@ func SnapshotStar(p *project.Project, v *index.View, name string) (Snapshot, err
 	return Snapshot{Name: r.Name, Revision: r.Revision(), Star: r.Star(), Untrusted: UntrustedOf(p, r.Star())}, Undrivable(r.Name, StarProblems(v, r))
 }
 
+// UntrustedOf lists a star's commands that this machine has not approved.
 func UntrustedOf(p *project.Project, s star.Star) []string {
 	waiting := []string{}
 	for _, command := range s.Commands() {
@@ -86,6 +90,7 @@ func FindAnyStar(v *index.View, name string) (star.Record, error) {
 	return r, nil
 }
 
+// FindStar returns the star of that name, unless it was removed.
 func FindStar(v *index.View, name string) (star.Record, error) {
 	r, err := FindAnyStar(v, name)
 	if err == nil && !r.Live() {

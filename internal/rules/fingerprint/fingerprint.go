@@ -1,5 +1,5 @@
-// Package fingerprint tells whether the content of a git checkout is still what
-// it was.
+// Package fingerprint names the content of files, so that a later change to them
+// can be told. Package worktree takes and compares fingerprints.
 //
 // A [Fingerprint] is a BLAKE3 hash over the paths, modes and bytes of the
 // tracked and the unignored untracked files in a scope. It depends on nothing

@@ -11,6 +11,7 @@ import (
 // A Document is the source that a tree's nodes point into.
 type Document []byte
 
+// Parse reads Markdown.
 func Parse(source string) (Document, ast.Node) {
 	d := Document(strings.ReplaceAll(source, "\r\n", "\n"))
 	return d, parser.New().Parse(d)

@@ -1,0 +1,2 @@
+// Package transfer shows a project to the importers and the exporters.
+package transfer

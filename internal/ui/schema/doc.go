@@ -1,0 +1,2 @@
+// Package schema describes the JSON that commands read.
+package schema
