@@ -30,7 +30,7 @@ func Retire(ctx context.Context, m *memory.Memory, req RetireRequest) (Result, e
 				return nil, err
 			}
 			retired, err := c.Retire(req.Reason, replacement)
-			if err != nil || c.IsRetired() && c.Retired == retired && !c.Retirement.Conflicted() {
+			if err != nil || c.IsRetired() && c.Retired == retired && !c.Retirement.Conflicted() && c.Overlap() == card.NoOverlap {
 				return nil, err
 			}
 			stranded = slices.DeleteFunc(v.Dependents(c.ID), func(id string) bool {

@@ -96,7 +96,8 @@ type AnswerRequest struct {
 	Authored
 }
 
-// AnswerNote answers a question, which then leaves the inbox.
+// AnswerNote answers a question, which then leaves the inbox. If it was the last
+// that a blocked handoff waited for, the card is planned again.
 func AnswerNote(ctx context.Context, m *Memory, req AnswerRequest) (NoteResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
 		return writeNote(ctx, p, nil, func(v *index.View) (string, []event.Draft, error) {
@@ -108,7 +109,7 @@ func AnswerNote(ctx context.Context, m *Memory, req AnswerRequest) (NoteResult, 
 			if err != nil || slices.ContainsFunc(n.Answers, func(a note.Answer) bool { return a.Text == req.Text && a.Actor == p.Actor }) {
 				return n.ID, nil, err
 			}
-			return n.ID, []event.Draft{n.Draft(note.Answered{Text: req.Text})}, nil
+			return n.ID, answerEvents(v, n, req.Text), nil
 		})
 	})
 }

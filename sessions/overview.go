@@ -32,7 +32,8 @@ func overview(ctx context.Context, p *project.Project, v *index.View, o Orientat
 		return s
 	}
 	return []session.Section{
-		opening, {Title: "Problems", Items: briefing.StoreProblems(v), Clip: 280}, quotedHistory(ctx, p, v, card.Card{}).Section(), list,
+		opening, {Title: "Problems", Items: briefing.StoreProblems(v), Clip: 280}, briefing.ProjectConflicts(v),
+		quotedHistory(ctx, p, v, card.Card{}).Section(), list,
 		projectWide("Dead ends", note.DeadEnd), projectWide("Decisions", note.Decision),
 	}
 }

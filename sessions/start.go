@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
@@ -70,7 +69,7 @@ func Start(ctx context.Context, m *memory.Memory, req StartRequest) (Started, er
 		var opening session.Opening
 		err = p.Write(ctx, func(v *index.View) (_ []event.Draft, err error) {
 			if req.Next {
-				before, err = nextCard(p, v)
+				before, err = nextCard(ctx, p, v)
 			} else {
 				before, err = project.FindCard(v, req.Card)
 			}
@@ -108,26 +107,6 @@ func Start(ctx context.Context, m *memory.Memory, req StartRequest) (Started, er
 		}
 		return started, err
 	})
-}
-
-// nextCard returns the first card that nobody holds: an interrupted one, or
-// else one that is ready.
-func nextCard(p *project.Project, v *index.View) (card.Card, error) {
-	for _, f := range []index.CardFilter{{Status: card.InProgress}, {Ready: true}} {
-		for page := (index.Page{Limit: 8}); ; page.Offset, page.Limit = page.Offset+page.Limit, 2*page.Limit {
-			list := v.ListCards(f, page)
-			for _, c := range list {
-				if _, held := session.Live(p.Claims(v, c.Card)); !held {
-					return c.Card, nil
-				}
-			}
-			if len(list) < page.Limit {
-				break
-			}
-		}
-	}
-	return card.Card{}, fault.No(fault.CodeNothingReady, "no card is free: none is ready, and none in progress is without a holder").
-		WithHint("see what is held, blocked or waiting with `dipper orient`")
 }
 
 // takeUp marks how the worktree stands for a new session, which inherits the

@@ -66,3 +66,16 @@ func (p *Project) PersonBehind(ctx context.Context, by string) string {
 	}
 	return p.Actor
 }
+
+// CallerNames returns every name by which another tool may know the caller: the
+// actor, an agent's short name, and the names of the checkout's owner.
+func (p *Project) CallerNames(ctx context.Context) []string {
+	email := p.Checkout.UserEmail(ctx)
+	mailbox, _, _ := strings.Cut(email, "@")
+	names := []string{p.Actor, p.Checkout.UserName(ctx), p.Caller.Login, email, mailbox}
+	if p.Caller.isAgent(p.Actor) {
+		short, _, _ := strings.Cut(p.Actor, "-")
+		names = append(names, short)
+	}
+	return names
+}

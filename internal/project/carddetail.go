@@ -2,10 +2,14 @@ package project
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/moment"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 )
@@ -119,4 +123,36 @@ func Withheld(v *index.View, h session.Progress) bool {
 		granting = card.WorkEnded{}
 	}
 	return !v.WroteAfter(h.Card, h.Work, h.Clock, granting.EventType())
+}
+
+// ConcurrentHandoffs returns, newest first, the handoffs of a card that were made
+// unaware of each other and that nobody has acted on. Usually there are none.
+func ConcurrentHandoffs(v *index.View, c card.Card) []session.Progress {
+	last := c.LastHandoffs()
+	if len(last) < 2 {
+		return nil
+	}
+	var handoffs []session.Progress
+	for _, h := range index.Progress().List(v, index.Filter{Card: c.ID, Tag: session.TypeHandoff}, index.Page{}) {
+		// A session whose status was refused has handed off more than once.
+		if at := slices.IndexFunc(last, func(w event.Write[string]) bool { return w.Value == h.Work }); at >= 0 {
+			last = slices.Delete(last, at, at+1)
+			handoffs = append(handoffs, h)
+		}
+	}
+	return handoffs
+}
+
+// DescribeDeferral says how c is deferred, to a reader of the card with the
+// given id, which is c or a descendant. It is empty if c is not deferred at now.
+func DescribeDeferral(c card.Card, reader string, now time.Time) string {
+	d := c.DeferredAt(now)
+	if d.Until.IsZero() {
+		return ""
+	}
+	said := "deferred until " + moment.Show(d.Until, now.Location())
+	if c.ID != reader {
+		said += ", as a part of " + c.Callsign()
+	}
+	return text.Join(": ", said, d.Reason)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/moment"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 )
@@ -26,6 +27,8 @@ type CardSummary struct {
 	Proof card.Backing `json:"proof,omitempty"`
 	// Holder is null unless a claim on the card is live.
 	Holder *Holder `json:"holder"`
+	// DeferredUntil is set while the card's own deferral holds.
+	DeferredUntil time.Time `json:"deferredUntil,omitzero"`
 	// Key is what the card's tranche called it.
 	Key string `json:"key,omitempty"`
 }
@@ -53,6 +56,14 @@ func (c CardSummary) Stage() string {
 		return "accepted"
 	}
 	return string(c.Status)
+}
+
+// Deferral says in words how long the card is deferred, or nothing if it is not.
+func (c CardSummary) Deferral() string {
+	if c.DeferredUntil.IsZero() {
+		return ""
+	}
+	return "deferred until " + moment.Show(c.DeferredUntil, time.Local)
 }
 
 // A Card is a card with all its keys.
@@ -94,10 +105,12 @@ type Card struct {
 // MostTitle is the bytes in the longest title that a caller can write.
 const MostTitle = 4 * 500
 
+// Summary returns enough of a card to list it.
 func (p *Project) Summary(v *index.View, c index.Listed) CardSummary {
 	s := CardSummary{
 		ID: c.ID, Callsign: c.Callsign(), Title: text.Clip(c.Title.Value(), MostTitle), Status: c.Status(), Ready: c.Ready,
 		Retired: c.IsRetired(), Accepted: c.IsAccepted(), Priority: c.Priority.Value(), Key: c.Key, Proof: c.Backing(),
+		DeferredUntil: c.DeferredAt(p.Now()).Until,
 	}
 	if claim, held := session.Live(p.Claims(v, c.Card)); held {
 		s.Holder = &Holder{Actor: text.Clip(claim.Actor, 200), WorkID: claim.Work, IdleSeconds: int(claim.Idle.Seconds())}
@@ -105,6 +118,7 @@ func (p *Project) Summary(v *index.View, c index.Listed) CardSummary {
 	return s
 }
 
+// Summaries returns the summary of each card.
 func (p *Project) Summaries(v *index.View, list []index.Listed) []CardSummary {
 	return lists.Map(list, func(c index.Listed) CardSummary { return p.Summary(v, c) })
 }
@@ -120,6 +134,7 @@ func (p *Project) SummariesOf(v *index.View, ids []string) []CardSummary {
 	return list
 }
 
+// Card returns a card with all its keys.
 func (p *Project) Card(v *index.View, c index.Listed) Card {
 	content := c.Content()
 	card := Card{
@@ -144,6 +159,7 @@ func (p *Project) Card(v *index.View, c index.Listed) Card {
 	return card
 }
 
+// Cards returns each card with all its keys.
 func (p *Project) Cards(v *index.View, list []index.Listed) []Card {
 	return lists.Map(list, func(c index.Listed) Card { return p.Card(v, c) })
 }

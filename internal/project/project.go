@@ -76,7 +76,9 @@ func OpenAt(m *Memory, dir local.Home, id string, c checkout.Checkout) (*Project
 	if err != nil {
 		return nil, err
 	}
-	return &Project{Memory: m, ID: id, Home: dir, Checkout: c, Store: store, Index: index.New(dir.Cache("index"), store)}, nil
+	p := &Project{Memory: m, ID: id, Home: dir, Checkout: c, Store: store, Index: index.New(dir.Cache("index"), store)}
+	p.Index.Now = m.Now
+	return p, nil
 }
 
 func (p *Project) Close() {

@@ -19,6 +19,9 @@ func addAttention(ctx context.Context, p *project.Project, v *index.View, s *ses
 			s.Problems = append(s.Problems, fmt.Sprintf("Ancestor %s has a conflict in %s.", ancestor.Callsign(), conflict.Field))
 		}
 	}
+	addReplies(v, s)
+	addConcurrentWork(v, s)
+	addDeferrals(s)
 	s.Problems = append(s.Problems, absentCode(ctx, p, v, *s)...)
 }
 

@@ -83,7 +83,7 @@ func firstLines[T any](list []T, limit int, show func(T) string) session.Lines {
 
 // CardLine writes a card in a line of bounded length.
 func CardLine(c project.CardSummary) string {
-	state := c.Stage()
+	state := text.Join(", ", c.Stage(), c.Deferral())
 	if c.Holder != nil {
 		state += ", held by " + c.Holder.String()
 	}

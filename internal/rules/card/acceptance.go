@@ -40,8 +40,9 @@ func (c Card) Accept(person, actor, reason string) (Accepted, error) {
 // IsAccepted reports whether c is done and a person has accepted it.
 func (c Card) IsAccepted() bool { return c.Accepted != nil && c.Status() == Done }
 
-func (p Accepted) apply(c *Card, e event.Event, _ event.Saw) {
+func (p Accepted) apply(c *Card, e event.Event, saw event.Saw) {
 	c.Accepted = &AcceptanceRecord{p, e.Stamp()}
+	c.deliver(e, saw)
 	for i := range c.DroppedChecks {
 		c.DroppedChecks[i].Accepted = true
 	}

@@ -58,6 +58,14 @@ type Card struct {
 	// Sessions are those that have not handed off, displaced ones included.
 	Sessions []Session `json:"sessions,omitempty"`
 
+	Deferral event.Register[Deferral] `json:"deferral,omitempty"`
+	Replies  []Reply                  `json:"replies,omitempty"`
+	// Delivered holds the work sessions whose handoffs nobody has acted on. An
+	// empty value stands for finishing the card with no session.
+	Delivered event.Register[string] `json:"delivered,omitempty"`
+
+	// Started is true once a work session has been opened on the card.
+	Started bool `json:"started,omitempty"`
 	// Begun is true once the card has been anything but planned.
 	Begun         bool           `json:"begun,omitempty"`
 	Waivers       []Waiver       `json:"waivers,omitempty"`

@@ -37,6 +37,8 @@ func (WorkStarted) EventType() string { return typeStarted }
 func (p WorkStarted) apply(c *Card, e event.Event, saw event.Saw) {
 	s := Session{e.Work, e.Actor, p.Place, e.Time}
 	c.Claim.Set(e, saw, s)
+	c.Started = true
+	c.Deferral.Clear(saw) // To start a card by name is to want it now.
 	c.Sessions = append(slices.DeleteFunc(c.Sessions, func(old Session) bool {
 		return old.Actor == s.Actor && old.Place == s.Place
 	}), s)
@@ -68,7 +70,9 @@ type WorkEnded struct{}
 // EventType implements event.Payload.
 func (WorkEnded) EventType() string { return typeEnded }
 
-func (WorkEnded) apply(c *Card, e event.Event, _ event.Saw) {
+func (WorkEnded) apply(c *Card, e event.Event, saw event.Saw) {
+	c.deliver(e, saw)
+	c.hearReplies(saw)
 	c.Claim = slices.DeleteFunc(c.Claim, func(w event.Write[Session]) bool { return w.Value.Work == e.Work })
 	c.Sessions = slices.DeleteFunc(c.Sessions, func(s Session) bool { return s.Work == e.Work })
 }

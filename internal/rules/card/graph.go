@@ -12,11 +12,13 @@ type Node struct {
 	Retired   bool
 	Parent    string
 	DependsOn []string
+	// Deferred is true while the card's own deferral holds. Only a Graph, which knows the time, sets it.
+	Deferred bool
 }
 
 // Node returns the card's place among the others.
 func (c Card) Node() Node {
-	return Node{c.Status(), c.IsRetired(), c.Parent.Value(), c.DependsOn.Values()}
+	return Node{Status: c.Status(), Retired: c.IsRetired(), Parent: c.Parent.Value(), DependsOn: c.DependsOn.Values()}
 }
 
 // Open reports whether the card is unfinished work.
@@ -94,7 +96,7 @@ type Survey struct {
 
 type lineage struct {
 	family string
-	// waiting is true if the card or an ancestor has an unfinished dependency.
+	// waiting is true if the card or an ancestor is deferred, or has an unfinished dependency.
 	waiting bool
 }
 
@@ -106,7 +108,8 @@ func NewSurvey(g Graph) Survey { return Survey{g, map[string]lineage{}} }
 func (s Survey) Family(id string) string { return s.lineage(id).family }
 
 // Ready reports whether work on a card can start: it is planned, not retired,
-// has no unfinished child, and its own and its ancestors' dependencies are done.
+// has no unfinished child, its own and its ancestors' dependencies are done, and
+// none of them is deferred.
 func (s Survey) Ready(id string) bool {
 	n := s.graph.Node(id)
 	return n.Status == Planned && !n.Retired && !s.lineage(id).waiting &&
@@ -114,7 +117,8 @@ func (s Survey) Ready(id string) bool {
 }
 
 func (s Survey) waits(id string) bool {
-	return slices.ContainsFunc(s.graph.Node(id).DependsOn, func(dep string) bool { return s.graph.Node(dep).Status != Done })
+	n := s.graph.Node(id)
+	return n.Deferred || slices.ContainsFunc(n.DependsOn, func(dep string) bool { return s.graph.Node(dep).Status != Done })
 }
 
 func (s Survey) lineage(id string) lineage {

@@ -37,6 +37,7 @@ func (p Retired) apply(c *Card, e event.Event, saw event.Saw) {
 	c.Retirement.Set(e, saw, true)
 	c.Retired = p
 	c.Claim.Clear(saw)
+	c.Delivered.Clear(saw)
 }
 
 func (p Retired) describe() string {

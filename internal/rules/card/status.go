@@ -56,12 +56,16 @@ type StatusChanged struct {
 	// Imported marks a status that another tool reported: it is history, and
 	// waits for nobody's acceptance.
 	Imported bool `json:"imported,omitempty"`
+	// Answered marks the change that frees a card whose last open question was answered.
+	Answered bool `json:"answered,omitempty"`
 }
 
 // A StatusRecord is the latest change of status, and who made it.
 type StatusRecord struct {
 	StatusChanged
 	event.Stamp
+	// Work is the work session that made it, if any.
+	Work string `json:"workId,omitempty"`
 }
 
 // EventType implements event.Payload.
@@ -79,12 +83,26 @@ func (c Card) Move(to Status, reason string) StatusChanged {
 
 // Stands reports whether moving c to this status would tell nothing new.
 func (c Card) Stands(at Status, reason string) bool {
-	return c.Status() == at && !c.State.Conflicted() && !c.Drifted() && (reason == "" || reason == c.LastStatus.Reason)
+	settled := !c.State.Conflicted() && !c.Drifted() && c.Overlap() != HandedOffTwice
+	return c.Status() == at && settled && (reason == "" || reason == c.LastStatus.Reason)
 }
 
 func (p StatusChanged) apply(c *Card, e event.Event, saw event.Saw) {
+	c.keepReply(p, e, saw)
 	c.State.Set(e, saw, p.Status)
-	c.LastStatus = StatusRecord{p, e.Stamp()}
+	if !c.keepSetback() {
+		c.LastStatus = StatusRecord{StatusChanged: p, Stamp: e.Stamp(), Work: e.Work}
+	}
+	if p.Status.Finishes() {
+		c.hearReplies(saw)
+	}
+	// A session's own change of status acts on no handoff: the brief that it starts from must show them all.
+	if e.Work == "" && !p.Answered {
+		c.Delivered.Clear(saw)
+		if p.Status.Finishes() && !p.Imported {
+			c.deliver(e, saw)
+		}
+	}
 	c.Begun = c.Begun || p.Status != Planned
 	c.keepProof(p.Proof, e)
 	if p.Status != Done {

@@ -33,6 +33,9 @@ type Updated struct {
 	SourceRoles map[string]SourceRole `json:"sourceRoles,omitempty"`
 	Extra       map[string]string     `json:"extra,omitempty"`
 
+	// Deferral is no field of the content: only Card.Defer sets it.
+	Deferral *Deferral `json:"deferral,omitempty"`
+
 	// Reason says why, for the card's history.
 	Reason string `json:"reason,omitempty"`
 }
@@ -70,6 +73,9 @@ func (u Updated) apply(c *Card, e event.Event, saw event.Saw) {
 	f := forms{card: c, change: u}
 	for _, field := range f.fields() {
 		field.apply(e, saw)
+	}
+	if u.Deferral != nil {
+		c.Deferral.Set(e, saw, *u.Deferral)
 	}
 	if u.Checks != nil && c.Begun {
 		c.drop(u.Checks.Remove, u.Checks.Add)

@@ -55,6 +55,8 @@ type Note struct {
 type Answer struct {
 	Text string `json:"text"`
 	event.Stamp
+	// Clock places the answer among the other events of its card.
+	Clock int64 `json:"clock"`
 }
 
 // Live reports whether the note still belongs in briefs and search.
@@ -147,7 +149,7 @@ func (n *Note) Apply(e event.Event, _ event.Saw) error {
 	case typeAnswered:
 		return event.With(e, func(a Answered) {
 			if !slices.ContainsFunc(n.Answers, func(b Answer) bool { return b.Text == a.Text && b.Actor == e.Actor }) {
-				n.Answers = append(n.Answers, Answer{a.Text, e.Stamp()})
+				n.Answers = append(n.Answers, Answer{Text: a.Text, Stamp: e.Stamp(), Clock: e.Clock})
 			}
 		})
 	case typeRetracted:

@@ -52,7 +52,7 @@ func cardEntry(c card.Card) entry {
 		keys:    []string{NameKey(c.Callsign()), CreatedKey(c.Created.Actor, revision)},
 		found:   cardFound(c, content),
 		waiting: cardWaiting(c),
-		listing: &listing{c.Node(), c.Tranche, content.Priority},
+		listing: listingOf(c),
 	}
 	for _, alias := range content.Aliases {
 		e.keys = append(e.keys, NameKey(alias))
@@ -80,6 +80,9 @@ func cardFound(c card.Card, content card.Content) found {
 		[]string{content.Integration, content.Tier, c.Retired.Reason},
 		content.Paths, content.Checks, content.Labels, content.Aliases,
 	)
+	for _, reply := range c.Replies {
+		parts = append(parts, reply.Reason)
+	}
 	for _, key := range slices.Sorted(maps.Keys(content.Extra)) {
 		parts = append(parts, key+": "+content.Extra[key])
 	}
@@ -95,9 +98,16 @@ func cardWaiting(c card.Card) []Waiting {
 			Text: fmt.Sprintf("%s is in conflict: %s", conflict.Field, session.Sides(conflict)),
 		})
 	}
+	if overlap := c.Overlap(); overlap != card.NoOverlap {
+		waiting = append(waiting, Waiting{Kind: WaitConflict, Field: string(overlap), Text: title + ": " + c.DescribeOverlap(), Hint: c.SettleOverlap()})
+	}
 	accept := "dipper card accept " + c.Callsign()
 	switch {
 	case c.IsRetired():
+	case c.BlockedByHandoff():
+		waiting = append(waiting, Waiting{
+			Kind: WaitBlocked, Text: text.Join(": ", title, c.LastStatus.Reason), Hint: "dipper card status " + c.Callsign() + " planned --reason TEXT",
+		})
 	case c.Drifted():
 		judged := "marked " + string(c.Status())
 		if c.IsAccepted() {
@@ -189,8 +199,8 @@ type Listed struct {
 }
 
 // ListCards returns a page of the cards that f selects: work under way, then
-// what is ready, planned, done and retired; within each, by the queue, then
-// priority, then age.
+// what is ready, planned, blocked since its import, done and retired; within
+// each, by the queue, then priority, then age.
 func (v *View) ListCards(f CardFilter, page Page) []Listed {
 	order := workOrder
 	if f.ByAge {

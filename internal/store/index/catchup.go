@@ -8,7 +8,7 @@ import (
 	"github.com/dipper/dipper/internal/store/gitstore"
 )
 
-// catchUp brings the index to the store's head, in one transaction.
+// catchUp brings the index to the store's head and to the present time, in one transaction.
 func (x *Index) catchUp(ctx context.Context) error {
 	v := x.begin(ctx, "BEGIN IMMEDIATE")
 	defer x.db.rollback()
@@ -17,7 +17,7 @@ func (x *Index) catchUp(ctx context.Context) error {
 	}
 	// The head is read again under SQLite's lock, so the index never moves back.
 	head, err := x.store.Head()
-	if err != nil || head == v.meta.head {
+	if err != nil || v.shows(head) {
 		return err
 	}
 	diff, err := x.diff(ctx, v.meta.head, head)

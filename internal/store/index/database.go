@@ -122,7 +122,7 @@ func openCopy(ctx context.Context, path string) (*database, error) {
 }
 
 func (db *database) define(ctx context.Context) error {
-	_, err := db.conn.ExecContext(ctx, fmt.Sprintf("BEGIN; %s INSERT INTO meta VALUES (%d, '', 0, 0, 0, 0, NULL); COMMIT", schema, version))
+	_, err := db.conn.ExecContext(ctx, fmt.Sprintf("BEGIN; %s INSERT INTO meta VALUES (%d, '', 0, 0, 0, 0, NULL, 0, 0); COMMIT", schema, version))
 	return err
 }
 

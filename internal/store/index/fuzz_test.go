@@ -31,7 +31,7 @@ func takeIn(t *testing.T, files ...[][]byte) []Problem {
 	t.Helper()
 	db, err := openEmpty(t.Context())
 	must(t, err)
-	x := &Index{db: db}
+	x := &Index{Now: time.Now, db: db}
 	defer x.Close()
 	for i, lines := range files {
 		file := gitstore.File{Path: fmt.Sprint("file", i), Content: bytes.Join(lines, []byte("\n"))}

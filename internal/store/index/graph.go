@@ -37,12 +37,12 @@ func (v *View) links() *graph {
 
 // read remembers the cards that a clause selects, and returns their ids.
 func (g *graph) read(clause string, args ...any) (ids []string) {
-	const columns = "SELECT id, sid, clock, status, retired, parent, depends_on, tranche, priority, stage, family FROM cards "
+	const columns = "SELECT id, sid, clock, status, retired, parent, depends_on, tranche, priority, stage, family, wakes, arrived_blocked FROM cards "
 	for scan := range g.view.rows(columns+clause, args...) {
 		var id string
 		var r cardRow
 		var deps []byte
-		if !scan(&id, &r.sid, &r.clock, &r.node.Status, &r.node.Retired, &r.node.Parent, &deps, &r.tranche, &r.priority, &r.stage, &r.family) {
+		if !scan(&id, &r.sid, &r.clock, &r.node.Status, &r.node.Retired, &r.node.Parent, &deps, &r.tranche, &r.priority, &r.stage, &r.family, &r.wakes, &r.arrivedBlocked) {
 			break
 		}
 		if r.stage < 0 || r.stage >= 2*stageRetired {
@@ -73,7 +73,11 @@ func (g *graph) row(id string) cardRow {
 	return g.rows[id]
 }
 
-func (g *graph) Node(id string) card.Node { return g.row(id).node }
+func (g *graph) Node(id string) card.Node {
+	row := g.row(id)
+	row.node.Deferred = row.wakes != 0 && row.wakes > g.view.meta.awake.from
+	return row.node
+}
 
 func (g *graph) Children(id string) []string {
 	ids, ok := g.children[id]

@@ -10,6 +10,7 @@ const (
 	WaitConflict Wait = "conflict"
 	WaitCycle    Wait = "cycle"
 	WaitQuestion Wait = "question"
+	WaitBlocked  Wait = "blocked"
 	WaitChanged  Wait = "changed"
 	WaitTrust    Wait = "trust"
 	WaitWaived   Wait = "waived"
@@ -29,7 +30,7 @@ func (w Waiting) Urgency() int {
 	switch w.Kind {
 	case WaitConflict, WaitCycle:
 		return 0
-	case WaitQuestion, WaitTrust:
+	case WaitQuestion, WaitBlocked, WaitTrust:
 		return 1
 	case WaitReview:
 		return 3
@@ -73,11 +74,28 @@ func (u *update) dismiss(sid int64) {
 	u.exec("DELETE FROM inbox WHERE sid = ?", sid)
 }
 
+// asksAlready is true of the item of a blocked card that has an open question.
+// The question then stands for both. Each "urgency < 2" lets SQLite use the partial index.
+const asksAlready = `urgency < 2 AND kind = 'blocked' AND
+	EXISTS (SELECT 1 FROM inbox q WHERE q.urgency < 2 AND q.kind = 'question' AND q.card = inbox.card)`
+
 // Inbox returns a page of what waits on a person, most urgent and oldest first.
-func (v *View) Inbox(page Page) []Waiting {
+func (v *View) Inbox(page Page) []Waiting { return v.waiting("NOT ("+asksAlready+")", page) }
+
+// InboxConflicts returns a page of the inbox's conflicts, oldest first, and how many there are.
+func (v *View) InboxConflicts(page Page) ([]Waiting, int) {
+	const condition = "urgency < 2 AND kind = 'conflict'"
+	list := v.waiting(condition, page)
+	if page.Offset == 0 && (page.Limit == 0 || len(list) < page.Limit) {
+		return list, len(list)
+	}
+	return list, v.count("inbox WHERE " + condition)
+}
+
+func (v *View) waiting(condition string, page Page) []Waiting {
+	const columns = "SELECT kind, subject, id, field, label, card, text, hint, urgency = ? FROM inbox WHERE "
 	var list []Waiting
-	const query = "SELECT kind, subject, id, field, label, card, text, hint, urgency = ? FROM inbox ORDER BY urgency, clock, id, n"
-	for scan := range v.rows(query+page.sql(), settled) {
+	for scan := range v.rows(columns+condition+" ORDER BY urgency, clock, id, n"+page.sql(), settled) {
 		var w Waiting
 		if scan(&w.Kind, &w.Subject, &w.ID, &w.Field, &w.Label, &w.Card, &w.Text, &w.Hint, &w.Settled) {
 			list = append(list, w)
@@ -86,8 +104,20 @@ func (v *View) Inbox(page Page) []Waiting {
 	return list
 }
 
+// OpenQuestions returns the ids of a card's questions that wait for an answer.
+func (v *View) OpenQuestions(card string) []string {
+	return column[string](v, "SELECT id FROM inbox WHERE urgency < 2 AND kind = 'question' AND card = ? ORDER BY clock, id", card)
+}
+
 // CountWaiting is CountInbox without what is settled.
-func (v *View) CountWaiting() int { return v.meta.waiting }
+func (v *View) CountWaiting() int { return v.meta.waiting - v.countAsking() }
 
 // CountInbox returns how many items the inbox has.
-func (v *View) CountInbox() int { return v.count("inbox") }
+func (v *View) CountInbox() int { return v.count("inbox") - v.countAsking() }
+
+func (v *View) countAsking() int {
+	if v.meta.stages[stageBlocked] == 0 {
+		return 0
+	}
+	return v.count("inbox WHERE " + asksAlready)
+}

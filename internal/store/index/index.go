@@ -19,6 +19,9 @@ import (
 // An Index answers questions about one store. It is not safe for concurrent
 // use, but any number of processes may share its folder.
 type Index struct {
+	// Now tells the time, by which deferred cards wake.
+	Now func() time.Time
+
 	dir   string
 	store *gitstore.Store
 	db    *database
@@ -29,7 +32,9 @@ type Index struct {
 
 // New returns the index of store that is kept in dir. Nothing is opened until
 // the first Read.
-func New(dir string, store *gitstore.Store) *Index { return &Index{dir: dir, store: store} }
+func New(dir string, store *gitstore.Store) *Index {
+	return &Index{Now: time.Now, dir: dir, store: store}
+}
 
 func (x *Index) path() string { return filepath.Join(x.dir, "index.db") }
 
@@ -78,7 +83,7 @@ func (x *Index) read(ctx context.Context, read func(*View) error) error {
 		return err
 	}
 	v := x.begin(ctx, "BEGIN")
-	if v.err == nil && v.meta.head != head {
+	if v.err == nil && !v.shows(head) {
 		v.exec("ROLLBACK")
 		if err := x.catchUp(ctx); err != nil {
 			return err
@@ -96,9 +101,12 @@ func (x *Index) read(ctx context.Context, read func(*View) error) error {
 	return err
 }
 
+// shows reports whether the view is of this head, and of the present time.
+func (v *View) shows(head string) bool { return v.meta.head == head && v.meta.awake.holds(v.now) }
+
 // begin starts a transaction and reads what the index is keyed by.
 func (x *Index) begin(ctx context.Context, statement string) *View {
-	v := &View{ctx: ctx, db: x.db, store: x.store}
+	v := &View{ctx: ctx, db: x.db, store: x.store, now: x.Now()}
 	v.exec(statement)
 	v.readMeta()
 	return v
@@ -126,7 +134,7 @@ func (x *Index) create(ctx context.Context) error {
 			return err
 		}
 		err := createFile(ctx, staged, func(db *database) error {
-			return (&Index{store: x.store, db: db}).catchUp(ctx)
+			return (&Index{Now: x.Now, store: x.store, db: db}).catchUp(ctx)
 		})
 		if err != nil {
 			return errors.Join(err, removeDatabase(staged))

@@ -16,13 +16,15 @@ type meta struct {
 	waiting int
 	// stages counts the cards at each.
 	stages [2 * stageRetired]int32
+	// awake is the time for which those stages hold.
+	awake stretch
 }
 
 func (v *View) readMeta() {
 	m, found := &v.meta, 0
 	var stages []byte
-	v.row("SELECT version, head, clock, revision, subjects, waiting, stages FROM meta")(
-		&found, &m.head, &m.clock, &m.revision, &m.subjects, &m.waiting, &stages)
+	v.row("SELECT version, head, clock, revision, subjects, waiting, stages, awake_from, awake_to FROM meta")(
+		&found, &m.head, &m.clock, &m.revision, &m.subjects, &m.waiting, &stages, &m.awake.from, &m.awake.to)
 	if isMisfit(v.err) || v.err == nil && found != version {
 		v.err = errRebuild
 	}
@@ -35,6 +37,6 @@ func (v *View) readMeta() {
 func (v *View) writeMeta() {
 	m := v.meta
 	stages, _ := binary.Append(nil, binary.LittleEndian, m.stages[:]) // Numbers always encode.
-	v.exec("UPDATE meta SET head = ?, clock = ?, revision = ?, subjects = ?, waiting = ?, stages = ?",
-		m.head, m.clock, m.revision, m.subjects, m.waiting, stages)
+	v.exec("UPDATE meta SET head = ?, clock = ?, revision = ?, subjects = ?, waiting = ?, stages = ?, awake_from = ?, awake_to = ?",
+		m.head, m.clock, m.revision, m.subjects, m.waiting, stages, m.awake.from, m.awake.to)
 }

@@ -24,6 +24,7 @@ type listed struct {
 
 func (a listed) equals(b listed) bool {
 	return a.sid == b.sid && a.clock == b.clock && a.tranche == b.tranche && a.priority == b.priority &&
+		a.wakes == b.wakes && a.arrivedBlocked == b.arrivedBlocked &&
 		a.node.Status == b.node.Status && a.node.Retired == b.node.Retired && sameLinks(a.node, b.node)
 }
 
@@ -42,19 +43,27 @@ func (u *update) list(id string, sid, clock int64, now *listing) {
 // relink writes the rows of the cards that changed, and of those that the
 // changes can reach.
 func (u *update) relink() {
+	awake := u.meta.awake
+	woken := u.wake()
 	g := u.links()
 	if len(u.changed) > max(4, u.CountCards(CardFilter{Retired: true})/8) {
 		g.readAll()
 	}
 	before := g.overlay(u.changed)
 
-	var affected, withDescendants, rewired, created []string
+	var affected, rewired, created []string
+	withDescendants := woken
+	rescheduled := !awake.holds(u.now)
 	for _, id := range slices.Sorted(maps.Keys(before)) {
 		was, is := before[id].node, g.Node(id)
 		appeared := (was.Status == "") != (is.Status == "")
 		if appeared || !sameLinks(was, is) {
 			withDescendants = append(withDescendants, id)
 			rewired = append(rewired, id)
+		}
+		if before[id].wakes != g.row(id).wakes {
+			withDescendants = append(withDescendants, id)
+			rescheduled = true
 		}
 		affected = append(affected, id)
 		if was.Status != is.Status || was.Retired != is.Retired || was.Parent != is.Parent {
@@ -83,12 +92,16 @@ func (u *update) relink() {
 			was = is
 		}
 		if is.exists() {
-			is.stage = stageOf(is.node, survey.Ready(id))
+			is.stage = stageOf(is.listing, survey.Ready(id))
 			is.family = survey.Family(id)
 		}
 		u.writeCard(id, was, is, &added)
 	}
 	added.flush(u.View)
+	u.meta.awake = awake
+	if rescheduled {
+		u.findStretch()
+	}
 	u.place(created)
 	u.markCycles(rewired)
 	u.markTwins(created)
@@ -116,15 +129,16 @@ func (u *update) writeCard(id string, was, is cardRow, added *rows) {
 	case !is.exists():
 		u.exec("DELETE FROM cards WHERE id = ?", id)
 	case !was.exists():
-		added.add(u.View, id, is.sid, status, retired, is.node.Parent, deps(), is.tranche, is.family, int64(is.stage), int64(unqueued), int64(is.priority), is.clock)
+		added.add(u.View, id, is.sid, status, retired, is.node.Parent, deps(), is.tranche, is.family, int64(is.stage), int64(unqueued), int64(is.priority), is.clock,
+			is.wakes, is.arrivedBlocked)
 	default:
-		if was.stage != is.stage || was.node.Status != is.node.Status || was.node.Retired != retired {
-			u.exec("UPDATE cards SET status = ?, retired = ?, stage = ? WHERE id = ?", status, retired, int64(is.stage), id)
+		if was.stage != is.stage || was.node.Status != is.node.Status || was.node.Retired != retired || was.arrivedBlocked != is.arrivedBlocked {
+			u.exec("UPDATE cards SET status = ?, retired = ?, stage = ?, arrived_blocked = ? WHERE id = ?", status, retired, int64(is.stage), is.arrivedBlocked, id)
 		}
-		was.node.Status, was.node.Retired = is.node.Status, retired
+		was.node.Status, was.node.Retired, was.arrivedBlocked = is.node.Status, retired, is.arrivedBlocked
 		if was.family != is.family || !was.equals(is.listed) {
-			u.exec("UPDATE cards SET parent = ?, depends_on = ?, tranche = ?, family = ?, priority = ?, clock = ? WHERE id = ?",
-				is.node.Parent, deps(), is.tranche, is.family, is.priority, is.clock, id)
+			u.exec("UPDATE cards SET parent = ?, depends_on = ?, tranche = ?, family = ?, priority = ?, clock = ?, wakes = ? WHERE id = ?",
+				is.node.Parent, deps(), is.tranche, is.family, is.priority, is.clock, is.wakes, id)
 		}
 	}
 }

@@ -8,7 +8,7 @@ const version = 3
 // SQLite parses this on every open, so a new kind of subject should need no
 // table: subjects, keys, inbox and search serve them all.
 const schema = `
-CREATE TABLE meta (version INTEGER, head TEXT, clock INTEGER, revision INTEGER, subjects INTEGER, waiting INTEGER, stages BLOB);
+CREATE TABLE meta (version INTEGER, head TEXT, clock INTEGER, revision INTEGER, subjects INTEGER, waiting INTEGER, stages BLOB, awake_from INTEGER, awake_to INTEGER);
 
 CREATE TABLE events (
 	sid INTEGER, id TEXT, clock INTEGER, card TEXT, work TEXT, actor TEXT,
@@ -31,18 +31,20 @@ CREATE TABLE keys (key TEXT, clock INTEGER, sid INTEGER, PRIMARY KEY (key, clock
 
 CREATE TABLE cards (
 	id TEXT PRIMARY KEY, sid INTEGER, status TEXT, retired INTEGER, parent TEXT, depends_on TEXT,
-	tranche TEXT, family TEXT, stage INTEGER, place INTEGER, priority INTEGER, clock INTEGER
+	tranche TEXT, family TEXT, stage INTEGER, place INTEGER, priority INTEGER, clock INTEGER, wakes INTEGER, arrived_blocked INTEGER
 ) WITHOUT ROWID;
 CREATE INDEX cards_in_order ON cards (stage, place, priority, clock, id, sid, family);
 CREATE INDEX cards_of_parent ON cards (parent, clock) WHERE parent != '';
 CREATE INDEX cards_of_family ON cards (family);
 CREATE INDEX cards_of_tranche ON cards (tranche) WHERE tranche != '';
+CREATE INDEX cards_deferred ON cards (wakes) WHERE wakes != 0;
 
 CREATE TABLE inbox (
 	sid INTEGER, n INTEGER, urgency INTEGER, clock INTEGER,
 	kind TEXT, subject TEXT, id TEXT, field TEXT, label TEXT, card TEXT, text TEXT, hint TEXT,
 	PRIMARY KEY (sid, n)
 ) WITHOUT ROWID;
+CREATE INDEX inbox_holding_up ON inbox (kind, card) WHERE urgency < 2;
 
 CREATE TABLE problems (
 	subject TEXT, path TEXT, line INTEGER, card TEXT, message TEXT,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"time"
 
 	fastjson "github.com/segmentio/encoding/json"
 
@@ -20,6 +21,7 @@ type View struct {
 	ctx    context.Context //nolint:containedctx // A View lives for one call of Read.
 	db     *database
 	store  *gitstore.Store
+	now    time.Time
 	meta   meta
 	graph  *graph
 	roster roster

@@ -14,7 +14,7 @@ func cardCommands(e *env) []*cobra.Command {
 A CARD is named by its callsign (vega-3k7q), its id, the id it had in a manifest
 or an import, or the start of any of these, in any letter case.`,
 		cardCreate(e), cardShow(e), cardList(e), cardTree(e), cardSearch(e), cardHistory(e),
-		cardEdit(e), cardStatus(e), cardAccept(e), cardRetire(e), cardRestore(e), cardAppend(e),
+		cardEdit(e), cardStatus(e), cardAccept(e), cardReject(e), cardDefer(e), cardRetire(e), cardRestore(e), cardAppend(e),
 	)}
 }
 

@@ -29,7 +29,7 @@ func (p *printer) stage(c cards.CardSummary) span {
 }
 
 func (p *printer) cardRow(c cards.CardSummary) []span {
-	title := text.Line(c.Title, 200)
+	title := text.Join(" · ", text.Line(c.Title, 200), c.Deferral())
 	if c.Holder != nil {
 		title += " · held by " + c.Holder.String()
 	}
@@ -114,6 +114,9 @@ func (p *printer) standing(c cards.CardDetail) {
 	facts := []string{"", fmt.Sprintf("priority %d", c.Priority)}
 	if c.Holder != nil {
 		facts = append(facts, "held by "+c.Holder.String())
+	}
+	if deferral := c.Deferral(); deferral != "" {
+		facts = append(facts, deferral)
 	}
 	if c.Drifted {
 		facts = append(facts, "its contract has changed since")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
@@ -24,6 +25,8 @@ func dutyOf(item cards.InboxItem) duty {
 	switch item.Kind {
 	case "question":
 		return duty{look{paint.Yellow, "?", "Question"}, "Answer", (*model).answer}
+	case "blocked":
+		return duty{look{paint.Red, "■", "Blocked"}, "Reply", (*model).unblock}
 	case "conflict":
 		return duty{look{paint.Red, "≠", "Conflict"}, "Settle", (*model).settle}
 	case "cycle":
@@ -106,6 +109,13 @@ func (m *model) showHint(item cards.InboxItem) {
 
 func (m *model) editWaiting(item cards.InboxItem) {
 	await(m, ask(m, cards.Show, cards.CardRequest{Card: item.Card}), func(c cards.CardDetail) { m.editCard(c.Card) })
+}
+
+// unblock frees a card that a handoff left blocked with no question.
+func (m *model) unblock(item cards.InboxItem) {
+	await(m, ask(m, cards.Show, cards.CardRequest{Card: item.Card}), func(c cards.CardDetail) {
+		m.moveWith(c.Card, card.Planned, "", newField("Reason", manyLines, "", "What the next agent should know"))
+	})
 }
 
 func (m *model) answer(item cards.InboxItem) {

@@ -48,6 +48,9 @@ func ReadDispute(ctx context.Context, m *memory.Memory, item cards.InboxItem) (D
 		case card.SubjectKind:
 			c, _ := index.Cards().Get(v, item.ID)
 			d = cardDispute(m, c, item)
+			if overlap := c.Overlap(); overlap != card.NoOverlap && item.Field == string(overlap) {
+				d = overlapDispute(m, v, c)
+			}
 		case library.SubjectKind:
 			doc, _ := index.Documents().Get(v, item.ID)
 			d = documentDispute(m, doc)
