@@ -92,7 +92,7 @@ func Doctor(ctx context.Context, m *Memory, req DoctorRequest) (Diagnosis, error
 	}
 	d = d.With(checkRemote(ctx, m, p.Checkout)...)
 	if whole && index.Status == project.Healthy {
-		d = d.With(checkUnsynced(ctx, p, req)...)
+		d = d.With(checkUnsynced(ctx, p, req)...).With(checkSecrets(ctx, p))
 	}
 	return d, ctx.Err()
 }

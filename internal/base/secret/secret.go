@@ -1,60 +1,31 @@
 // Package secret recognises credentials, so that they stay out of a history
 // that is permanent and may sync.
+//
+// It answers two questions, with different leanings. Find decides whether to
+// refuse what a person wrote, so it reports only what is very likely real.
+// Mask cleans captured output, so it also hides what merely might be.
 package secret
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/dipper/dipper/internal/base/text"
 )
 
-// A pattern is one kind of credential. Its expression is compiled only for a
-// text that holds one of its cues, so most commands compile none.
-type pattern struct {
+// A match is a part of a text that is, or may be, a credential.
+type match struct {
+	start, end int
+	// kind names it, as in "a GitHub token". It is empty if nothing matched.
 	kind string
-	cues []string
-	// expr captures the part to hide.
-	expr func() *regexp.Regexp
-}
-
-func kind(name, expr string, cues ...string) pattern {
-	return pattern{name, cues, text.Pattern(expr)}
-}
-
-var patterns = []pattern{
-	kind("a private key", `(?s)(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z0-9 ]*-----|(?:\s|\\n)+[A-Za-z0-9+/=:,-]{8,}[A-Za-z0-9+/=:,\s\\-]*))`, "PRIVATE KEY"),
-	// Output that was cut in the middle may hold only the end of a key.
-	kind("a private key", `((?:[A-Za-z0-9+/=]+\r?\n)*[A-Za-z0-9+/=]{16,}\r?\n(?:[A-Za-z0-9+/=]+\r?\n)*-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----)`, "PRIVATE KEY"),
-	kind("a GitHub token", `\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
-	kind("a GitLab token", `\b(glpat-[\w-]{20,})`, "glpat-"),
-	kind("an AWS access key", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, "AKIA", "ASIA"),
-	kind("an AWS secret key", `(?i)secret_?access_?key["']?\s*[:=]\s*["']?([A-Za-z0-9/+]{40})`, "ccess_key", "CCESS_KEY", "ccessKey"),
-	kind("a Slack token", `\b((?:xox[abeprs]|xapp)-\d[\w-]{10,})`, "xox", "xapp-"),
-	kind("a Slack webhook", `hooks\.slack\.com/services/(T\w+/B\w+/\w{20,})`, "hooks.slack.com"),
-	kind("a Stripe key", `\b([sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,})`, "k_live_", "k_test_", "whsec_"),
-	kind("an Anthropic key", `\b(sk-ant-[\w-]{24,})`, "sk-ant-"),
-	kind("an OpenAI key", `\b(sk-(?:proj|svcacct|admin|or-v1)-[\w-]{24,}|sk-[A-Za-z0-9]{32,})`, "sk-"),
-	kind("a Google API key", `\b(AIza[\w-]{35})`, "AIza"),
-	kind("an npm token", `\b(npm_[A-Za-z0-9]{36})`, "npm_"),
-	kind("a PyPI token", `\b(pypi-AgE[\w-]{50,})`, "pypi-AgE"),
-	kind("a Hugging Face token", `\b(hf_[A-Za-z0-9]{34,})`, "hf_"),
-	kind("a SendGrid key", `\b(SG\.[\w-]{22}\.[\w-]{43})`, "SG."),
-	kind("a signed web token", `\b(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,})`, ".eyJ"),
-	// What opens with one of $ < { [ * stands for a password, and is none.
-	kind("a password in a URL", `://[^\s/:@"'?#]*:([^\s/@"'$<{\[*][^\s/@"']*)@[\w\[]`, "@"),
-}
-
-func (p pattern) cued(s string) bool {
-	return slices.ContainsFunc(p.cues, func(cue string) bool { return strings.Contains(s, cue) })
+	// sure is false for what may well be an example or a default.
+	sure bool
 }
 
 // Find says what kind of credential s holds, or "" if it sees none.
 func Find(s string) string {
-	for _, p := range patterns {
-		if p.cued(s) && p.expr().MatchString(s) {
-			return p.kind
+	for _, m := range matches(s) {
+		if m.sure {
+			return m.kind
 		}
 	}
 	return ""
@@ -63,21 +34,41 @@ func Find(s string) string {
 // Masked stands where a credential stood.
 const Masked = "[masked]"
 
-// Mask returns s without its credentials, and how many there were.
+// Mask returns s without its credentials, and how many there were. It takes one
+// pass over s, and copies nothing if there are none.
 func Mask(s string) (string, int) {
-	count := 0
-	for _, p := range patterns {
-		if !p.cued(s) {
-			continue
-		}
-		var b strings.Builder
-		end := 0
-		for _, m := range p.expr().FindAllStringSubmatchIndex(s, -1) {
-			b.WriteString(s[end:m[2]] + Masked)
-			end = m[3]
+	found := matches(s)
+	if len(found) == 0 {
+		return s, 0
+	}
+	slices.SortFunc(found, func(a, b match) int { return cmp.Compare(a.start, b.start) })
+	var masked strings.Builder
+	count, done := 0, 0
+	for _, m := range found {
+		overlaps := m.start < done
+		if !overlaps {
+			masked.WriteString(s[done:m.start])
+			masked.WriteString(Masked)
 			count++
 		}
-		s = b.String() + s[end:]
+		done = max(done, m.end)
 	}
-	return s, count
+	masked.WriteString(s[done:])
+	return masked.String(), count
+}
+
+// matches returns all that the rules find in s. Some may overlap.
+func matches(s string) []match {
+	found := scan(s)
+	// A colour code may stand in the middle of a credential, as after `grep --color`.
+	plain, cuts := withoutColour(s)
+	if len(cuts) == 0 {
+		return found
+	}
+	for _, m := range scan(plain) {
+		m.start = cuts.original(m.start)
+		m.end = cuts.original(m.end-1) + 1
+		found = append(found, m)
+	}
+	return found
 }

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
+
+	"github.com/dipper/dipper/internal/rules/event"
 )
 
 // CountEventsIn returns how many events lie in the store's files at paths.
@@ -28,6 +31,19 @@ func (v *View) CountEventsAfter(commit string) int {
 		}
 	}
 	return v.count("events")
+}
+
+// Lines yields every event's subject and its line as stored, in order of arrival.
+func (v *View) Lines() iter.Seq2[event.Subject, string] {
+	return func(yield func(event.Subject, string) bool) {
+		for scan := range v.rows("SELECT kind || ':' || subjects.id, raw FROM events CROSS JOIN subjects USING (sid)") {
+			var subject event.Subject
+			var line string
+			if !scan(&subject, &line) || !yield(subject, line) {
+				return
+			}
+		}
+	}
 }
 
 // Conflicts returns the conflicts that wait in the inbox.
