@@ -22,13 +22,22 @@ import (
 func thaw(t *testing.T, name string) (m *machine, frozen string) {
 	t.Helper()
 	frozen, err := filepath.Abs(filepath.Join("testdata", "frozen", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return thawFrom(t, frozen), frozen
+}
+
+// thawFrom is thaw for the store in any folder.
+func thawFrom(t *testing.T, frozen string) *machine {
+	t.Helper()
 	dir, linkErr := filepath.EvalSymlinks(t.TempDir())
 	env, envErr := isolated(dir)
-	m = &machine{t: t, dir: dir, checkout: dir, env: append(env, "DIPPER_OFFLINE=1")}
+	m := &machine{t: t, dir: dir, checkout: dir, env: append(env, "DIPPER_OFFLINE=1")}
 	m.must("tar", "--no-same-owner", "-xzf", filepath.Join(frozen, "root.tar.gz"))
 	m.must("git", "clone", "--quiet", filepath.Join(frozen, "checkout.bundle"), "repo")
 	stores, _ := filepath.Glob(filepath.Join(dir, "root", "projects", "*", "store.git"))
-	if err := errors.Join(err, linkErr, envErr); err != nil || len(stores) != 1 {
+	if err := errors.Join(linkErr, envErr); err != nil || len(stores) != 1 {
 		t.Fatalf("found the stores %v: %v", stores, err)
 	}
 	m.checkout = filepath.Join(dir, "repo")
@@ -36,7 +45,7 @@ func thaw(t *testing.T, name string) (m *machine, frozen string) {
 	m.must("git", "config", "dipper.project", filepath.Base(filepath.Dir(m.store)))
 
 	// The machine's state names the folder that it was made in.
-	err = filepath.WalkDir(filepath.Join(dir, "root"), func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(filepath.Join(dir, "root"), func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".json" {
 			return err
 		}
@@ -46,7 +55,7 @@ func thaw(t *testing.T, name string) (m *machine, frozen string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return m, frozen
+	return m
 }
 
 // lacks lists where got differs from want. Keys that want does not have are no difference.
@@ -72,7 +81,12 @@ func lacks(got, want json.RawMessage, path string) (differences []string) {
 
 func TestFormat1GivesTheAnswersItGave(t *testing.T) {
 	t.Parallel()
-	m, frozen := thaw(t, "format1")
+	givesTheAnswersItGave(thaw(t, "format1"))
+}
+
+// givesTheAnswersItGave checks a machine against the folder that it was thawed from.
+func givesTheAnswersItGave(m *machine, frozen string) {
+	t := m.t
 	answers, err := txtar.ParseFile(filepath.Join(frozen, "answers.txtar"))
 	if err != nil || len(answers.Files) == 0 {
 		t.Fatalf("there are no answers: %v", err)
