@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // CodexApproves reports whether Codex's config.toml holds the user's approval of
 // an entry of the hooks file at path, and has not turned the hook off. Until
 // then Codex skips the hook in silence. It reads the tables as Codex writes them.
 func CodexApproves(config, path string, e Entry) bool {
-	event := map[Hook]string{Start: "session_start", Stop: "stop"}[e.Hook]
+	event := snakeCase(e.event)
 	key := fmt.Sprintf("%s:%s:%d:%d", path, event, e.group, e.handler)
 	// An approval is of one definition, so that of an earlier hook in this place
 	// is none. Codex's hash of a definition with further keys is not known here.
@@ -36,4 +37,31 @@ func CodexApproves(config, path string, e Entry) bool {
 		}
 	}
 	return approved
+}
+
+// snakeCase turns SessionStart into session_start.
+func snakeCase(name string) string {
+	var b strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			b.WriteByte('_')
+		}
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String()
+}
+
+// codexServers returns the names of the MCP servers in Codex's config.toml that are Dipper's.
+func codexServers(config []byte) ([]string, error) {
+	d, err := openTOML(config)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, v := range d.values {
+		if len(v.keys) == 3 && v.keys[0] == "mcp_servers" && v.keys[2] == "command" && isDipper(v.text) {
+			names = append(names, v.keys[1])
+		}
+	}
+	return names, nil
 }

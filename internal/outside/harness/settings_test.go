@@ -36,7 +36,7 @@ func FuzzUninstallGivesBackTheOriginal(f *testing.F) {
 		f.Add(original)
 	}
 	f.Fuzz(func(t *testing.T, original string) {
-		for _, n := range All() {
+		for _, n := range []Name{Claude, Codex, Gemini} {
 			installed, hollows, err := n.Install([]byte(original))
 			if had, _ := n.Entries([]byte(original)); err != nil || len(had) > 0 {
 				continue
