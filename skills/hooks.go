@@ -108,6 +108,10 @@ func readHookSettings(ctx context.Context, m *memory.Memory, req *HookSettingsRe
 	if err := input.Check(req, true); err != nil {
 		return HookSettings{}, nil, err
 	}
+	if !req.Harness.SharesSettings() {
+		return HookSettings{}, nil, fault.Usage(fault.CodeInvalidInput, "%s takes Dipper's hooks as a file of their own", req.Harness.Title()).
+			WithHint("`dipper setup --harness %s` adds it, and --undo takes it away", req.Harness)
+	}
 	folder := req.Homes.Folder(req.Harness)
 	if req.Project {
 		c, err := project.FindCheckout(ctx, m)
@@ -121,11 +125,17 @@ func readHookSettings(ctx context.Context, m *memory.Memory, req *HookSettingsRe
 			WithHint("set HOME, or pass --project")
 	}
 	result := HookSettings{Harness: req.Harness, Path: req.Harness.Settings(folder), DryRun: req.DryRun}
-	settings, err := os.ReadFile(result.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return result, nil, nil
-	}
+	settings, err := readSettings(result.Path)
 	return result, settings, err
+}
+
+// readSettings returns a file's content, or nil if there is no file.
+func readSettings(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
 }
 
 func hookCommands(n harness.Name, settings []byte) []string {
@@ -148,8 +158,10 @@ func writeSettings(path string, data []byte) error {
 	info, err := os.Lstat(path)
 	linked := err == nil && info.Mode()&fs.ModeSymlink != 0
 	switch {
-	case linked && data == nil:
+	case linked && data == nil && filepath.Ext(path) == ".json":
 		data = []byte("{}\n")
+	case linked && data == nil:
+		data = []byte{}
 	case data == nil:
 		return os.Remove(path)
 	}

@@ -10,5 +10,8 @@ import (
 // A Harness is a coding agent's client.
 type Harness = harness.Name
 
+// A Purpose is what a setting of a client is for.
+type Purpose = harness.Purpose
+
 // Homes is where the user's clients keep their files.
 type Homes = harness.Homes

@@ -81,7 +81,7 @@ func mustAsk(t *testing.T, requests []agenttest.Request, times int) {
 
 func withEachClient(t *testing.T, test func(*testing.T, harness.Name, *agenttest.Machine)) {
 	t.Helper()
-	for _, client := range harness.All() {
+	for _, client := range []harness.Name{harness.Claude, harness.Codex, harness.Gemini} {
 		t.Run(string(client), func(t *testing.T) { test(t, client, hookedMachine(t, client)) })
 	}
 }

@@ -51,7 +51,7 @@ func (p *Project) ActorOf(ctx context.Context, r Authored) string {
 // isAgent reports whether an actor's name is plainly that of a coding agent.
 func (c Caller) isAgent(actor string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(actor), "-")
-	return actor == c.Agent || slices.Contains([]string{"claude", "codex", "gemini", "cursor", "opencode", "agent"}, name)
+	return actor == c.Agent || slices.Contains([]string{"claude", "codex", "gemini", "copilot", "cursor", "opencode", "agent"}, name)
 }
 
 // PersonBehind returns the person whose word a request gives: the one that it

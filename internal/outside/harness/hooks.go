@@ -2,6 +2,7 @@ package harness
 
 import (
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -17,8 +18,16 @@ const (
 	End    Hook = "end"
 )
 
-// Hooks returns every hook.
-func Hooks() []Hook { return []Hook{Start, Stop, Prompt, Tool, End} }
+// Hooks returns the hooks that the client has a moment for.
+func (n Name) Hooks() []Hook {
+	var hooks []Hook
+	for _, b := range n.bindings() {
+		if !slices.Contains(hooks, b.hook) {
+			hooks = append(hooks, b.hook)
+		}
+	}
+	return hooks
+}
 
 // Basic reports whether h is one of the two hooks that `hook install` adds.
 func (h Hook) Basic() bool { return h == Start || h == Stop }

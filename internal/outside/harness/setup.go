@@ -14,6 +14,8 @@ type Purpose string
 
 // The purposes.
 const (
+	// ForSkills is a folder of links to the skills, and no Setting.
+	ForSkills Purpose = "skills"
 	// ForHooks runs every hook that the client has a moment for.
 	ForHooks Purpose = "hooks"
 	// ForSandbox lets the agent's commands write to Dipper's root.

@@ -38,6 +38,9 @@ func (r Root) Installation(settings string) string {
 	return r.path("agents", "installed", digest.Of(settings)+".json")
 }
 
+// Setup lists what `dipper setup` added to the clients' files.
+func (r Root) Setup() string { return r.path("agents", "setup.json") }
+
 // HookRun holds when a client last ran a hook.
 func (r Root) HookRun(harness, hook string) string {
 	return r.path("agents", "ran", harness+"-"+hook+".json")

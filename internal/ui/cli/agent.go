@@ -20,7 +20,10 @@ func agentCommands(e *env) []*cobra.Command {
 
 func homes() harness.Homes {
 	user, _ := os.UserHomeDir() // Whoever needs it says so.
-	return harness.Homes{User: user, Claude: os.Getenv("CLAUDE_CONFIG_DIR"), Codex: os.Getenv("CODEX_HOME"), Gemini: os.Getenv("GEMINI_CLI_HOME")}
+	return harness.Homes{
+		User: user, Claude: os.Getenv("CLAUDE_CONFIG_DIR"), Codex: os.Getenv("CODEX_HOME"), Gemini: os.Getenv("GEMINI_CLI_HOME"),
+		Copilot: os.Getenv("COPILOT_HOME"), Config: os.Getenv("XDG_CONFIG_HOME"), Data: os.Getenv("XDG_DATA_HOME"),
+	}
 }
 
 func arm(e *env) *cobra.Command {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/skills"
 )
@@ -38,7 +39,7 @@ func (e *env) memory() (*memory.Memory, error) {
 	m := &memory.Memory{
 		Root: root, Dir: dir, Now: time.Now, Warn: e.warn, Sync: syncing(),
 		Caller: memory.Caller{
-			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent(), Conversation: conversation(), Trusted: true,
+			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent().Actor(), Conversation: conversation(), Trusted: true,
 			Login: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME")),
 		},
 	}
@@ -66,31 +67,40 @@ func (e *env) rootDir() (string, error) {
 	return root, nil
 }
 
-// agent names the coding agent in whose shell this process runs, if any. A
-// nested agent inherits the outer one's variables; Claude Code comes last
-// because it is the one that most often starts the others.
-func agent() string {
+// agent returns the client in whose shell this process runs, if any. A nested
+// agent inherits the outer one's variables; Claude Code comes last because it
+// is the one that most often starts the others.
+func agent() harness.Name {
 	switch {
 	case os.Getenv("CODEX_THREAD_ID") != "" || os.Getenv("CODEX_SESSION_ID") != "":
-		return "codex"
+		return harness.Codex
 	case os.Getenv("GEMINI_CLI") != "":
-		return "gemini-cli"
+		return harness.Gemini
+	case os.Getenv("COPILOT_CLI") != "":
+		return harness.Copilot
+	case os.Getenv("OPENCODE") != "":
+		return harness.OpenCode
 	case os.Getenv("CLAUDECODE") != "":
-		return "claude-code"
+		return harness.Claude
 	}
 	return ""
 }
 
 // conversation returns the id under which that agent's hooks will run, if it
-// tells its shell. Gemini CLI does not.
+// tells its shell. Gemini CLI does not, and for OpenCode Dipper's plugin does.
 func conversation() string {
 	switch agent() {
-	case "codex":
+	case harness.Codex:
 		return cmp.Or(os.Getenv("CODEX_THREAD_ID"), os.Getenv("CODEX_SESSION_ID"))
-	case "gemini-cli":
+	case harness.Gemini:
 		return ""
+	case harness.Copilot:
+		return os.Getenv("COPILOT_AGENT_SESSION_ID")
+	case harness.OpenCode:
+		return os.Getenv("OPENCODE_SESSION_ID")
+	default:
+		return os.Getenv("CLAUDE_CODE_SESSION_ID")
 	}
-	return os.Getenv("CLAUDE_CODE_SESSION_ID")
 }
 
 func (e *env) warn(message string) {
