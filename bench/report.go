@@ -18,11 +18,11 @@ type target struct {
 func targetOf(work string) target {
 	switch work {
 	case workShow, workReady, workSearch, workCommon:
-		return target{6, 40}
+		return target{7, 40}
 	case workCreate, workNote:
-		return target{12, 20}
+		return target{14, 20}
 	case workOrient, workHook:
-		return target{floors: 10}
+		return target{floors: 12}
 	case workUnlinked:
 		return target{floors: 4}
 	}
