@@ -7,6 +7,7 @@ import (
 
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/plan"
@@ -19,6 +20,8 @@ type Result struct {
 	CardDetail
 	// NowReady lists the cards that the write made ready.
 	NowReady []CardSummary `json:"nowReady"`
+	// Work says, for an acceptance, where the work is and whether it has landed here.
+	Work *Whereabouts `json:"work,omitempty"`
 	memory.Receipt
 }
 
@@ -49,6 +52,13 @@ func changeCard(ctx context.Context, p *project.Project, t Target, decide func(*
 	return cardResult(ctx, p, id)
 }
 
+// admitChecks approves the checks that the caller is adding, and warns of any that can hide a failure.
+func admitChecks(p *project.Project, drafts []event.Draft) {
+	checks := event.Distinct(plan.NewChecks(drafts))
+	p.ApproveOwn(checks...)
+	prove.WarnOfHiddenFailures(p, checks)
+}
+
 // A Target is the card that a request changes.
 type Target struct {
 	Card string `json:"card" need:""`
@@ -73,7 +83,7 @@ func Create(ctx context.Context, m *memory.Memory, req CreateRequest) (Result, e
 			pl := project.NewPlan(v, p.CleanPath)
 			item := pl.Create("", "", req.Patch)
 			drafts, err := pl.Events()
-			p.ApproveOwn(plan.NewChecks(drafts)...)
+			admitChecks(p, drafts)
 			id = item.Card.ID
 			first, ok := index.Cards().Newest(v, index.CreatedKey(p.Actor, item.Content.Revision()))
 			if err == nil && ok && !first.IsRetired() && first.Status() != card.Done && p.IsRecent(first.Created.Time) {
@@ -117,7 +127,7 @@ func Edit(ctx context.Context, m *memory.Memory, req EditRequest) (Result, error
 			pl := project.NewPlan(v, p.CleanPath)
 			pl.Edit("", "", c, req.merged(pl, p.CleanPath, c.Content())).Reason = req.Reason
 			drafts, err := pl.Events()
-			p.ApproveOwn(plan.NewChecks(drafts)...)
+			admitChecks(p, drafts)
 			return drafts, err
 		})
 	})

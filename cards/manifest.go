@@ -7,10 +7,12 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/manifest"
+	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/library"
 	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/internal/rules/plan"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
 )
@@ -49,6 +51,7 @@ func Apply(ctx context.Context, mem *memory.Memory, m memory.Manifest) (Applied,
 		if err != nil {
 			return Applied{}, err
 		}
+		prove.WarnOfHiddenFailures(p, event.Distinct(plan.NewChecks(drafts)))
 		return project.View(ctx, p, func(v *index.View) (Applied, error) { return describeApplied(p, v, drafts), nil })
 	})
 }

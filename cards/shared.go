@@ -4,6 +4,7 @@ import (
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/doubt"
 	"github.com/dipper/dipper/internal/store/index"
 )
 
@@ -51,6 +52,24 @@ type Judgement = card.Judgement
 
 // A Proof is what lets a card with checks finish: a pass for each, or a waiver.
 type Proof = card.Proof
+
+// Worth says how far a card's passing checks can be believed.
+type Worth = card.Worth
+
+// A Doubt is a reason why a card's passing checks may not show that it is done.
+type Doubt = doubt.Doubt
+
+// A DoubtKind is one reason to doubt a pass.
+type DoubtKind = doubt.Kind
+
+// A Site is the state of the worktree in which work was finished.
+type Site = card.Site
+
+// Whereabouts says where the work on a card was left.
+type Whereabouts = prove.Whereabouts
+
+// A Landing says whether the caller's checkout has a card's work.
+type Landing = prove.Landing
 
 // An AcceptanceRecord is an acceptance that still stands.
 type AcceptanceRecord = card.AcceptanceRecord

@@ -61,12 +61,14 @@ func move(v *index.View, c card.Card, to card.Status, reason, integration string
 
 // moveCard is changeCard for a change that may finish the card, and so run its
 // checks and make other cards ready.
-func moveCard(ctx context.Context, p *project.Project, t Target, g Proving, decide func(*index.View, card.Card, card.Proof) ([]event.Draft, error)) (result Result, err error) {
-	wasDone, prover := false, prove.NewProver(p, g)
-	err = prover.Try(ctx, "mend what fails, then run the command again", func() (err error) {
+func moveCard(ctx context.Context, p *project.Project, t Target, g Proving, decide func(*index.View, card.Card, card.Proof) ([]event.Draft, error)) (Result, error) {
+	var result Result
+	wasDone := false
+	prover := prove.NewProver(p, g)
+	err := prover.Try(ctx, "mend what fails, then run the command again", func() (err error) {
 		result, err = changeCard(ctx, p, t, func(v *index.View, c card.Card) ([]event.Draft, error) {
-			// The second attempt must find the same card, whatever its name means by then.
-			wasDone, t.Card = c.Status() == card.Done, c.ID
+			wasDone = c.Status() == card.Done
+			t.Card = c.ID // The second attempt must find the same card, whatever its name means by then.
 			return decide(v, c, prover.ProofOf(v, c))
 		})
 		return err
@@ -74,6 +76,7 @@ func moveCard(ctx context.Context, p *project.Project, t Target, g Proving, deci
 	if err != nil || wasDone || result.Status != card.Done {
 		return result, err
 	}
+	prove.ForgetStart(p, result.ID)
 	result.NowReady, err = project.View(ctx, p, func(v *index.View) ([]CardSummary, error) { return p.FreedBy(v, result.ID), nil })
 	return result, err
 }
@@ -91,7 +94,10 @@ type AcceptRequest struct {
 // Problems lists what is wrong with r.
 func (r AcceptRequest) Problems() []string { return prove.WaiverProblems(r.Proving, card.Done) }
 
-// Accept records a person's acceptance. A card in review becomes done, if its checks pass.
+// Accept records a person's acceptance. A card in review becomes done on the
+// proof that was recorded for its work, whatever the caller's checkout holds.
+// Only if that proof lacks a check are the checks run, and then only on a
+// checkout that has the work.
 func Accept(ctx context.Context, m *memory.Memory, req AcceptRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		person := p.PersonBehind(ctx, req.By)
@@ -99,7 +105,7 @@ func Accept(ctx context.Context, m *memory.Memory, req AcceptRequest) (Result, e
 		if person == relay {
 			relay = cmp.Or(p.Caller.Agent, relay)
 		}
-		return moveCard(ctx, p, req.Target, req.Proving, func(v *index.View, c card.Card, proof card.Proof) ([]event.Draft, error) {
+		result, err := moveCard(ctx, p, req.Target, req.Proving, func(v *index.View, c card.Card, proof card.Proof) ([]event.Draft, error) {
 			if c.IsAccepted() && !c.Drifted() && c.Accepted.By == person {
 				return nil, nil
 			}
@@ -107,13 +113,19 @@ func Accept(ctx context.Context, m *memory.Memory, req AcceptRequest) (Result, e
 			if err != nil || c.Status() == card.Done {
 				return []event.Draft{c.Draft(accepted)}, err
 			}
-			// To accept work whose checks were waived is to accept the waiver.
-			if c.Backing() == card.Waived && !c.Drifted() {
-				proof.Waiver = cmp.Or(proof.Waiver, c.LastStatus.Proof.Waiver)
-			}
 			// The person's word is account enough of the integration.
-			done, err := move(v, c, card.Done, "", "accepted", proof)
+			done, err := move(v, c, card.Done, "", "accepted", c.ProofToAccept(proof))
 			return []event.Draft{c.Draft(done), c.Draft(accepted)}, err
+		})
+		if err != nil {
+			return Result{}, err
+		}
+		return project.View(ctx, p, func(v *index.View) (Result, error) {
+			c, _ := index.Cards().Get(v, result.ID)
+			if work := prove.Locate(ctx, p, v, c); work.Recorded() {
+				result.Work = &work
+			}
+			return result, nil
 		})
 	})
 }

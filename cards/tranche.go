@@ -101,7 +101,7 @@ func CreateTranche(ctx context.Context, m *memory.Memory, req TrancheRequest) (T
 				pl.Create(n.at(i), n.Key, n.Patch)
 			}
 			drafts, err := pl.Events()
-			p.ApproveOwn(plan.NewChecks(drafts)...)
+			admitChecks(p, drafts)
 			return append([]event.Draft{{Subject: event.About(card.TrancheKind, id), Payload: created}}, drafts...), err
 		})
 		if err != nil {

@@ -42,6 +42,8 @@ type HandedOff struct {
 	Status  Outcome  `json:"status"`
 	Commits []string `json:"commits"`
 	Code    Code     `json:"code"`
+	// Worth is that of the card's proof. Its Doubts are never null.
+	cards.Worth
 	// NowReady lists the cards that finishing this one made ready.
 	NowReady []cards.CardSummary `json:"nowReady"`
 }
@@ -194,7 +196,10 @@ func reportHandoff(ctx context.Context, p *project.Project, w workSession, id st
 	return project.View(ctx, p, func(v *index.View) (HandedOff, error) {
 		h, _ := index.Progress().Get(v, id)
 		result := HandedOff{Recorded: recorded, Status: h.Status, Commits: lists.NonNil(h.Commits), Code: h.Code, NowReady: []cards.CardSummary{}}
+		result.Worth = recorded.Card.Worth
+		result.Doubts = lists.NonNil(result.Doubts)
 		if card.Status(h.Status) == card.Done {
+			prove.ForgetStart(p, w.card.ID)
 			result.NowReady = p.FreedBy(v, w.card.ID)
 		}
 		return result, nil

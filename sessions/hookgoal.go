@@ -19,7 +19,6 @@ import (
 	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/project/starview"
 	"github.com/dipper/dipper/internal/rules/card"
-	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/gate"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/rules/star"
@@ -112,7 +111,7 @@ func (g storedGate) checkCard(ctx context.Context, m *memory.Memory) (goalCheck,
 		if err != nil {
 			return goalCheck{}, err
 		}
-		checked, err := prove.Run(ctx, p, c, g.Commands, prove.Options{Reuse: true})
+		checked, err := prove.Run(ctx, p, c, g.Commands, prove.Options{Reusable: g.Commands, Together: true})
 		if err != nil || checked.Passed {
 			return goalCheck{outcome: gate.Passed}, err
 		}
@@ -191,11 +190,8 @@ func blockedIn(p *project.Project, handoff string) local.File[string] {
 
 // startedHere reports whether the work session behind h was in the caller's worktree.
 func startedHere(p *project.Project, v *index.View, h session.Progress) bool {
-	return slices.ContainsFunc(v.EventsOf(event.About(card.SubjectKind, h.Card), index.Page{}), func(e index.Stored) bool {
-		var started card.WorkStarted
-		return e.Work == h.Work && e.Type == started.EventType() &&
-			event.With(e.Event, func(s card.WorkStarted) { started = s }) == nil && started.Place == p.PlaceID()
-	})
+	place := prove.PlaceOfWork(v, h)
+	return place != "" && place == p.PlaceID()
 }
 
 // mendable reports whether a check ran to an end of its own, so that its failure is about the work.

@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
+	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/session"
@@ -120,6 +121,7 @@ func takeUp(ctx context.Context, p *project.Project, before card.Card, me card.S
 			marks = append(marks, worktreeMark{Actor: me.Actor, Place: me.Place, Status: worktreeStatus(ctx, p)()})
 		}
 		p.WarnUnsaved(marksFile(p, me.Work).Jot(marks))
+		prove.MarkStart(p, before.ID, marks[0].Status)
 	}
 	return since
 }

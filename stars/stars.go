@@ -8,6 +8,7 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/project/starview"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/star"
@@ -56,6 +57,7 @@ func Set(ctx context.Context, m *memory.Memory, req SetRequest) (Result, error) 
 			return Result{}, err
 		}
 		p.ApproveOwn(req.Commands()...)
+		prove.WarnOfHiddenFailures(p, req.Commands())
 		return Result{Name: req.Name, Revision: req.Revision(), Warnings: lists.NonNil(req.Warnings())}, nil
 	})
 }

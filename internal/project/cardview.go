@@ -25,6 +25,7 @@ type CardSummary struct {
 	Priority int         `json:"priority"`
 	// Proof says what stands behind a card that is in review or done.
 	Proof card.Backing `json:"proof,omitempty"`
+	card.Worth
 	// Holder is null unless a claim on the card is live.
 	Holder *Holder `json:"holder"`
 	// DeferredUntil is set while the card's own deferral holds.
@@ -109,7 +110,7 @@ const MostTitle = 4 * 500
 func (p *Project) Summary(v *index.View, c index.Listed) CardSummary {
 	s := CardSummary{
 		ID: c.ID, Callsign: c.Callsign(), Title: text.Clip(c.Title.Value(), MostTitle), Status: c.Status(), Ready: c.Ready,
-		Retired: c.IsRetired(), Accepted: c.IsAccepted(), Priority: c.Priority.Value(), Key: c.Key, Proof: c.Backing(),
+		Retired: c.IsRetired(), Accepted: c.IsAccepted(), Priority: c.Priority.Value(), Key: c.Key, Proof: c.Backing(), Worth: c.Worth(),
 		DeferredUntil: c.DeferredAt(p.Now()).Until,
 	}
 	if claim, held := session.Live(p.Claims(v, c.Card)); held {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"time"
 
@@ -32,6 +33,8 @@ type Command struct {
 	Keep int
 	// Apart keeps standard error out of Output.
 	Apart bool
+	// Reader, unless it is nil, is also given all that goes to Output, as it comes.
+	Reader io.Writer
 }
 
 // An Ending is how a command came to stop.
@@ -91,7 +94,11 @@ func Run(ctx context.Context, c Command) Result {
 	cmd := exec.CommandContext(limited, c.Args[0], c.Args[1:]...)
 	cmd.Dir = c.Dir
 	cmd.Env = append(append(gitcmd.Environ(), Nested+"=1"), c.Env...)
-	cmd.Stdout, cmd.Stderr = &r.Output, &r.Output
+	cmd.Stdout = &r.Output
+	if c.Reader != nil {
+		cmd.Stdout = io.MultiWriter(&r.Output, c.Reader)
+	}
+	cmd.Stderr = cmd.Stdout
 	if c.Apart {
 		cmd.Stderr = &r.Stderr
 	}

@@ -3,6 +3,7 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dipper/dipper/internal/rules/journey"
@@ -27,12 +28,17 @@ func (c Checkout) BranchOf(ctx context.Context, id, expected string) (string, er
 	return "", nil
 }
 
+func trunkNames() []string { return []string{"main", "master", "develop", "trunk"} }
+
+// IsTrunk reports whether a branch has one of the usual names of a main line.
+func IsTrunk(branch string) bool { return slices.Contains(trunkNames(), branch) }
+
 // SinceTrunk returns the commits that tip, on the given branch, adds to the
 // repository's main line, and the commit to which it adds them: what a squash
 // merge of the branch would take. It returns none if they are too many for a range.
 func (c Checkout) SinceTrunk(ctx context.Context, tip, branch string) (base string, commits []string, err error) {
 	trunks := []string{"refs/remotes/origin/HEAD"}
-	for _, name := range []string{"main", "master", "develop", "trunk"} {
+	for _, name := range trunkNames() {
 		trunks = append(trunks, "refs/remotes/origin/"+name)
 		if name != branch {
 			trunks = append(trunks, "refs/heads/"+name)

@@ -3,6 +3,7 @@ package worktree
 import (
 	"cmp"
 	"errors"
+	"path"
 )
 
 // A Change is a file that differs between two snapshots.
@@ -35,6 +36,17 @@ func (s Snapshot) Since(earlier Snapshot) (changed, touched []Change, err error)
 		}
 	})
 	return changed, touched, nil
+}
+
+// TrackedExtensions returns the extensions of the files that git tracks, such as ".go".
+func (s Snapshot) TrackedExtensions() map[string]bool {
+	extensions := map[string]bool{}
+	for _, f := range s.files {
+		if extension := path.Ext(f.path); f.tracked && extension != "" {
+			extensions[extension] = true
+		}
+	}
+	return extensions
 }
 
 // Unreadable lists the files and folders of a scope whose content is not known.

@@ -22,6 +22,7 @@ func addAttention(ctx context.Context, p *project.Project, v *index.View, s *ses
 	addReplies(v, s)
 	addConcurrentWork(v, s)
 	addDeferrals(s)
+	s.Doubts = doubtsOf(s.Card)
 	s.Problems = append(s.Problems, absentCode(ctx, p, v, *s)...)
 }
 

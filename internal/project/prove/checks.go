@@ -57,11 +57,14 @@ func (c Checked) Failures(size int) []string {
 	return reasons
 }
 
-// Options are the ways in which callers of runChecks differ.
+// Options are the ways in which callers of Run differ.
 type Options struct {
 	Running
-	// Reuse takes an earlier pass if nothing in the checkout has changed since.
-	Reuse bool
+	// Reusable lists the commands whose last pass is taken in place of a run,
+	// if nothing in the checkout has changed since.
+	Reusable []string
+	// Together asks that all the passes be of the same code.
+	Together bool
 	// Typed is true for a command that the caller gave, which needs no approval.
 	Typed bool
 	// Folder is where the commands run, from the top of the checkout.
@@ -104,54 +107,57 @@ func Run(ctx context.Context, p *project.Project, c card.Card, commands []string
 		}
 	}
 	result.Passed = passes == len(commands)
-	if result.Passed && o.Reuse {
-		return result, t.confirm(ctx, &result)
+	if !result.Passed || !o.Together {
+		return result, nil
 	}
-	return result, nil
+	err := t.settle(ctx, &result)
+	return result, err
 }
 
-// confirm makes sure that no check has undone what an earlier one passed on. A
-// pass is asked for once more, and is reused unless the checkout has changed.
-func (t *runner) confirm(ctx context.Context, c *Checked) error {
+// settle runs again each check that passed on code which a later one has changed.
+func (t *runner) settle(ctx context.Context, c *Checked) error {
 	ran := func(e project.Evidence) bool { return !e.Reused }
 	for i, first := range c.Evidence {
-		if !slices.ContainsFunc(c.Evidence[i+1:], ran) {
-			break
+		if !slices.ContainsFunc(c.Evidence[i+1:], ran) || t.stillHolds(first.Evidence) {
+			continue
 		}
-		again, err := t.result(ctx, first.Command)
+		again, err := t.runSettled(ctx, first.Command)
 		if err != nil {
 			c.Passed = false
 			return err
 		}
-		if again.ID != first.ID {
-			c.Evidence[i], c.Passed = again, c.Passed && again.Passed
-		}
+		c.Evidence[i] = again
+		c.Passed = c.Passed && again.Passed
 	}
 	return nil
+}
+
+// stillHolds reports whether e passed on the whole checkout as it is now.
+func (t *runner) stillHolds(e card.Evidence) bool {
+	return e.Passed() && len(e.Checkout.Paths) == 0 && t.last.Without(t.outputs).Compare(e.Checkout).State == fingerprint.Fresh
 }
 
 // result returns a pass that still holds, if it may, or else runs the command.
 func (t *runner) result(ctx context.Context, command string) (project.Evidence, error) {
 	if !t.begun {
-		t.begun, t.outputs, t.last = true, t.OutputsFile().Recall(), t.Worktree().Read(ctx, nil)
+		t.begun = true
+		t.outputs = t.OutputsFile().Recall()
+		t.last = t.Worktree().Read(ctx, nil)
 	}
-	if t.Reuse && ctx.Err() == nil {
-		last, err := project.View(ctx, t.Project, func(v *index.View) (card.Evidence, error) {
-			last, _ := index.Evidence().Newest(v, index.RunKey(t.card.ID, command))
-			return last, nil
-		})
-		if err != nil {
-			return project.Evidence{}, err
-		}
-		if last.Passed() && len(last.Checkout.Paths) == 0 && t.last.Without(t.outputs).Compare(last.Checkout).State == fingerprint.Fresh {
-			e := project.EvidenceOf(last, fingerprint.Result{State: fingerprint.Fresh})
-			e.Reused = true
-			return e, nil
-		}
+	if !slices.Contains(t.Reusable, command) || ctx.Err() != nil {
+		return t.runSettled(ctx, command)
 	}
-	e, doubted, err := t.run(ctx, command, nil)
-	if err == nil && len(doubted) > 0 && ctx.Err() == nil {
-		e, _, err = t.run(ctx, command, doubted)
+	last, err := project.View(ctx, t.Project, func(v *index.View) (card.Evidence, error) {
+		last, _ := index.Evidence().Newest(v, index.RunKey(t.card.ID, command))
+		return last, nil
+	})
+	if err != nil {
+		return project.Evidence{}, err
 	}
-	return e, err
+	if !t.stillHolds(last) {
+		return t.runSettled(ctx, command)
+	}
+	e := project.EvidenceOf(last, fingerprint.Result{State: fingerprint.Fresh})
+	e.Reused = true
+	return e, nil
 }

@@ -17,6 +17,8 @@ import (
 type Proving struct {
 	// Waive finishes the card without running its checks, for this reason.
 	Waive *string `json:"waive,omitempty" jsonschema:"why the card's checks cannot pass; finishes it without them, and is shown to the owner for good"`
+	// Reuse takes a check's last pass in place of a run, if no file that git sees has changed since.
+	Reuse bool `json:"reuse,omitempty" jsonschema:"take unchanged code's last passes, and do not run the checks"`
 	Running
 }
 
@@ -32,9 +34,10 @@ func WaiverProblems(g Proving, to card.Status) []string {
 	return nil
 }
 
-// A Prover is the one way to review and done. It makes a write attempt, and if
-// that lacks nothing but passes, runs the checks with the store unlocked and
-// makes the attempt again, which then finds out whether they are still the card's.
+// A Prover runs a card's checks. Every change of status to review or done goes
+// through it. It first tries the write. If that lacks nothing but passes, it
+// runs the checks with the store unlocked and tries the write again, which finds
+// out whether they are still the card's.
 type Prover struct {
 	*project.Project
 	Proving
@@ -74,7 +77,14 @@ func (pr *Prover) Try(ctx context.Context, mend string, attempt func() error) er
 		return err
 	}
 	c := unproven.Card
-	checked, err := Run(ctx, pr.Project, c, c.Checks.Values(), Options{Running: pr.Running, Reuse: true, work: pr.Work})
+	if err := pr.requireWorkHere(ctx, c); err != nil {
+		return err
+	}
+	o := Options{Running: pr.Running, Together: true, work: pr.Work}
+	if pr.Reuse {
+		o.Reusable = c.Checks.Values()
+	}
+	checked, err := Run(ctx, pr.Project, c, c.Checks.Values(), o)
 	if err != nil {
 		return err
 	}
@@ -86,9 +96,9 @@ func (pr *Prover) Try(ctx context.Context, mend string, attempt func() error) er
 			Because(checked.Failures(2*project.KeptOutput)...).
 			WithHint("%s; if a check cannot pass, say why with --waive REASON, which the owner will see", mend)
 	}
-	pr.proof = card.Proof{Passes: map[string]string{}, Paths: c.Paths.Values()}
-	for _, e := range checked.Evidence {
-		pr.proof.Passes[e.Command] = e.ID
+	pr.proof, err = proofFrom(ctx, pr.Project, c, checked.Evidence)
+	if err != nil {
+		return err
 	}
 	err = attempt()
 	if _, still := errors.AsType[*card.UnprovenError](err); still {
@@ -96,4 +106,24 @@ func (pr *Prover) Try(ctx context.Context, mend string, attempt func() error) er
 			WithHint("look at it with `dipper card show %s`, then run the command again", c.Callsign())
 	}
 	return err
+}
+
+// requireWorkHere refuses to check a card in review on a checkout that is not
+// known to have its work. The checks would then judge other code.
+func (pr *Prover) requireWorkHere(ctx context.Context, c card.Card) error {
+	if c.Status() != card.Review {
+		return nil
+	}
+	work, err := project.View(ctx, pr.Project, func(v *index.View) (Whereabouts, error) { return Locate(ctx, pr.Project, v, c), nil })
+	if err != nil || !work.Recorded() || work.Landed == Landed {
+		return err
+	}
+	hint := "merge the work or go to its worktree, then run the command again"
+	if proof := c.LastStatus.Proof; proof.Covers(c) {
+		hint += "; `dipper card accept " + c.Callsign() + "` needs no run, and works from here"
+	} else {
+		hint += "; to go without the checks, say why with --waive REASON"
+	}
+	return fault.No(fault.CodeRefused, "the checks of card %s cannot be run here", c.Callsign()).
+		Because("its work is "+work.String()).WithHint("%s", hint)
 }

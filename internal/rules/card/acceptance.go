@@ -37,6 +37,25 @@ func (c Card) Accept(person, actor, reason string) (Accepted, error) {
 	return p, nil
 }
 
+// ProofToAccept returns the proof on which a card in review becomes done when it
+// is accepted. given is what the request has to show: a waiver, new passes, or
+// nothing. With nothing, the proof that was recorded for the work stands.
+func (c Card) ProofToAccept(given Proof) Proof {
+	if given.Waiver != "" || len(given.Passes) > 0 {
+		return given
+	}
+	recorded := c.LastStatus.Proof
+	switch {
+	case c.Backing() == Proven:
+		recorded.Dropped = given.Dropped
+		return recorded
+	case c.Backing() == Waived && !c.Drifted():
+		// To accept work whose checks were waived is to accept the waiver.
+		given.Waiver = recorded.Waiver
+	}
+	return given
+}
+
 // IsAccepted reports whether c is done and a person has accepted it.
 func (c Card) IsAccepted() bool { return c.Accepted != nil && c.Status() == Done }
 

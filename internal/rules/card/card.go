@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/dipper/dipper/internal/base/digest"
+	"github.com/dipper/dipper/internal/rules/doubt"
 	"github.com/dipper/dipper/internal/rules/event"
 )
 
@@ -70,6 +71,8 @@ type Card struct {
 	Begun         bool           `json:"begun,omitempty"`
 	Waivers       []Waiver       `json:"waivers,omitempty"`
 	DroppedChecks []DroppedCheck `json:"droppedChecks,omitempty"`
+	// LastDoubts are those of the last time that the card was finished.
+	LastDoubts []doubt.Doubt `json:"lastDoubts,omitempty"`
 }
 
 // Content is what people wrote on a card, as it is shown. Each of its keys has a line in forms.fields.

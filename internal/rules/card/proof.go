@@ -20,10 +20,29 @@ type Proof struct {
 	Waived []string `json:"waived,omitempty"`
 	// Dropped lists checks that had been run for the card and are no longer its own.
 	Dropped []string `json:"dropped,omitempty"`
+	Worth
+	// Site is where the checks passed.
+	Site Site `json:"site,omitzero"`
+}
+
+// A Site is the state of the worktree in which work was finished.
+type Site struct {
+	// Place stands for the worktree, as in a Session.
+	Place string `json:"place,omitempty"`
+	// Branch is empty on a detached HEAD, and Head before the first commit.
+	Branch string `json:"branch,omitempty"`
+	Head   string `json:"head,omitempty"`
+	// Dirty counts the changed and untracked files.
+	Dirty int `json:"dirty,omitempty"`
 }
 
 func (p Proof) passes(checks []string) bool {
 	return !slices.ContainsFunc(checks, func(check string) bool { return p.Passes[check] == "" })
+}
+
+// Covers reports whether p has a pass for each check that c has now, on the paths that it has now.
+func (p Proof) Covers(c Card) bool {
+	return p.passes(c.Checks.Values()) && slices.Equal(p.Paths, c.Paths.Values())
 }
 
 // An UnprovenError is a card that lacks nothing to finish but passes of its checks.
@@ -45,8 +64,8 @@ func (c Card) Finish(to Status, reason string, proof Proof) (StatusChanged, erro
 	case len(checks) == 0:
 		proof = Proof{Dropped: proof.Dropped}
 	case proof.Waiver != "":
-		proof.Waived = checks
-	case !proof.passes(checks) || !slices.Equal(proof.Paths, c.Paths.Values()):
+		proof = Proof{Waiver: proof.Waiver, Waived: checks, Dropped: proof.Dropped}
+	case !proof.Covers(c):
 		return StatusChanged{}, &UnprovenError{c, to}
 	}
 	moved := c.Move(to, reason)

@@ -37,6 +37,10 @@ type Run struct {
 	Disturbed []string `json:"disturbed,omitzero"`
 	Meanwhile []string `json:"meanwhile,omitzero"`
 	Wrote     []string `json:"wrote,omitzero"`
+	// NoTests is true if it exited 0 and its output said that no test ran.
+	NoTests bool `json:"noTests,omitempty"`
+	// Scripts holds a digest of each script that gave a check its verdict, by name.
+	Scripts map[string]string `json:"scripts,omitempty"`
 	// Checkout names the whole checkout that it ran on.
 	Checkout fingerprint.Fingerprint `json:"checkout"`
 }

@@ -105,6 +105,9 @@ func (p StatusChanged) apply(c *Card, e event.Event, saw event.Saw) {
 	}
 	c.Begun = c.Begun || p.Status != Planned
 	c.keepProof(p.Proof, e)
+	if p.Status.Finishes() {
+		c.LastDoubts = p.Proof.Doubts
+	}
 	if p.Status != Done {
 		c.Accepted = nil
 	}

@@ -40,6 +40,9 @@ func (h Home) Cursor(card, actor, place string) string {
 // Marks holds how worktrees stood at a work session's last checkpoint.
 func (h Home) Marks(work string) string { return h.state("work", digest.Of(work)+".json") }
 
+// Baseline holds how the worktree stood when work on a card began.
+func (h Home) Baseline(card string) string { return h.state("baselines", digest.Of(card)+".json") }
+
 // Approval holds one command that this machine may run.
 func (h Home) Approval(command string) string {
 	sum := sha256.Sum256([]byte(command))

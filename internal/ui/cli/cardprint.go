@@ -59,6 +59,9 @@ func (p *printer) repeated(r memory.Receipt, what string) {
 func (p *printer) cardChanged(r cards.Result) {
 	table(p, []cards.CardSummary{r.CardSummary}, p.cardRow)
 	p.proof(r.CardSummary)
+	if r.Work != nil {
+		p.field("Work", r.Work.String())
+	}
 	if r.Unchanged {
 		p.line("%s", p.dim("Nothing to change."))
 	}

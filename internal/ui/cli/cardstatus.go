@@ -11,7 +11,7 @@ func cardStatus(e *env) *cobra.Command {
 	c := e.command("status CARD STATUS", `Move a card to planned, in-progress, blocked, review or done
 
 Review and done are refused, with exit 1, by the same rules as in a handoff,
-so the card's checks are run unless they have passed on the present code.`,
+so the card's checks are run.`,
 		`dipper card status vega-3k7q blocked --reason "Waiting for a staging Redis"`)
 	c.text(&req.Reason, "reason", "why")
 	c.text(&req.Integration, "integration", "how the card's stated integration was met")
@@ -25,7 +25,8 @@ func cardAccept(e *env) *cobra.Command {
 	c := e.command("accept CARD", `Record that a person accepts finished work
 
 When an agent relays the person's word, the record names both. A card in review
-becomes done, so its checks must pass on the code that is here, unless they were waived.`, "dipper card accept vega-3k7q")
+becomes done on the proof that was recorded for its work, whatever is checked out
+here. The answer says where the work is, and whether it has landed.`, "dipper card accept vega-3k7q")
 	c.text(&req.By, "by", "the `PERSON` who accepts (default: you, or for an agent, git's user.name)")
 	c.text(&req.Reason, "reason", "what they said")
 	from(c.proving(&req.Proving).target(&req.Target).writes(&req.Authored), &req)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -61,13 +62,26 @@ func (p *printer) evidenceRow(e freshness.Evidence, withCard bool) []span {
 
 // proof says what stands behind a card, if it is finished.
 func (p *printer) proof(c cards.CardSummary) {
-	switch label := p.dim("Proof:"); c.Proof {
-	case card.Proven:
-		p.line("%s %s", label, p.green("proven by its checks"))
-	case card.Waived:
+	label := p.dim("Proof:")
+	reused := ""
+	if c.Reused {
+		reused = " (an earlier pass was reused)"
+	}
+	switch {
+	case len(c.Doubts) > 0:
+		p.line("%s %s%s", label, p.yellow("proven by its checks, with "+text.Count(len(c.Doubts), "doubt")), reused)
+	case c.Proof == card.Proven:
+		p.line("%s %s%s", label, p.green("proven by its checks"), reused)
+	case c.Proof == card.Waived:
 		p.line("%s %s", label, p.red("its checks were waived"))
-	case card.Unproven:
+	case c.Proof == card.Unproven:
 		p.line("%s %s", label, p.yellow("unproven"))
+	}
+	for _, d := range c.Doubts {
+		p.line("%s %s", p.yellow("Doubt:"), d.Text)
+	}
+	if len(c.FailedFirst) > 0 {
+		p.line("%s %s", p.dim("Seen to fail, then pass:"), strings.Join(c.FailedFirst, "; "))
 	}
 }
 

@@ -13,8 +13,8 @@ func handoff(e *env) *cobra.Command {
 It also records the branch, HEAD, whether that is pushed, and the number of dirty
 files. Review and done are refused, with exit 1, while a dependency or child is
 unfinished, a field is in conflict, a stated integration is not addressed, or a
-check does not pass. Checks that have not passed on the present code are run
-now. The summary and notes are saved first, and after a refusal you keep the card.`,
+check does not pass. The checks are run now, so there is no need to verify first.
+The summary and notes are saved before that, and after a refusal you keep the card.`,
 		`dipper handoff "Limiter works; headers are missing" --next "Add Retry-After"`,
 		`dipper handoff "All acceptance holds" --status done --commit HEAD`)
 	c.Flags().SortFlags = false

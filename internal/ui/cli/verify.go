@@ -82,6 +82,7 @@ func (c *command) running(r *cards.Running) *command {
 // proving adds the flags of a command that can finish a card.
 func (c *command) proving(g *cards.Proving) *command {
 	c.optional(&g.Waive, "waive", "finish without the card's checks, for this `REASON`; the owner sees it for good")
+	c.Flags().BoolVar(&g.Reuse, "reuse", false, "take a check's last pass in place of a run, if no file that git sees has changed since")
 	return c.running(&g.Running)
 }
 
@@ -90,6 +91,9 @@ func (p *printer) verified(r freshness.Verified) {
 		p.line("%s  %s  %s", p.outcome(e), plain(e.Command), p.dim(e.Duration().String()))
 		if output := strings.TrimRight(e.Output, "\r\n"); !e.Passed && output != "" {
 			p.line("  | %s", output)
+		}
+		if e.NoTests {
+			p.line("  %s", p.yellow("it ran no test"))
 		}
 		if len(e.Meanwhile) > 0 {
 			p.line("  %s", p.dim("changed meanwhile, outside the card's paths: "+strings.Join(e.Meanwhile, ", ")))

@@ -16,6 +16,9 @@ import (
 )
 
 func backingOf(c cards.CardSummary) paint.Line {
+	if len(c.Doubts) > 0 {
+		return paint.Yellow.Text("doubted")
+	}
 	return map[card.Backing]paint.Ink{card.Proven: paint.Green, card.Waived: paint.Red, card.Unproven: paint.Muted}[c.Proof].Text(string(c.Proof))
 }
 
@@ -40,6 +43,12 @@ func (p *page) proof(c cards.CardDetail) {
 			told = append(told, e.Command)
 			p.result(e)
 		}
+	}
+	for _, d := range c.Doubts {
+		p.verbatim(paint.Yellow.Bold("? "), paint.Yellow, d.Text)
+	}
+	for _, check := range c.FailedFirst {
+		p.verbatim(paint.Green.Text("✓ "), paint.Green, "Seen to fail, then pass: "+check)
 	}
 	for _, w := range c.Waivers {
 		p.verbatim(paint.Red.Bold("! "), paint.Red, capital(w.String()))

@@ -13,7 +13,7 @@ export function cardPanel(card, backTo) {
   const related = (keep) => card.related.filter(keep).map(cardRow);
   const family = h("a", { href: to("family", card.callsign) }, "Show the family");
   return h("aside.card", { "aria-label": "Card", tabindex: "-1", "data-scroll": card.id },
-    h("div.card-head", h(`span.stage.${stageOf(card)}`, glyph(stageOf(card)), stageWord(card)), card.proof && badge(card.proof),
+    h("div.card-head", h(`span.stage.${stageOf(card)}`, glyph(stageOf(card)), stageWord(card)), card.proof && badge(card.doubts?.length ? "doubted" : card.proof),
       h("a.close", { href: backTo, "aria-label": "Close the card", title: "Close (Esc)" }, "✕")),
     h("h1", card.title),
     meta(h("a.callsign", { href: to("card", card.callsign), title: "The link to this card" }, card.callsign),
@@ -21,6 +21,7 @@ export function cardPanel(card, backTo) {
       card.tranche && h("a", { href: to("tranche", card.tranche) }, "its tranche")),
     conflicts(card.conflicts),
     card.problems.map((problem) => h("p.callout", withCode(problem))),
+    card.doubts?.map((doubt) => h("p.callout", withCode(doubt.text))),
     card.drifted && h("p.callout", "Its contract changed after it was judged."),
     card.retirement && h("p.callout", `Retired: ${card.retirement.reason} `, cardLink(card.retirement.replacement, "See its replacement")),
     card.status === "blocked" && card.lastStatus?.reason && h("p.callout", `Blocked: ${card.lastStatus.reason}`),
@@ -34,7 +35,9 @@ export function cardPanel(card, backTo) {
     section("Part of", related((other) => other.id === card.parent)),
     section("Children", card.children.map(cardRow), rest(card.children, card.childrenTotal, family)),
     section("Paths", bullets(card.paths, "code")),
-    section("Checks", bullets(card.checks, "code"), card.waivers.map((waiver) => h("p", badge("waived"), ` ${waiver.reason}`))),
+    section("Checks", bullets(card.checks, "code"),
+      card.failedFirst?.map((check) => h("p", "Seen to fail, then pass: ", h("code", check))),
+      card.waivers.map((waiver) => h("p", badge("waived"), ` ${waiver.reason}`))),
     section("Sources", rows(card.sources, (name) => h("a", { href: to("library", name) }, name))),
     section("Notes", rows(card.notes, (note) => noteRow(note, true)), rest(card.notes, card.notesTotal)),
     section("Evidence", rows(card.evidence, (evidence) => evidenceRow(evidence, true)), rest(card.evidence, card.evidenceTotal)),

@@ -1,0 +1,177 @@
+package prove
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/recording"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/fingerprint"
+	"github.com/dipper/dipper/internal/rules/journey"
+	"github.com/dipper/dipper/internal/rules/session"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// A Landing says whether the caller's checkout has a card's work.
+type Landing string
+
+// The landings.
+const (
+	Landed         Landing = "yes"
+	NotLanded      Landing = "no"
+	LandingUnknown Landing = "unknown"
+)
+
+// Whereabouts says where the work on a card was left.
+type Whereabouts struct {
+	// Branch is empty on a detached HEAD, and Head before the first commit.
+	Branch string `json:"branch"`
+	Head   string `json:"head"`
+	// Commits are those that the last handoff named.
+	Commits []string `json:"commits"`
+	// Dirty counts the files that were not committed.
+	Dirty int `json:"dirty"`
+	// Worktree is the folder that it was done in, if that is another of this machine's.
+	Worktree string  `json:"worktree,omitempty"`
+	Landed   Landing `json:"landed"`
+}
+
+// Recorded reports whether anything is known of where the work is.
+func (w Whereabouts) Recorded() bool { return w.Head != "" || w.Branch != "" }
+
+// String says where the work is and whether it has landed, to follow "the work is".
+func (w Whereabouts) String() string {
+	if !w.Recorded() {
+		return "not on record"
+	}
+	where := "on " + cmp.Or(text.Line(w.Branch, 120), "a detached HEAD")
+	if w.Head != "" {
+		where += " at " + text.Line(fmt.Sprintf("%.8s", w.Head), 40)
+	}
+	if w.Dirty > 0 {
+		where += ", with " + text.Count(w.Dirty, "uncommitted file")
+	}
+	if w.Worktree != "" {
+		where += ", in " + w.Worktree
+	}
+	switch w.Landed {
+	case Landed:
+		return where + "; it has landed here"
+	case NotLanded:
+		return where + "; it has not landed here"
+	default:
+		return where + "; whether it has landed here is unknown"
+	}
+}
+
+// Locate says where the work on c is, by its proof or else its last handoff, and
+// whether the caller's checkout has it. It runs git, so the store should not be locked.
+func Locate(ctx context.Context, p *project.Project, v *index.View, c card.Card) Whereabouts {
+	handoff, _ := project.LastProgress(v, c.ID, session.TypeHandoff)
+	site := c.LastStatus.Proof.Site
+	if site == (card.Site{}) {
+		site = card.Site{Place: PlaceOfWork(v, handoff), Branch: handoff.Code.Branch, Head: handoff.Code.Head, Dirty: handoff.Code.Dirty}
+	}
+	w := Whereabouts{Branch: site.Branch, Head: site.Head, Commits: lists.NonNil(handoff.Commits), Dirty: site.Dirty, Landed: LandingUnknown}
+	if !w.Recorded() {
+		return w
+	}
+	isHere := site.Place != "" && site.Place == p.PlaceID()
+	if place, known := p.PlaceOf(site.Place); known && !isHere {
+		w.Worktree = place.Top
+	}
+
+	hasCommits := site.Head == "" || p.Checkout.HoldsWorkOf(ctx, site.Head) || recordsArePresent(ctx, p, v, handoff.Commits)
+	switch {
+	case hasCommits && site.Dirty == 0:
+		w.Landed = Landed
+	case hasProvenCode(ctx, p, v, c, hasCommits):
+		w.Landed = Landed
+	case !hasCommits:
+		w.Landed = NotLanded
+	default:
+		w.Landed = landingOfUncommitted(ctx, p, site, isHere)
+	}
+	return w
+}
+
+// landingOfUncommitted judges work that was left uncommitted on top of commits
+// which this checkout has. It is here if this is its worktree and branch, or if
+// the branch has moved on and that has landed.
+func landingOfUncommitted(ctx context.Context, p *project.Project, site card.Site, isHere bool) Landing {
+	tips, _ := p.Checkout.Resolve(ctx, []string{"refs/heads/" + site.Branch}) // The branch may be gone.
+	hasTip := len(tips) == 1 && p.Checkout.HoldsWorkOf(ctx, tips[0])
+	switch {
+	case isHere && (hasTip || len(tips) == 0):
+		return Landed
+	case len(tips) == 0:
+		return LandingUnknown
+	case !hasTip:
+		return NotLanded
+	case tips[0] != site.Head && !checkout.IsTrunk(site.Branch):
+		return Landed
+	case site.Place != "" && !checkout.IsTrunk(site.Branch):
+		return NotLanded
+	}
+	return LandingUnknown
+}
+
+// hasProvenCode reports whether the checkout holds just what a check of c passed
+// on: in all its files, or with onlyPaths, in the card's paths.
+func hasProvenCode(ctx context.Context, p *project.Project, v *index.View, c card.Card, onlyPaths bool) bool {
+	checks := c.Checks.Values()
+	at := slices.IndexFunc(checks, func(check string) bool { return c.LastStatus.Proof.Passes[check] != "" })
+	if at < 0 {
+		return false
+	}
+	pass, _ := index.Evidence().Get(v, c.LastStatus.Proof.Passes[checks[at]])
+	if pass.Run == nil {
+		return false
+	}
+	code := pass.Checkout
+	if onlyPaths {
+		code = pass.Fingerprint
+	}
+	return p.Worktree().Check(ctx, p.OutputsFile().Recall(), code)[0].State == fingerprint.Fresh
+}
+
+// recordsArePresent reports whether each of commits is on record and is in the
+// checkout's history in some form. This finds rewrites of commits that the clone never had.
+func recordsArePresent(ctx context.Context, p *project.Project, v *index.View, commits []string) bool {
+	records := lists.Map(commits, func(commit string) journey.Record { return recording.RecordOf(v, commit) })
+	if len(records) == 0 || slices.ContainsFunc(records, func(r journey.Record) bool { return r.ID == "" }) {
+		return false
+	}
+	search := journey.NewSearch(recording.DistinctRecords(slices.Clone(records)))
+	if p.Checkout.Walk(ctx, search.Visit) != nil {
+		return false
+	}
+	rewritten, _ := recording.Follow(ctx, p, search, nil) // What cannot be followed counts as absent.
+	return !slices.ContainsFunc(records, func(r journey.Record) bool {
+		_, followed := rewritten[r.ID]
+		return !followed && len(search.Present(r)) == 0
+	})
+}
+
+// PlaceOfWork returns the id of the worktree in which the session behind a
+// checkpoint or a handoff was started, or "".
+func PlaceOfWork(v *index.View, h session.Progress) string {
+	if h.Work == "" {
+		return ""
+	}
+	var started card.WorkStarted
+	for _, e := range v.EventsOf(event.About(card.SubjectKind, h.Card), index.Page{}) {
+		if e.Work == h.Work && e.Type == started.EventType() {
+			_ = event.With(e.Event, func(s card.WorkStarted) { started = s }) // A damaged event names no place.
+			break
+		}
+	}
+	return started.Place
+}

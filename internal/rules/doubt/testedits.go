@@ -1,0 +1,168 @@
+package doubt
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/text"
+)
+
+// A FileEdit is what the work did to one file.
+type FileEdit struct {
+	Path           string
+	IsNew, Deleted bool
+	Hunks          []Hunk
+}
+
+// A Hunk is a run of lines that was replaced by another.
+type Hunk struct {
+	Removed, Added []string
+}
+
+var (
+	testFileName = text.Pattern(`(?:^|/)test[_-][^/]+$|[._-](?:test|spec)\.\w+$|Tests?\.\w+$|\.bats$`)
+	testFolder   = text.Pattern(`(?:^|/)(?:tests?|spec|__tests__)/`)
+	notOurTests  = text.Pattern(`(?:^|/)(?:testdata|fixtures?|vendor|node_modules|__snapshots__)/`)
+	codeFileName = text.Pattern(`\.(?:go|py|rs|[cm]?[jt]sx?|rb|java|kt|cs|swift|php|sh|bats|exs)$`)
+
+	// testStart matches the line that starts a test, and captures its name if that is on the line.
+	testStart = text.Pattern(`^\s*(?:` +
+		`func ((?:Test|Fuzz|test)\w+)\(` +
+		`|(?:async )?def (test\w*)` +
+		`|(?:[xf]?it|x?test|@test)(?:\.\w+)*[( ]\s*['"` + "`" + `](.+?)['"` + "`" + `]\s*(?:,|\)|do|\{|$)` +
+		`|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test)\]` +
+		`)`)
+	functionStart = text.Pattern(`^\s*(?:(?:pub|public|async|export) )*(?:func|fn|def|fun|function|void) (\w+)`)
+	skipMark      = text.Pattern(`^\s*(?:` +
+		`(?:(?:if|func) .*\{ *)?[tbf]\.Skip(?:f|Now)?\(|//go:build ignore` +
+		`|(?:@|pytestmark *= *)?(?:pytest\.(?:mark\.)?|unittest\.|self\.)(?:skip|xfail)` +
+		`|(?:it|test|describe)\.(?:skip|only|todo)\b|(?:xit|xtest|xdescribe)[( ]` +
+		`|#\[ignore|@(?:Disabled|Ignore)\b` +
+		`)`)
+)
+
+// MayHoldTests reports whether a file is one whose edits OfTestEdits should see.
+// Rust keeps tests in the files that they test.
+func MayHoldTests(file string) bool {
+	isTestCode := testFileName().MatchString(file) || testFolder().MatchString(file) || strings.HasSuffix(file, ".rs")
+	return isTestCode && codeFileName().MatchString(file) && !notOurTests().MatchString(file)
+}
+
+// OfTestEdits returns the doubts about work that deleted tests, or made
+// existing ones skip. To move or rename a test is neither.
+func OfTestEdits(edits []FileEdit) []Doubt {
+	all := gather(edits)
+	var deleted, skipped []string
+	for _, e := range edits {
+		if names := all.lostFrom(e); len(names) > 0 {
+			deleted = append(deleted, fmt.Sprintf("%s (%s)", text.Line(e.Path, 80), some(names)))
+		} else if all.isLostScript(e) {
+			deleted = append(deleted, text.Line(e.Path, 80))
+		}
+		if slices.ContainsFunc(e.Hunks, all.skipsOldTest) {
+			skipped = append(skipped, text.Line(e.Path, 80))
+		}
+	}
+	var doubts []Doubt
+	if len(deleted) > 0 {
+		doubts = append(doubts, Doubt{Weakened, "Tests were deleted during the work: " + some(deleted) + "."})
+	}
+	if len(skipped) > 0 {
+		doubts = append(doubts, Doubt{Weakened, "Tests were set to be skipped during the work, in " + some(skipped) + "."})
+	}
+	return doubts
+}
+
+func some(items []string) string {
+	return strings.Join(text.Few(items, 2, func(item string) string { return text.Line(item, 180) }), ", ")
+}
+
+// editTotals is what all the edits together removed and added, by which a move is known.
+type editTotals struct {
+	addedTests, removedTests map[string]bool
+	removedSkips             map[string]bool
+	newFiles                 map[string]bool // by base name
+}
+
+func gather(edits []FileEdit) editTotals {
+	all := editTotals{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	for _, e := range edits {
+		if e.IsNew {
+			all.newFiles[path.Base(e.Path)] = true
+		}
+		for _, h := range e.Hunks {
+			for _, name := range testsIn(h.Added) {
+				all.addedTests[name] = true
+			}
+			for _, name := range testsIn(h.Removed) {
+				all.removedTests[name] = true
+			}
+			for _, line := range h.Removed {
+				if skipMark().MatchString(line) {
+					all.removedSkips[strings.TrimSpace(line)] = true
+				}
+			}
+		}
+	}
+	return all
+}
+
+// testsIn names the tests that start in lines. One that is marked by an
+// attribute has the name of the function that follows.
+func testsIn(lines []string) []string {
+	var names []string
+	for i, line := range lines {
+		match := testStart().FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		name := cmp.Or(match[1:]...)
+		for _, next := range lines[i:min(i+4, len(lines))] {
+			if function := functionStart().FindStringSubmatch(next); name == "" && function != nil {
+				name = function[1]
+			}
+		}
+		names = append(names, cmp.Or(name, strings.TrimSpace(line)))
+	}
+	return names
+}
+
+// lostFrom names the tests that an edit removed, and that are neither elsewhere
+// nor replaced in the same place.
+func (all editTotals) lostFrom(e FileEdit) []string {
+	var lost []string
+	for _, h := range e.Hunks {
+		gone := slices.DeleteFunc(testsIn(h.Removed), func(name string) bool { return all.addedTests[name] })
+		if len(gone) > len(all.newTestsIn(h)) {
+			lost = append(lost, gone...)
+		}
+	}
+	return lost
+}
+
+func (all editTotals) newTestsIn(h Hunk) []string {
+	return slices.DeleteFunc(testsIn(h.Added), func(name string) bool { return all.removedTests[name] })
+}
+
+// isLostScript reports whether e deletes a shell script that is itself a test.
+func (all editTotals) isLostScript(e FileEdit) bool {
+	return e.Deleted && path.Ext(e.Path) == ".sh" && !all.newFiles[path.Base(e.Path)]
+}
+
+// skipsOldTest reports whether a hunk puts a skip on a test that was there
+// before. New code may skip itself, for a platform or a missing service.
+func (all editTotals) skipsOldTest(h Hunk) bool {
+	isNewFunction := func(line string) bool {
+		function := functionStart().FindStringSubmatch(line)
+		return function != nil && !all.removedTests[function[1]]
+	}
+	if len(all.newTestsIn(h)) > 0 || slices.ContainsFunc(h.Added, isNewFunction) {
+		return false
+	}
+	return slices.ContainsFunc(h.Added, func(line string) bool {
+		return skipMark().MatchString(line) && !all.removedSkips[strings.TrimSpace(line)]
+	})
+}
