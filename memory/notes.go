@@ -114,26 +114,6 @@ func AnswerNote(ctx context.Context, m *Memory, req AnswerRequest) (NoteResult, 
 	})
 }
 
-// RetractRequest withdraws a note.
-type RetractRequest struct {
-	Note   string `json:"note" need:""`
-	Reason string `json:"reason,omitempty"`
-	Authored
-}
-
-// RetractNote takes a note out of briefs and search. It stays in history.
-func RetractNote(ctx context.Context, m *Memory, req RetractRequest) (NoteResult, error) {
-	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
-		return writeNote(ctx, p, nil, func(v *index.View) (string, []event.Draft, error) {
-			n, err := project.FindNote(v, req.Note)
-			if err != nil || n.Retracted {
-				return n.ID, nil, err
-			}
-			return n.ID, []event.Draft{n.Draft(note.Retracted{Reason: req.Reason})}, nil
-		})
-	})
-}
-
 // ListNotesRequest selects notes.
 type ListNotesRequest struct {
 	Card string   `json:"card,omitempty"`

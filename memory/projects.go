@@ -106,26 +106,37 @@ func Link(ctx context.Context, m *Memory, req LinkRequest) (Project, error) {
 	if err != nil {
 		return Project{}, err
 	}
-	ids, err := project.ProjectIDs(m)
+	id, err := findProject(m, req.ProjectID)
 	if err != nil {
 		return Project{}, err
 	}
-	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(req.ProjectID)) })
 	switch {
-	case len(ids) == 0:
-		return Project{}, fault.Usage(fault.CodeUnknownProject, "there is no project %q under %s", text.Clip(req.ProjectID, 80), m.Root).
-			WithHint("see those here with `dipper project list`, or fetch a shared one with `dipper attach`")
-	case len(ids) > 1:
-		return Project{}, project.Ambiguous(req.ProjectID, "project", ids)
 	case c.Project == "":
-		err = c.Link(ctx, ids[0])
-	case !strings.EqualFold(c.Project, ids[0]):
+		err = c.Link(ctx, id)
+	case !strings.EqualFold(c.Project, id):
 		err = project.LinkedElsewhere(c)
 	}
 	if err != nil {
 		return Project{}, err
 	}
-	return project.Describe(ctx, m, ids[0], true), nil
+	return project.Describe(ctx, m, id, true), nil
+}
+
+// findProject returns the id of the one project under the root whose id starts with prefix.
+func findProject(m *Memory, prefix string) (string, error) {
+	ids, err := project.ProjectIDs(m)
+	if err != nil {
+		return "", err
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(prefix)) })
+	switch len(ids) {
+	case 0:
+		return "", fault.Usage(fault.CodeUnknownProject, "there is no project %q under %s", text.Clip(prefix, 80), m.Root).
+			WithHint("see those here with `dipper project list`, or fetch a shared one with `dipper attach`")
+	case 1:
+		return ids[0], nil
+	}
+	return "", project.Ambiguous(prefix, "project", ids)
 }
 
 // Unlinked tells which project a checkout has left. ProjectID is empty if it had none.

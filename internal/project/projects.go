@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/google/uuid"
 
@@ -84,6 +85,24 @@ func CreateHome(m *Memory, id string, fill func(local.Home) error) error {
 		return fmt.Errorf("create the project: %w", err)
 	}
 	return errors.Join(disk.SyncDir(ProjectsDir(m)), disk.SyncDir(m.Root))
+}
+
+// DeleteHome removes a project's folder. It leaves the root in one step, and
+// what a kill leaves of it after that is swept up as Abandoned.
+func DeleteHome(ctx context.Context, m *Memory, id string) error {
+	home := HomeOf(m, id)
+	// A background push that is still running would make the folder again.
+	release, err := disk.Lock(ctx, home.BackgroundLock())
+	if err == nil {
+		release()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	doomed := filepath.Join(ProjectsDir(m), stagedPrefix+NewID())
+	if err := os.Rename(string(home), doomed); err != nil {
+		return fmt.Errorf("delete the project: %w", err)
+	}
+	return errors.Join(os.RemoveAll(doomed), disk.SyncDir(ProjectsDir(m)))
 }
 
 // LinkedElsewhere is the error for a checkout that has a project already.

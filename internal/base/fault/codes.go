@@ -94,6 +94,7 @@ const (
 	CodeTimeout            Code = "timeout"
 	CodeTooLarge           Code = "too-large"
 	CodeUnanchored         Code = "unanchored"
+	CodeUnconfirmed        Code = "unconfirmed"
 	CodeUnknownCard        Code = "unknown-card"
 	CodeUnknownDocument    Code = "unknown-document"
 	CodeUnknownFormat      Code = "unknown-format"

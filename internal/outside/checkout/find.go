@@ -127,16 +127,41 @@ func (c Checkout) Link(ctx context.Context, project string) error {
 	return c.configure(ctx, "--replace-all", linkKey, project)
 }
 
-// Unlink removes the link.
-func (c Checkout) Unlink(ctx context.Context) error { return c.configure(ctx, "--unset-all", linkKey) }
+// Unlink removes the link, and the heading of its section if nothing is left under it.
+func (c Checkout) Unlink(ctx context.Context) error {
+	if err := c.configure(ctx, "--unset-all", linkKey); err != nil {
+		return err
+	}
+	// git keeps the heading if a comment stands next to it. Removing the section
+	// would take the comments below the heading too, so there must be none.
+	const heading = "[dipper]\n"
+	config, _ := os.ReadFile(c.configPath(ctx)) // If it cannot be read, the heading stays.
+	_, below, found := strings.Cut(string(config), heading)
+	isEmpty := below == "" || below[0] == '['
+	if !found || !isEmpty || strings.Contains(below, heading) {
+		return nil
+	}
+	return c.configure(ctx, "--remove-section", "dipper")
+}
 
 func (c Checkout) configure(ctx context.Context, args ...string) error {
 	_, err := c.Git().Run(ctx, append([]string{"config", "--local"}, args...)...)
-	if _, ran := errors.AsType[*gitcmd.Error](err); ran {
-		return fault.Environment(fault.CodeLinkFailed, "cannot change the checkout's git config: %w", err).
-			WithHint("agent sandboxes keep .git/config read-only; run this one command outside the sandbox")
+	if _, ran := errors.AsType[*gitcmd.Error](err); !ran {
+		return err
 	}
-	return err
+	failure := fault.Environment(fault.CodeLinkFailed, "cannot change the checkout's git config: %w", err)
+	lock := c.configPath(ctx) + ".lock"
+	// A sandbox may put a device in the lock's place.
+	if info, err := os.Stat(lock); err == nil && info.Mode().IsRegular() {
+		return failure.WithHint("another git holds %s; wait for it, or remove that file if no git is running", lock)
+	}
+	return failure.WithHint("agent sandboxes keep .git/config read-only; run this one command outside the sandbox")
+}
+
+// configPath returns the path of the repository's config, or "" if git cannot tell.
+func (c Checkout) configPath(ctx context.Context) string {
+	path, _ := c.Git().Line(ctx, "rev-parse", "--path-format=absolute", "--git-path", "config")
+	return path
 }
 
 // UserName returns git's user.name, or "" if there is none.

@@ -39,8 +39,8 @@ func Whole(p *project.Project, v *index.View, withHistory bool) exporters.Projec
 			}
 			return card
 		}),
-		Progress: lists.Map(project.EveryOf(v, index.Progress()), exportedProgress),
-		Evidence: lists.Map(project.EveryOf(v, index.Evidence()), exportedEvidence),
+		Progress: lists.Map(index.Progress().List(v, index.Filter{OldestFirst: true}, index.Page{}), exportedProgress),
+		Evidence: lists.Map(index.Evidence().List(v, index.Filter{OldestFirst: true}, index.Page{}), exportedEvidence),
 		Juries:   lists.Map(project.EveryOf(v, index.Juries()), func(r jury.Run) exporters.Jury { return exportedJury(juryview.Show(p, v, r), r) }),
 		Journey:  exportedCommits(v),
 		Stars:    lists.Map(index.Stars().List(v, index.Filter{OldestFirst: true}, index.Page{}), func(r star.Record) exporters.Star { return exportedStar(v, r) }),

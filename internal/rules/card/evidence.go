@@ -69,13 +69,29 @@ type Evidence struct {
 	Fingerprint fingerprint.Fingerprint `json:"fingerprint,omitzero"`
 	// Run is nil unless Dipper ran the command itself.
 	*Run
+	// Retracted is true once it has been withdrawn from briefs and search.
+	Retracted bool `json:"retracted,omitempty"`
+}
+
+// Retract returns the event that withdraws v.
+func (v Evidence) Retract(reason string) event.Draft {
+	return event.Retract(event.About(EvidenceKind, v.ID), v.Card, typeReported, reason)
 }
 
 // Apply folds e into v.
 func (v *Evidence) Apply(e event.Event, _ event.Saw) error {
 	switch e.Type {
 	case typeReported:
-		return event.With(e, func(r report) { *v = Evidence{e.Subject.ID(), e.Card, e.Stamp(), r.Reported, r.Fingerprint, nil} })
+		if _, ok := event.RetractionIn(e); ok {
+			v.Retracted = true
+			if v.Run != nil {
+				v.Void = "it was retracted"
+			}
+			return nil
+		}
+		return event.With(e, func(r report) {
+			*v = Evidence{ID: e.Subject.ID(), Card: e.Card, Stamp: e.Stamp(), Reported: r.Reported, Fingerprint: r.Fingerprint}
+		})
 	case typeRan:
 		// A missing exit code must not read as 0.
 		r := Ran{ExitCode: -1}
@@ -101,6 +117,9 @@ func (v Evidence) Subject() string {
 
 // DescribeEvidence says what an event of evidence told.
 func DescribeEvidence(e event.Event) string {
+	if r, ok := event.RetractionIn(e); ok {
+		return r.String()
+	}
 	var v Evidence
 	if v.Apply(e, event.SawAll) != nil {
 		return ""

@@ -95,6 +95,13 @@ type Progress struct {
 	Clock int64  `json:"clock"`
 	event.Stamp
 	Handoff
+	// Retracted is true once it has been withdrawn from briefs and search.
+	Retracted bool `json:"retracted,omitempty"`
+}
+
+// Retract returns the event that withdraws p.
+func (p Progress) Retract(reason string) event.Draft {
+	return event.Retract(event.About(ProgressKind, p.ID), p.Card, p.Type, reason)
 }
 
 // Apply folds e into p.
@@ -102,13 +109,20 @@ func (p *Progress) Apply(e event.Event, _ event.Saw) error {
 	if e.Type != TypeCheckpoint && e.Type != TypeHandoff {
 		return event.Unknown(e)
 	}
+	if _, ok := event.RetractionIn(e); ok {
+		p.Retracted = true
+		return nil
+	}
 	return event.With(e, func(h Handoff) {
-		*p = Progress{e.Subject.ID(), e.Type, e.Card, e.Work, e.Clock, e.Stamp(), h}
+		*p = Progress{e.Subject.ID(), e.Type, e.Card, e.Work, e.Clock, e.Stamp(), h, p.Retracted}
 	})
 }
 
 // DescribeProgress says what a checkpoint or a handoff told.
 func DescribeProgress(e event.Event) string {
+	if r, ok := event.RetractionIn(e); ok {
+		return r.String()
+	}
 	return event.Say(e, func(h Handoff) string {
 		if h.Status == "" || h.Status == Partial {
 			return text.Join(": ", string(h.Status), h.Summary)

@@ -4,7 +4,9 @@ import (
 	"iter"
 	"time"
 
+	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/session"
 )
 
 // A Stored is an event with where it lies in the store.
@@ -109,7 +111,8 @@ type Reach struct {
 
 // Since returns the latest limit events within reach that have arrived since
 // the store stood at commit, newest first, and how many there are. It reports
-// false if the store has no such commit.
+// false if the store has no such commit. It leaves out the event that recorded a
+// checkpoint, a handoff or evidence which has been retracted.
 func (v *View) Since(commit string, reach Reach, limit int) (events []Stored, total int, ok bool) {
 	if commit == v.meta.head {
 		return nil, 0, true
@@ -125,6 +128,8 @@ func (v *View) Since(commit string, reach Reach, limit int) (events []Stored, to
 	const clause = `INDEXED BY events_of_file WHERE path IN (SELECT value FROM json_each(?))
 		AND (card IN (SELECT value FROM json_each(?)) OR EXISTS (SELECT 1 FROM subjects s WHERE s.sid = events.sid AND
 			(s.kind || ':' || s.id IN (SELECT value FROM json_each(?)) OR events.card = '' AND +s.kind IN (SELECT value FROM json_each(?)))))
+		AND NOT EXISTS (SELECT 1 FROM subjects s WHERE s.sid = events.sid AND s.clock = events.clock
+			AND +s.live = 0 AND +s.kind IN ('` + session.ProgressKind + `', '` + card.EvidenceKind + `'))
 		AND NOT (work != '' AND work = ? OR work = '' AND actor = ?)`
 	args := []any{
 		string(encode(v, paths)), string(encode(v, reach.Cards)), string(encode(v, reach.Subjects)), string(encode(v, reach.Kinds)),

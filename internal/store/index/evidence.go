@@ -15,14 +15,17 @@ func Evidence() Kind[card.Evidence] {
 func RunKey(card, command string) string { return "run:" + digest.Of([]string{card, command}) }
 
 func evidenceEntry(v card.Evidence) entry {
-	e := entry{card: v.Card, live: true}
-	e.found = found{kind: "evidence", body: text.Join("\n", v.Command, v.Summary, v.Source, v.Output)}
-	if v.Run == nil {
-		return e
-	}
-	e.found.body = text.Join("\n", v.Subject(), v.Outcome(), v.Output)
-	if v.Dir == "" {
+	e := entry{card: v.Card, live: !v.Retracted}
+	// A retracted run keeps its key, or the pass before it would count as the latest.
+	if v.Run != nil && v.Dir == "" {
 		e.keys = []string{RunKey(v.Card, v.Command)}
+	}
+	switch {
+	case v.Retracted:
+	case v.Run == nil:
+		e.found = found{kind: "evidence", body: text.Join("\n", v.Command, v.Summary, v.Source, v.Output)}
+	default:
+		e.found = found{kind: "evidence", body: text.Join("\n", v.Subject(), v.Outcome(), v.Output)}
 	}
 	return e
 }

@@ -34,7 +34,10 @@ func Progress() Kind[session.Progress] {
 }
 
 func progressEntry(p session.Progress) entry {
-	e := entry{card: p.Card, tag: p.Type, live: true}
+	e := entry{card: p.Card, tag: p.Type, live: !p.Retracted}
+	if p.Retracted {
+		return e
+	}
 	e.found = found{kind: p.Type, body: text.Join("\n", p.Summary, p.Next, p.Integration)}
 	if p.Type == session.TypeHandoff {
 		e.keys = append(e.keys, RetryKey(p.Digest))

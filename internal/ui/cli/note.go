@@ -63,7 +63,10 @@ func noteAnswer(e *env) *cobra.Command {
 
 func noteRetract(e *env) *cobra.Command {
 	var req memory.RetractRequest
-	c := e.command("retract NOTE", "Take a note out of briefs and search; it stays in history",
+	c := e.command("retract NOTE", `Take a note out of briefs and search; it stays in history
+
+It also takes a checkpoint, a handoff or a piece of evidence, by the ref that
+search shows: progress:ID or evidence:ID.`,
 		`dipper note retract 5d41402a --reason "Measured the wrong build"`).args(&req.Note).writes(&req.Authored)
 	c.text(&req.Reason, "reason", "why it no longer holds")
 	from(c, &req)

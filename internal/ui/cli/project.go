@@ -8,7 +8,8 @@ import (
 )
 
 func projectCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{initCommand(e), link(e), unlink(e), noun("project", "See the projects on this machine", projectList(e))}
+	projects := noun("project", "See and delete the projects on this machine", projectList(e), projectDelete(e))
+	return []*cobra.Command{initCommand(e), link(e), unlink(e), projects}
 }
 
 func initCommand(e *env) *cobra.Command {

@@ -1,0 +1,96 @@
+package memory
+
+import (
+	"context"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/internal/rules/session"
+	"github.com/dipper/dipper/internal/store/index"
+)
+
+// RetractRequest withdraws a note, a checkpoint, a handoff or a piece of evidence.
+type RetractRequest struct {
+	// Note is a note's id, or a ref such as note:ID, progress:ID or evidence:ID.
+	Note   string `json:"note" need:""`
+	Reason string `json:"reason,omitempty"`
+	Authored
+}
+
+// RetractNote takes an item out of briefs, search and recall. It stays in
+// history. What is no note is returned in the shape of one, whose kind is
+// checkpoint, handoff or evidence.
+func RetractNote(ctx context.Context, m *Memory, req RetractRequest) (NoteResult, error) {
+	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
+		var item retractable
+		err := p.Write(ctx, func(v *index.View) (_ []event.Draft, err error) {
+			item, err = findRetractable(v, req.Note, req.Reason)
+			return item.drafts, err
+		})
+		if err != nil {
+			return NoteResult{}, err
+		}
+		return NoteResult{Note: p.Notes(ctx, []note.Note{item.after})[0]}, nil
+	})
+}
+
+// A retractable is an item with what it takes to retract it.
+type retractable struct {
+	// after is the item once it is retracted, as a note.
+	after note.Note
+	// drafts is empty if it is retracted already.
+	drafts []event.Draft
+}
+
+func findRetractable(v *index.View, ref, reason string) (retractable, error) {
+	kind, id, qualified := strings.Cut(strings.TrimSpace(ref), ":")
+	if !qualified {
+		kind, id = note.SubjectKind, ref
+	}
+	var item note.Note
+	var retraction event.Draft
+	var err error
+	switch strings.ToLower(kind) {
+	case note.SubjectKind:
+		item, err = project.FindNote(v, id)
+		retraction = item.Draft(note.Retracted{Reason: reason})
+	case session.ProgressKind, session.TypeCheckpoint, session.TypeHandoff:
+		var p session.Progress
+		p, err = findByRef(v, index.Progress(), ref, id, func(p session.Progress) string { return p.ID + "  " + text.Line(p.Summary, 80) })
+		item = note.Note{ID: p.ID, Kind: note.Kind(p.Type), Text: p.Summary, Card: p.Card, Added: p.Stamp, Retracted: p.Retracted}
+		retraction = p.Retract(reason)
+	case card.EvidenceKind:
+		var e card.Evidence
+		e, err = findByRef(v, index.Evidence(), ref, id, func(e card.Evidence) string { return e.ID + "  " + text.Line(e.Subject(), 80) })
+		item = note.Note{ID: e.ID, Kind: card.EvidenceKind, Text: e.Subject(), Card: e.Card, Added: e.Stamp, Retracted: e.Retracted}
+		retraction = e.Retract(reason)
+	default:
+		err = unknownRetractable(ref)
+	}
+	if err != nil || item.Retracted {
+		return retractable{after: item}, err
+	}
+	item.Retracted = true
+	item.Reason = reason
+	return retractable{item, []event.Draft{retraction}}, nil
+}
+
+// findByRef returns the one subject of a kind whose id starts with id, which is a part of ref.
+func findByRef[S any](v *index.View, kind index.Kind[S], ref, id string, show func(S) string) (S, error) {
+	found := kind.Starting(v, strings.ToLower(id), project.MostCandidates+1)
+	if len(found) == 0 || id == "" {
+		var none S
+		return none, unknownRetractable(ref)
+	}
+	return project.TheOne(found, ref, "item", "", show)
+}
+
+func unknownRetractable(ref string) error {
+	return fault.Usage(fault.CodeUnknownRef, "there is nothing to retract at %q", text.Clip(ref, 120)).
+		WithHint("give a note's id, or a ref that `dipper search` shows: note:ID, progress:ID or evidence:ID")
+}
