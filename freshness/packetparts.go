@@ -44,8 +44,11 @@ func packetOf(ctx context.Context, p *project.Project, v *index.View, c card.Car
 		case "card", "about", "acceptance", "constraints":
 			contract = append(contract, section)
 		default:
+			if section.Title == "" {
+				section.Title = "Elsewhere"
+			}
 			lines := session.Lines{Items: section.Items, Total: len(section.Items) + section.Unlisted}
-			parts = append(parts, packet.Part{Title: section.Title, Lines: lines, Read: "dipper read " + cmp.Or(section.Ref, "card:"+c.Callsign())})
+			parts = append(parts, packet.Part{Title: section.Title, Lines: lines, Read: readOf(section, c)})
 		}
 	}
 
@@ -56,7 +59,7 @@ func packetOf(ctx context.Context, p *project.Project, v *index.View, c card.Car
 		}
 		return part
 	}
-	parts = append(parts, document("Northstar", library.Northstar), lineageOf(s), finishedBefore(v, c), recentEvents(v, c))
+	parts = append(parts, document("Northstar", library.Northstar), lineageOf(s), recentEvents(v, c))
 	for _, name := range packetSources(c) {
 		parts = append(parts, document("Source: "+name, name))
 	}
@@ -69,6 +72,14 @@ func packetOf(ctx context.Context, p *project.Project, v *index.View, c card.Car
 		packet.Part{Title: "Journey (newest first)", Lines: story, Read: "dipper journey --newest-first"}))
 }
 
+// readOf returns the command that shows all of a section of a card's brief.
+func readOf(section session.Section, c card.Card) string {
+	if section.Rest != nil {
+		return section.Rest(0)
+	}
+	return "dipper read " + cmp.Or(section.Ref, "card:"+c.Callsign())
+}
+
 // packetSources returns the required sources that a packet tries to hold whole.
 // Required reading names them all.
 func packetSources(c card.Card) []string {
@@ -79,19 +90,6 @@ func packetSources(c card.Card) []string {
 func lineageOf(s session.Situation) packet.Part {
 	part := packet.Part{Title: "Part of", Read: "dipper card show " + card.Callsign(s.Card.Parent.Value())}
 	part.Items = lists.Map(s.Ancestors, func(a card.Card) string { return text.Join(": ", a.Callsign()+" "+a.Title.Value(), a.Purpose.Value()) })
-	return part
-}
-
-// finishedBefore tells how each finished dependency was left.
-func finishedBefore(v *index.View, c card.Card) packet.Part {
-	part := packet.Part{Title: "Finished dependencies", Read: "dipper card show " + c.Callsign()}
-	for _, d := range card.Dependencies(v.Graph(), c.ID) {
-		if d.Node.Status == card.Done {
-			dep, _ := index.Cards().Get(v, d.ID)
-			handoff, _ := project.LastProgress(v, d.ID, session.TypeHandoff)
-			part.Items = append(part.Items, text.Join(": ", dep.Callsign()+" "+dep.Title.Value(), handoff.Summary))
-		}
-	}
 	return part
 }
 
@@ -142,9 +140,10 @@ func recordsAround(v *index.View, c card.Card) ([]journey.Record, int) {
 
 // packetInputs names all in memory that packetOf draws on. Claims and evidence
 // are not among it: taking a card up or checking it changes nothing it was told.
-func packetInputs(v *index.View, c card.Card) packet.Inputs {
+func packetInputs(ctx context.Context, p *project.Project, v *index.View, c card.Card) packet.Inputs {
 	inputs := packet.Inputs{}
-	for _, id := range append([]string{c.ID}, relatives(v, c)...) {
+	notes, finished := briefing.Borrowed(ctx, p, v, c)
+	for _, id := range slices.Concat([]string{c.ID}, relatives(v, c), finished) {
 		found, _ := index.Cards().Get(v, id)
 		status := found.Status()
 		if status == card.InProgress {
@@ -164,12 +163,11 @@ func packetInputs(v *index.View, c card.Card) packet.Inputs {
 			inputs["document "+name] = digest.Of([]string{d.Revision(), digest.Of(d.Conflicts())})
 		}
 	}
-	for _, owner := range append([]string{c.ID, ""}, card.Ancestors(v.Graph(), c.ID)...) {
-		for _, n := range index.Notes().List(v, index.Filter{Card: owner, ProjectWide: owner == ""}, index.Page{}) {
-			if owner == c.ID || owner == "" || n.Kind == note.Decision || n.Kind == note.DeadEnd {
-				inputs[string(n.Kind)+" "+note.Short(n.ID)] = digest.Of(n.Answers)
-			}
-		}
+	for _, owner := range []string{c.ID, ""} {
+		notes = append(notes, index.Notes().List(v, index.Filter{Card: owner, ProjectWide: owner == ""}, index.Page{})...)
+	}
+	for _, n := range notes {
+		inputs[string(n.Kind)+" "+note.Short(n.ID)] = digest.Of(n.Answers)
 	}
 	records, _ := recordsAround(v, c)
 	for _, r := range records {

@@ -78,7 +78,7 @@ func Prepare(ctx context.Context, m *memory.Memory, req cards.CardRequest) (Prep
 
 func presentBasis(ctx context.Context, p *project.Project, v *index.View, c card.Card) (packet.Basis, error) {
 	paths := c.Paths.Values()
-	basis := packet.Basis{Scheme: packet.Scheme, Card: c.ID, Prepared: p.EventTime(), Inputs: packetInputs(v, c), Code: p.Fingerprint(ctx, paths)}
+	basis := packet.Basis{Scheme: packet.Scheme, Card: c.ID, Prepared: p.EventTime(), Inputs: packetInputs(ctx, p, v, c), Code: p.Fingerprint(ctx, paths)}
 	if len(paths) > 0 {
 		return basis, nil
 	}
@@ -178,7 +178,7 @@ func checkPacketsOf(ctx context.Context, p *project.Project, v *index.View, owne
 			continue
 		}
 		checks[i].Prepared = &bases[i].Prepared
-		now := packetInputs(v, c)
+		now := packetInputs(ctx, p, v, c)
 		if len(bases[i].Code.Paths) == 0 {
 			inputs, err := staged()
 			maps.Copy(now, inputs)

@@ -18,8 +18,8 @@ import (
 // knownNotes are the notes behind some code, with their freshness.
 type knownNotes struct {
 	// byKind has those that are neither decisions nor dead ends under "".
-	byKind map[note.Kind]briefing.Notes
-	project.CodeReading
+	byKind   map[note.Kind]briefing.Notes
+	warnings briefing.Warnings
 }
 
 // unowned stands for the reader's own card. No stored note is on it, so each
@@ -68,12 +68,13 @@ func notesBehind(ctx context.Context, p *project.Project, v *index.View, t codeH
 		}
 		known.byKind[kind] = found
 	}
-	known.CodeReading = p.ReadCode(ctx, project.Everything, shown, nil)
+	known.warnings = briefing.WarningsOf(ctx, p, v, p.ReadCode(ctx, project.Everything, shown, nil), shown)
 	return known
 }
 
 func (k knownNotes) section(title string, kind note.Kind) session.Section {
-	s := briefing.MarkedLines(k.CodeReading, k.byKind[kind], unowned).Section(title, "", 320)
+	s := k.warnings.Lines(k.byKind[kind], unowned).Section(title, "", 320)
+	s.Yielding = 0
 	s.Rest = func(int) string {
 		if kind == "" {
 			return "dipper note list"

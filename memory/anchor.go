@@ -25,9 +25,14 @@ func notePaths(ctx context.Context, p *project.Project, given []string, note str
 			return n.Paths, err
 		})
 	}
+	cleanPath := p.CleanPath
+	if p.Personal {
+		// They count from the top of whichever checkout reads them.
+		cleanPath = scope.Clean
+	}
 	var paths, problems []string
 	for _, path := range given {
-		clean, err := p.CleanPath(path)
+		clean, err := cleanPath(path)
 		paths = append(paths, clean)
 		if err != nil {
 			problems = append(problems, err.Error())
@@ -60,7 +65,8 @@ type ConfirmRequest struct {
 	Authored
 }
 
-// ConfirmNote anchors a note to the present content of its paths.
+// ConfirmNote anchors a note to the present content of its paths, and to the
+// caller's branch if it was written on another.
 func ConfirmNote(ctx context.Context, m *Memory, req ConfirmRequest) (NoteResult, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
 		paths, err := notePaths(ctx, p, req.Paths, req.Note)
@@ -70,12 +76,18 @@ func ConfirmNote(ctx context.Context, m *Memory, req ConfirmRequest) (NoteResult
 		anchor, read := anchorPaths(ctx, p, paths)
 		return writeNote(ctx, p, &read, func(v *index.View) (string, []event.Draft, error) {
 			n, err := project.FindNote(v, req.Note)
-			switch short := note.Short(n.ID); {
+			short := note.Short(n.ID)
+			moved := n.WrittenOn.Branch != "" && n.WrittenOn.Branch != p.Origin().Branch
+			switch {
 			case err != nil:
 				return "", nil, err
 			case !n.Live():
 				return "", nil, fault.Usage(fault.CodeNotLive, "note %s has been superseded or retracted", short).
 					WithHint("say it afresh with `dipper note add`")
+			case n.Kind == note.Rule:
+				return "", nil, fault.Usage(fault.CodeUnanchored, "note %s is a rule, which does not go stale", short).
+					WithHint("change it with `dipper note add TEXT --supersedes %s`", short)
+			case len(paths) == 0 && moved:
 			case len(paths) == 0:
 				return "", nil, fault.Usage(fault.CodeUnanchored, "note %s has no paths to anchor it to", short).
 					WithHint("name them with `dipper note confirm %s --path PATH`", short)
@@ -85,7 +97,7 @@ func ConfirmNote(ctx context.Context, m *Memory, req ConfirmRequest) (NoteResult
 			case anchor.Same(n.Anchor) && slices.Equal(paths, n.Paths):
 				return n.ID, nil, nil
 			}
-			return n.ID, []event.Draft{n.Draft(note.Confirmed{Anchor: anchor})}, nil
+			return n.ID, []event.Draft{n.Draft(note.Confirmed{Anchor: anchor, WrittenOn: p.Origin()})}, nil
 		})
 	})
 }

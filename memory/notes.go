@@ -1,12 +1,13 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/personal"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/store/index"
@@ -15,6 +16,8 @@ import (
 // A NoteResult is a note as a write has left it.
 type NoteResult struct {
 	Note
+	// Twins are the other notes that say nearly what a new one does.
+	Twins []Note `json:"twins,omitempty"`
 	Receipt
 }
 
@@ -35,57 +38,6 @@ func writeNote(ctx context.Context, p *project.Project, read *project.CodeReadin
 			return NoteResult{Note: read.Notes([]note.Note{n})[0]}, nil
 		}
 		return NoteResult{Note: p.Notes(ctx, []note.Note{n})[0]}, nil
-	})
-}
-
-// AddNoteRequest is a new note.
-type AddNoteRequest struct {
-	Text string `json:"text" need:""`
-	// Kind is observation if empty, or that of the note superseded.
-	Kind NoteKind `json:"kind,omitempty"`
-	// Card is empty for a project-wide note.
-	Card       string   `json:"card,omitempty"`
-	Paths      []string `json:"paths,omitempty"`
-	Supersedes string   `json:"supersedes,omitempty"`
-	Authored
-}
-
-// AddNote adds a note. One that supersedes another takes its card, kind and
-// paths, unless it has its own.
-func AddNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, error) {
-	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
-		paths, err := notePaths(ctx, p, req.Paths, req.Supersedes)
-		if err != nil {
-			return NoteResult{}, err
-		}
-		anchor, read := anchorPaths(ctx, p, paths)
-		return writeNote(ctx, p, &read, func(v *index.View) (string, []event.Draft, error) {
-			card, err := project.FindCardID(v, req.Card)
-			var old note.Note
-			if err == nil && req.Supersedes != "" {
-				old, err = project.FindNote(v, req.Supersedes)
-			}
-			if err != nil {
-				return "", nil, err
-			}
-			n := note.Note{
-				Kind: cmp.Or(req.Kind, old.Kind, note.Observation), Text: req.Text,
-				Card: cmp.Or(card, old.Card), Paths: paths, Anchor: anchor, Supersedes: old.ID,
-			}
-			id, drafts := p.NewNote(v, n)
-			if first, _ := index.Notes().Get(v, id); len(drafts) == 0 && first.Anchor.Digest != anchor.Digest {
-				// Said again of other content, it is no mere retry.
-				return id, []event.Draft{first.Draft(note.Confirmed{Anchor: anchor})}, nil
-			}
-			if old.ID == "" || len(drafts) == 0 {
-				return id, drafts, nil
-			}
-			if old.SupersededBy != "" {
-				return "", nil, fault.Conflict(fault.CodeSuperseded, "note %s has already given way to %s", note.Short(old.ID), note.Short(old.SupersededBy)).
-					WithHint("read that one with `dipper read note:%s`, and supersede it instead", note.Short(old.SupersededBy))
-			}
-			return id, append(drafts, old.Draft(note.Superseded{By: id})), nil
-		})
 	})
 }
 
@@ -131,6 +83,9 @@ type NoteList struct {
 
 // ListNotes lists notes.
 func ListNotes(ctx context.Context, m *Memory, req ListNotesRequest) (NoteList, error) {
+	if m.Personal && !personal.Exists(m) {
+		return NoteList{Notes: []Note{}}, input.Check(&req, true)
+	}
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (NoteList, error) {
 		card, err := project.FindCardID(v, req.Card)
 		if err != nil {

@@ -120,6 +120,7 @@ func addNew(p *project.Project, v *index.View, list []note.Note) (drafts []event
 	for _, n := range list {
 		if said, ok := project.SaidBy(v, p.Actor, n); !ok || len(said.Answers) > 0 && !p.IsRecent(said.Added.Time) {
 			n.ID = project.NewID()
+			n.WrittenOn = p.Origin()
 			drafts = append(drafts, n.Add())
 		}
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/dipper/dipper/internal/store/index"
 )
 
+// projectRulesRef reads the rules of a brief that has no card.
+const projectRulesRef = "rules:project"
+
 // overview is the brief of a project in which no card is the current one.
 func overview(ctx context.Context, p *project.Project, v *index.View, o Orientation, opening, list session.Section) []session.Section {
 	advice := "Nothing is unfinished. Add a card with `dipper card create TITLE`."
@@ -27,13 +30,19 @@ func overview(ctx context.Context, p *project.Project, v *index.View, o Orientat
 	opening.Items = append(opening.Items, advice)
 
 	projectWide := func(title string, kind note.Kind) session.Section {
-		s := briefing.NoteLines(ctx, p, v, card.Card{}, []string{""}, 5, kind).Section(title, "", 200)
+		found := briefing.ProjectWide(v, kind)
+		code := p.ReadCode(ctx, project.AllNotes, found.List, nil)
+		s := briefing.WarningsOf(ctx, p, v, code, found.List).Lines(found, "").Section(title, "", 200).Last()
 		s.Rest = func(int) string { return "dipper note list --kind " + string(kind) }
 		return s
 	}
+	rules, own := briefing.ProjectRules(ctx, p, v)
+	standing := rules.Section(projectRulesRef)
+	standing.Most = session.BriefSize / 2
 	return []session.Section{
-		opening, {Title: "Problems", Items: briefing.StoreProblems(v), Clip: 280}, briefing.ProjectConflicts(v),
-		quotedHistory(ctx, p, v, card.Card{}).Section(), list,
+		opening, {Title: "Problems", Items: append(briefing.StoreProblems(v), own.Problems...), Clip: 280}, briefing.ProjectConflicts(v),
+		quotedHistory(ctx, p, v, card.Card{}).Section(), standing, list,
 		projectWide("Dead ends", note.DeadEnd), projectWide("Decisions", note.Decision),
+		own.Section(), rules.Elsewhere(),
 	}
 }

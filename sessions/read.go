@@ -62,12 +62,12 @@ func textAt(ctx context.Context, p *project.Project, v *index.View, ref string) 
 		d, err := project.FindDocument(v, name)
 		return d.Text.Value(), err
 	case note.SubjectKind:
-		n, err := project.FindNote(v, name)
-		whole := n.Text + "\n"
-		for _, a := range n.Answers {
-			whole += "\nAnswer from " + a.Actor + ": " + a.Text + "\n"
+		return noteText(ctx, p, v, name)
+	case "rules":
+		if ref == projectRulesRef {
+			rules, _ := briefing.ProjectRules(ctx, p, v)
+			return rules.Section(ref).Whole(), nil
 		}
-		return whole, err
 	case "card":
 	default:
 		if whole, ok := v.Text(part, strings.ToLower(name)); ok {

@@ -34,6 +34,9 @@ type Attached struct {
 // Attach fetches a shared project and links the caller's checkout to it. It
 // never makes a project, nor takes one other than that which was asked for.
 func Attach(ctx context.Context, m *memory.Memory, req AttachRequest) (Attached, error) {
+	if m.Personal {
+		return attachPersonal(ctx, m, req)
+	}
 	c, err := project.FindCheckout(ctx, m)
 	if err != nil {
 		return Attached{}, err

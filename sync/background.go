@@ -23,7 +23,7 @@ type BackgroundRequest struct {
 // upkeep that is due. It returns when nothing is left, at the first failure, or
 // at once if another is at work.
 func Background(ctx context.Context, m *memory.Memory, req BackgroundRequest) (struct{}, error) {
-	if uuid.Validate(req.ProjectID) != nil {
+	if uuid.Validate(req.ProjectID) != nil && req.ProjectID != project.PersonalID {
 		return struct{}{}, fault.Usage(fault.CodeUnknownProject, "that is no project id").WithHint("see `dipper project list`")
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Hour)
@@ -56,7 +56,8 @@ func sendGathered(ctx context.Context, p *project.Project) error {
 		return nil
 	}
 	l := p.SyncRecord(r)
-	if !p.Ahead(l) && l.Failure == nil || l.PushOnly && l.Pausing(p.Now()) {
+	inStep := func(l project.SyncRecord) bool { return !p.Ahead(l) && l.Failure == nil && !p.FetchDue(l) }
+	if inStep(l) || l.PushOnly && l.Pausing(p.Now()) {
 		return standingFailure(l)
 	}
 	var turn time.Time
@@ -78,7 +79,7 @@ func sendGathered(ctx context.Context, p *project.Project) error {
 	if err != nil {
 		return nil
 	}
-	_, err = p.Exchange(ctx, r, project.ExchangeOptions{Send: true, Needless: func(l project.SyncRecord) bool { return !p.Ahead(l) && l.Failure == nil }})
+	_, err = p.Exchange(ctx, r, project.ExchangeOptions{Send: true, Needless: inStep})
 	if err == nil {
 		err = p.CatchUp(ctx)
 	}

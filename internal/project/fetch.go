@@ -51,6 +51,9 @@ func FetchProject(ctx context.Context, m *Memory, r remote.Remote, id string, ro
 			return err
 		}
 		p.WarnOf(o)
+		if o.Head == "" && id == PersonalID {
+			return fault.Usage(fault.CodeNoPersonal, "the remote holds no personal memory").WithHint("run `dipper share --personal` on a machine that has one")
+		}
 		if o.Head == "" && fresh {
 			return fault.Usage(fault.CodeUnknownProject, "the remote no longer has project %s", id).WithHint("run `dipper share` on a machine that has it")
 		}

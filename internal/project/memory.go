@@ -25,6 +25,9 @@ type Memory struct {
 	// Dir is the caller's working folder.
 	Dir    string
 	Caller Caller
+	// Personal makes calls work on the owner's personal memory, which holds in every
+	// project, in place of the project that Dir is linked to.
+	Personal bool
 	// Now tells the time.
 	Now func() time.Time
 	// Warn is told of what went wrong without failing the call. It may be nil.
@@ -45,6 +48,9 @@ func ProjectsDir(m *Memory) string { return local.Root(m.Root).Projects() }
 
 // HomeOf is the folder of one project.
 func HomeOf(m *Memory, projectID string) local.Home {
+	if projectID == PersonalID {
+		return local.Root(m.Root).Personal()
+	}
 	return local.Root(m.Root).Home(projectID)
 }
 

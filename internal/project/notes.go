@@ -2,8 +2,10 @@ package project
 
 import (
 	"context"
+	"sync"
 
 	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -16,9 +18,13 @@ type Note struct {
 	Kind note.Kind `json:"kind"`
 	Text string    `json:"text"`
 	// Card is null for a project-wide note.
-	Card  *string  `json:"card"`
-	Paths []string `json:"paths"`
+	Card *string `json:"card"`
+	// Personal is true for a note of the owner's personal memory.
+	Personal bool     `json:"personal,omitempty"`
+	Paths    []string `json:"paths"`
 	event.Stamp
+	// Branch is the branch on which it was written, if that is known.
+	Branch       string          `json:"branch,omitempty"`
 	Answers      []note.Answer   `json:"answers"`
 	Supersedes   string          `json:"supersedes,omitempty"`
 	SupersededBy string          `json:"supersededBy,omitempty"`
@@ -31,18 +37,22 @@ type Note struct {
 
 // Notes shows notes with their freshness.
 func (p *Project) Notes(ctx context.Context, list []note.Note) []Note {
-	return p.ReadCode(ctx, Everything, list, nil).Notes(list)
+	shown := p.ReadCode(ctx, Everything, list, nil).Notes(list)
+	for i := range shown {
+		shown[i].Personal = p.Personal
+	}
+	return shown
 }
 
 // Notes shows notes with their freshness.
 func (a CodeReading) Notes(list []note.Note) []Note {
 	return lists.Map(list, func(n note.Note) Note {
 		shown := Note{
-			ID: n.ID, Kind: n.Kind, Text: n.Text, Card: OrNull(n.Card), Paths: lists.NonNil(n.Paths), Stamp: n.Added, Confirmed: n.Confirmed,
+			ID: n.ID, Kind: n.Kind, Text: n.Text, Card: OrNull(n.Card), Paths: lists.NonNil(n.Paths), Stamp: n.Added, Confirmed: n.Confirmed, Branch: n.WrittenOn.Branch,
 			Answers: lists.NonNil(n.Answers), Supersedes: n.Supersedes, SupersededBy: n.SupersededBy, Retracted: n.Retracted,
 			Result: fingerprint.Result{State: fingerprint.Unanchored},
 		}
-		if len(n.Paths) > 0 {
+		if n.Ages() {
 			shown.Result = a.OfNote(n)
 		}
 		if n.Retracted {
@@ -65,5 +75,23 @@ func (p *Project) NewNote(v *index.View, n note.Note) (string, []event.Draft) {
 		return first.ID, nil
 	}
 	n.ID = NewID()
+	n.WrittenOn = p.Origin()
 	return n.ID, []event.Draft{n.Add()}
+}
+
+// Origin returns the branch that the caller's worktree is on, and its commit. On a
+// detached HEAD it has only the commit.
+func (p *Project) Origin() note.Origin {
+	if p.origin == nil {
+		return note.Origin{}
+	}
+	return p.origin()
+}
+
+// originOf returns a function that finds a worktree's origin on first use.
+func originOf(ctx context.Context, c checkout.Checkout) func() note.Origin {
+	return sync.OnceValue(func() note.Origin {
+		branch, head := c.Position(ctx)
+		return note.Origin{Branch: branch, Head: head}
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/store/gitstore"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
@@ -33,6 +34,8 @@ type Project struct {
 	exchanged exchangeState
 	// knownPlaces is read on first use.
 	knownPlaces []place
+	// origin answers for Origin. It is nil if the project was not opened from its checkout.
+	origin func() note.Origin
 }
 
 // FindCheckout returns the worktree that the caller is in.
@@ -45,8 +48,12 @@ func FindCheckout(ctx context.Context, m *Memory) (checkout.Checkout, error) {
 	return c, err
 }
 
-// Open opens the project that the caller's checkout is linked to.
+// Open opens the project that the caller's checkout is linked to, or the
+// owner's personal memory if the caller asks for that.
 func Open(ctx context.Context, m *Memory) (*Project, error) {
+	if m.Personal {
+		return openPersonal(ctx, m)
+	}
 	c, err := FindCheckout(ctx, m)
 	if err != nil {
 		return nil, err
@@ -67,6 +74,9 @@ func Open(ctx context.Context, m *Memory) (*Project, error) {
 		return nil, fault.Environment(fault.CodeStoreMissing, "this checkout is linked to project %s, which is not under %s", id, m.Root).
 			WithHint("point --root or DIPPER_ROOT at the folder that holds it, fetch it with `dipper attach %s`, "+
 				"or start again with `dipper unlink` and `dipper init`", id)
+	}
+	if err == nil {
+		p.origin = originOf(ctx, c)
 	}
 	return p, err
 }

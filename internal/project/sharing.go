@@ -40,6 +40,9 @@ func (p *Project) Remote() (remote.Remote, error) {
 	if err != nil {
 		return remote.Remote{}, fault.Environment(fault.CodeBadSettings, "%w", err).WithHint("run `dipper share` again")
 	}
+	if given.URL == "" && p.ID == PersonalID {
+		return remote.Remote{}, fault.Usage(fault.CodeNotShared, "your personal memory is not shared").WithHint("run `dipper share --personal`")
+	}
 	if given.URL == "" {
 		return remote.Remote{}, fault.Usage(fault.CodeNotShared, "this project is not shared").
 			WithHint("set a remote with `dipper connect`, if you have not, then run `dipper share`")

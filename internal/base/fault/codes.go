@@ -57,6 +57,7 @@ const (
 	CodeNoRuling           Code = "no-ruling"
 	CodeNoSession          Code = "no-session"
 	CodeNoSuchPage         Code = "no-such-page"
+	CodeNoPersonal         Code = "no-personal-memory"
 	CodeNoTerminal         Code = "no-terminal"
 	CodeNoTie              Code = "no-tie"
 	CodeNoToken            Code = "no-token"

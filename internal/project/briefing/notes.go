@@ -1,111 +1,141 @@
 package briefing
 
 import (
-	"context"
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/dipper/dipper/internal/base/lists"
-	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/rules/card"
-	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/note"
-	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 )
 
-// leadingNotes is how many project-wide notes about a card's paths come even
-// before its own. Any more follow those, so that they cannot crowd them out.
-const leadingNotes = 3
+const (
+	// mostRelated is the most notes of a kind that reach a card in each way from other cards.
+	mostRelated = 100
+	// leadingNotes is how many notes about a card's paths come even before its own
+	// remarks. Any more follow those, so that they cannot crowd them out.
+	leadingNotes = 3
+	// mostOthers is how many dead ends that do not bear on a card its brief may show.
+	mostOthers = 5
+)
 
-// Notes are the first of total notes, in the order of a brief.
+// Notes are the first of Total notes, in the order of a brief.
 type Notes struct {
 	List  []note.Note
 	Total int
 }
 
-// notesFor returns the notes of some kinds that belong to owners: cards, or ""
-// for the project. It loads at most limit of each kind for each owner, newest
-// first; a limit of 0 loads all. Those of near come first, however old.
-func notesFor(v *index.View, near []note.Note, owners []string, limit int, kinds ...note.Kind) Notes {
-	near = slices.DeleteFunc(slices.Clone(near), func(n note.Note) bool { return !slices.Contains(kinds, n.Kind) })
-	near = project.Cut(near, project.Paging{Limit: &limit})
-	isNear := map[string]bool{}
-	for _, n := range near {
-		isNear[n.ID] = true
-	}
-	lead := min(len(near), leadingNotes)
-	found := Notes{List: slices.Clone(near[:lead])}
-	for _, owner := range owners {
-		if owner == "" {
-			found.List = append(found.List, near[lead:]...)
-		}
-		for _, kind := range kinds {
-			list, total := project.FirstOf(v, index.Notes(), index.Filter{Card: owner, ProjectWide: owner == "", Tag: string(kind)}, limit)
-			found.Total += total
-			found.List = append(found.List, slices.DeleteFunc(list, func(n note.Note) bool { return isNear[n.ID] })...)
-		}
-	}
-	return found
+// A noteList gathers Notes from several lists, which may have notes in common.
+type noteList struct {
+	view   *index.View
+	listed map[string]bool
+	notes  []note.Note
+	// totals counts the notes of each owner and kind that were asked for, loaded or not.
+	totals map[index.Filter]int
 }
 
-// NoteLines is notesFor, written for the brief of c.
-func NoteLines(ctx context.Context, p *project.Project, v *index.View, c card.Card, owners []string, limit int, kinds ...note.Kind) session.Lines {
-	found := notesFor(v, nil, owners, limit, kinds...)
-	return MarkedLines(p.ReadCode(ctx, project.AllNotes, found.List, nil), found, c.ID)
+func newNoteList(v *index.View) *noteList {
+	return &noteList{view: v, listed: map[string]bool{}, totals: map[index.Filter]int{}}
 }
 
-// MarkedLines writes notes for the brief of a card. A warning comes first, where no
-// shortening can take it off.
-func MarkedLines(a project.CodeReading, found Notes, card string) session.Lines {
-	return session.Lines{Total: found.Total, Items: lists.Map(found.List, func(n note.Note) string {
-		if len(n.Paths) == 0 {
-			return noteLine(n, card)
+// ownedBy selects the notes of a kind on a card, or for "" the project-wide ones.
+func ownedBy(owner string, kind note.Kind) index.Filter {
+	return index.Filter{Card: owner, ProjectWide: owner == "", Tag: string(kind)}
+}
+
+func (l *noteList) add(notes []note.Note) {
+	for _, n := range notes {
+		if !l.listed[n.ID] {
+			l.notes = append(l.notes, n)
 		}
-		switch r := a.OfNote(n); r.State {
-		case fingerprint.Fresh:
-			return noteLine(n, card)
-		case fingerprint.Unknown:
-			return fmt.Sprintf("[freshness unknown; note %s] %s", note.Short(n.ID), noteLine(n, card))
-		default:
-			if len(r.Changed) == 0 {
-				r.Changed = []string{"something in " + strings.Join(n.Paths, ", ")}
+		l.listed[n.ID] = true
+	}
+}
+
+// load returns an owner's newest limit notes of a kind, or for 0 all, and counts the rest.
+func (l *noteList) load(owner string, kind note.Kind, limit int) []note.Note {
+	f := ownedBy(owner, kind)
+	notes, total := project.FirstOf(l.view, index.Notes(), f, limit)
+	l.totals[f] = total
+	return notes
+}
+
+// result returns what was gathered. Of notes that say the same it has the first.
+func (l *noteList) result() Notes {
+	unloaded := 0
+	for _, total := range l.totals {
+		unloaded += total
+	}
+	for _, n := range l.notes {
+		if _, counted := l.totals[ownedBy(n.Card, n.Kind)]; counted {
+			unloaded--
+		}
+	}
+	distinct := note.Distinct(l.notes)
+	return Notes{List: distinct, Total: len(distinct) + unloaded}
+}
+
+// lessonList starts a list with the dead ends or decisions of a card and its
+// ancestors, and then those that reach it from elsewhere.
+func (c *circle) lessonList(kind note.Kind, limit int) *noteList {
+	l := newNoteList(c.view)
+	l.add(l.load(c.card.ID, kind, limit))
+	for _, id := range c.ancestors {
+		l.add(l.load(id, kind, limit))
+	}
+	l.add(c.lessons(kind, cmp.Or(limit, mostRelated)))
+	return l
+}
+
+// deadEnds returns all the dead ends that bear on the card, and a count of the
+// others. The newest of those that might concern any card are listed.
+func (c *circle) deadEnds() (bearing, others Notes) {
+	l := c.lessonList(note.DeadEnd, 0)
+	bearing = l.result()
+	others.Total = index.Notes().Count(c.view, index.Filter{Tag: string(note.DeadEnd)}) - len(l.notes)
+	if others.Total == 0 {
+		return bearing, others
+	}
+
+	general := index.Notes().List(c.view, ownedBy("", note.DeadEnd), index.Page{Limit: project.Few})
+	general = slices.DeleteFunc(general, func(n note.Note) bool { return l.listed[n.ID] || n.AboutOtherFiles(c.paths) })
+	distinct := note.Distinct(slices.Concat(bearing.List, general))[len(bearing.List):]
+	others.Total -= len(general) - len(distinct)
+	others.List = distinct[:min(len(distinct), mostOthers)]
+	return bearing, others
+}
+
+// decisions returns those that bear on the card, and then the project-wide ones.
+func (c *circle) decisions(limit int) Notes {
+	l := c.lessonList(note.Decision, limit)
+	projectWide := l.load("", note.Decision, limit)
+	l.add(slices.DeleteFunc(slices.Clone(projectWide), func(n note.Note) bool { return n.AboutOtherFiles(c.paths) }))
+	l.add(projectWide)
+	return l.result()
+}
+
+// remarks returns the questions, assumptions and observations of the card, of its
+// paths and of the project.
+func (c *circle) remarks(limit int) Notes {
+	l := newNoteList(c.view)
+	var named, own, ofPaths, projectWide []note.Note
+	for _, kind := range []note.Kind{note.Question, note.Assumption, note.Observation} {
+		own = append(own, l.load(c.card.ID, kind, limit)...)
+		projectWide = append(projectWide, l.load("", kind, limit)...)
+		for _, n := range c.aboutPaths(kind, cmp.Or(limit, project.Few)) {
+			if n.Scoped() && n.Card != c.card.ID && len(named) < leadingNotes {
+				named = append(named, n)
 			}
-			return fmt.Sprintf("[%s; note %s] %s", r, note.Short(n.ID), noteLine(n, card))
+			ofPaths = append(ofPaths, n)
 		}
-	})}
+	}
+	l.add(slices.Concat(named, own, ofPaths, projectWide))
+	return l.result()
 }
 
-// resultLine writes a result for a brief.
-func resultLine(e project.Evidence, now time.Time) string {
-	standing := e.String()
-	if e.State == fingerprint.Unknown {
-		standing = "freshness unknown"
-	}
-	return fmt.Sprintf("%s (%s; %s): %s", e.Outcome, text.Ago(e.Time, now), standing, e.Subject())
-}
-
-// noteLine writes a note for the brief of a card.
-func noteLine(n note.Note, cardID string) string {
-	line := n.Text
-	switch {
-	case n.Open():
-		line = "Open question: " + line
-	case n.Kind == note.Question:
-		// The answer is the news, so it must outlast any shortening.
-		last := n.Answers[len(n.Answers)-1]
-		line = last.Actor + " answered: " + last.Text + " (asked: " + line + ")"
-	case n.Kind == note.Assumption:
-		line = "Assumed: " + line
-	}
-	switch n.Card {
-	case cardID:
-		return line
-	case "":
-		return line + " (project-wide)"
-	}
-	return line + " (from " + card.Callsign(n.Card) + ")"
+// ProjectWide returns the newest few project-wide notes of a kind.
+func ProjectWide(v *index.View, kind note.Kind) Notes {
+	l := newNoteList(v)
+	l.add(l.load("", kind, mostOthers))
+	return l.result()
 }

@@ -24,12 +24,13 @@ func Gather(ctx context.Context, p *project.Project, v *index.View, c card.Card,
 	s.Handoff, _ = project.LastProgress(v, c.ID, session.TypeHandoff)
 	s.Withheld = s.Handoff.ID != "" && project.Withheld(v, s.Handoff)
 
-	lineage := append([]string{c.ID}, card.Ancestors(g, c.ID)...)
-	for _, id := range lineage[1:] {
+	around := circleOf(v, c)
+	for _, id := range around.ancestors {
 		ancestor, _ := index.Cards().Get(v, id)
 		s.Ancestors = append(s.Ancestors, ancestor)
 	}
-	addNotes(ctx, p, v, &s, append(lineage, ""), limit)
+	addNotes(ctx, p, around, &s, limit)
+	addFinished(around, &s, limit)
 
 	s.Dependencies = firstLines(card.Unfinished(g, c.ID), limit, func(d card.Dependency) string {
 		dep, _ := index.Cards().Get(v, d.ID)
@@ -45,6 +46,10 @@ func Gather(ctx context.Context, p *project.Project, v *index.View, c card.Card,
 	})
 
 	addAttention(ctx, p, v, &s)
+	own := readPersonal(ctx, p)
+	s.Rules = around.rules(own.rules).lines(c.ID)
+	s.Personal = own.forBrief()
+	s.Problems = append(s.Problems, own.problems...)
 
 	content := c.Content()
 	for _, name := range content.Required() {
@@ -61,20 +66,47 @@ func Gather(ctx context.Context, p *project.Project, v *index.View, c card.Card,
 	return s
 }
 
-// addNotes adds the notes of owners and the card's evidence to a situation, each
-// marked if the code has moved on.
-func addNotes(ctx context.Context, p *project.Project, v *index.View, s *session.Situation, owners []string, limit int) {
-	card := s.Card.ID
-	near := v.NotesAbout(s.Card.Paths.Values(), index.Page{Limit: 5 * limit})
-	deadEnds := notesFor(v, near, owners, 0, note.DeadEnd)
-	decisions := notesFor(v, near, owners, limit, note.Decision)
-	others := notesFor(v, near, []string{card, ""}, (limit+3)/4, note.Question, note.Assumption, note.Observation)
-	latest := project.LatestEvidence(v, card)
-	results := project.Cut(latest, project.Paging{Limit: new((limit + 3) / 4)})
+// addNotes adds the notes that bear on the card and its evidence to a situation,
+// each marked if the code has moved on.
+func addNotes(ctx context.Context, p *project.Project, around *circle, s *session.Situation, limit int) {
+	v, id := around.view, s.Card.ID
+	deadEnds, otherDeadEnds := around.deadEnds()
+	decisions := around.decisions(limit)
+	remarks := around.remarks(fewer(limit))
+	latest := project.LatestEvidence(v, id)
+	results := project.Cut(latest, project.Paging{Limit: new(fewer(limit))})
 
-	a := p.ReadCode(ctx, project.AllNotes, slices.Concat(deadEnds.List, decisions.List, others.List), results)
-	s.DeadEnds, s.Decisions, s.Notes = MarkedLines(a, deadEnds, card), MarkedLines(a, decisions, card), MarkedLines(a, others, card)
-	s.Evidence = session.Lines{Total: len(latest), Items: lists.Map(a.Evidence(v, results), func(e project.Evidence) string { return resultLine(e, s.Now) })}
+	shown := slices.Concat(deadEnds.List, otherDeadEnds.List, decisions.List, remarks.List)
+	code := p.ReadCode(ctx, project.AllNotes, shown, results)
+	warnings := WarningsOf(ctx, p, v, code, shown)
+	s.DeadEnds = warnings.Lines(deadEnds, id)
+	s.OtherDeadEnds = warnings.Lines(otherDeadEnds, id)
+	s.Decisions = warnings.Lines(decisions, id)
+	s.Notes = warnings.Lines(remarks, id)
+	s.Evidence = session.Lines{Total: len(latest), Items: lists.Map(code.Evidence(v, results), func(e project.Evidence) string { return resultLine(e, s.Now) })}
+}
+
+// addFinished adds how the cards that were finished before this one were left.
+func addFinished(around *circle, s *session.Situation, limit int) {
+	finished := around.finished()
+	line := func(id string) string { return howLeft(around.view, id) }
+	s.FinishedDependencies = firstLines(finished.dependencies, limit, line)
+	s.FinishedSiblings = firstLines(finished.siblings, fewer(limit), line)
+	s.EarlierWork = firstLines(finished.samePaths, fewer(limit), line)
+}
+
+// fewer is the limit for the sorts of item that matter least. It is 0, for all, if limit is.
+func fewer(limit int) int { return (limit + 3) / 4 }
+
+// Borrowed returns what a card's brief takes from beyond the card's own line: the
+// notes that bear on it, and the ids of the finished cards whose handoffs it tells.
+func Borrowed(ctx context.Context, p *project.Project, v *index.View, c card.Card) (notes []note.Note, cards []string) {
+	around := circleOf(v, c)
+	deadEnds, _ := around.deadEnds()
+	rules := around.rules(readPersonal(ctx, p).rules)
+	finished := around.finished()
+	notes = slices.Concat(deadEnds.List, around.decisions(0).List, around.remarks(0).List, rules.project, rules.personal)
+	return notes, slices.Concat(finished.dependencies, finished.siblings, finished.samePaths)
 }
 
 func firstLines[T any](list []T, limit int, show func(T) string) session.Lines {

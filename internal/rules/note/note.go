@@ -1,12 +1,11 @@
 // Package note holds what was learned: observations, decisions, assumptions,
-// dead ends and questions, each about one card or the whole project.
+// dead ends, questions and rules, each about one card or the whole project.
 package note
 
 import (
 	"slices"
 
 	"github.com/dipper/dipper/internal/base/digest"
-	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 )
@@ -24,11 +23,13 @@ const (
 	Assumption  Kind = "assumption"
 	DeadEnd     Kind = "dead-end"
 	Question    Kind = "question"
+	// Rule is a standing instruction.
+	Rule Kind = "rule"
 )
 
 // Choices lists the kinds.
 func (Kind) Choices() []string {
-	return []string{string(Observation), string(Decision), string(Assumption), string(DeadEnd), string(Question)}
+	return []string{string(Observation), string(Decision), string(Assumption), string(DeadEnd), string(Question), string(Rule)}
 }
 
 // A Note is the fold of one note's events.
@@ -40,15 +41,23 @@ type Note struct {
 	Card  string   `json:"card,omitempty"`
 	Paths []string `json:"paths,omitempty"`
 	// Anchor names the content that Paths had when the note was added or last confirmed.
-	Anchor       fingerprint.Fingerprint `json:"anchor,omitzero"`
-	Confirmed    event.Stamp             `json:"confirmed,omitzero"`
-	Added        event.Stamp             `json:"added"`
-	Supersedes   string                  `json:"supersedes,omitempty"`
-	SupersededBy string                  `json:"supersededBy,omitempty"`
-	Retracted    bool                    `json:"retracted,omitempty"`
+	Anchor    fingerprint.Fingerprint `json:"anchor,omitzero"`
+	Confirmed event.Stamp             `json:"confirmed,omitzero"`
+	Added     event.Stamp             `json:"added"`
+	// WrittenOn is where in git the note was added or last confirmed, if that is known.
+	WrittenOn    Origin `json:"writtenOn,omitzero"`
+	Supersedes   string `json:"supersedes,omitempty"`
+	SupersededBy string `json:"supersededBy,omitempty"`
+	Retracted    bool   `json:"retracted,omitempty"`
 	// Reason says why the note was retracted.
 	Reason  string   `json:"reason,omitempty"`
 	Answers []Answer `json:"answers,omitempty"`
+}
+
+// An Origin is a branch, and the commit at which it stood.
+type Origin struct {
+	Branch string `json:"branch"`
+	Head   string `json:"head"`
 }
 
 // An Answer is a reply to a question.
@@ -70,59 +79,6 @@ func (n Note) Digest() string {
 	return digest.Of(append([]string{n.Added.Actor, string(n.Kind), n.Card, n.Supersedes, n.Text}, n.Paths...))
 }
 
-// Added is the event that makes a note.
-type Added struct {
-	Kind       Kind                    `json:"kind"`
-	Text       string                  `json:"text"`
-	Paths      []string                `json:"paths,omitempty"`
-	Supersedes string                  `json:"supersedes,omitempty"`
-	Anchor     fingerprint.Fingerprint `json:"anchor,omitzero"`
-}
-
-// Confirmed is the event that says a note still holds, of the content that
-// Anchor names. The anchor's paths become the note's.
-type Confirmed struct {
-	Anchor fingerprint.Fingerprint `json:"anchor"`
-}
-
-// Superseded is the event that replaces a note with a newer one.
-type Superseded struct {
-	By string `json:"by"`
-}
-
-// Answered is the event that answers a question.
-type Answered struct {
-	Text string `json:"text"`
-}
-
-// Retracted is the event that withdraws a note.
-type Retracted struct {
-	Reason string `json:"reason,omitempty"`
-}
-
-const (
-	typeAdded      = "note-added"
-	typeSuperseded = "note-superseded"
-	typeConfirmed  = "note-confirmed"
-	typeAnswered   = "note-answered"
-	typeRetracted  = "note-retracted"
-)
-
-// EventType implements event.Payload.
-func (Added) EventType() string { return typeAdded }
-
-// EventType implements event.Payload.
-func (Superseded) EventType() string { return typeSuperseded }
-
-// EventType implements event.Payload.
-func (Answered) EventType() string { return typeAnswered }
-
-// EventType implements event.Payload.
-func (Retracted) EventType() string { return typeRetracted }
-
-// EventType implements event.Payload.
-func (Confirmed) EventType() string { return typeConfirmed }
-
 // Draft returns an event of this note.
 func (n Note) Draft(p event.Payload) event.Draft {
 	return event.Draft{Subject: event.About(SubjectKind, n.ID), Card: n.Card, Payload: p}
@@ -130,7 +86,11 @@ func (n Note) Draft(p event.Payload) event.Draft {
 
 // Add returns the event that makes n.
 func (n Note) Add() event.Draft {
-	return n.Draft(Added{n.Kind, n.Text, n.Paths, n.Supersedes, n.Anchor})
+	added := Added{Kind: n.Kind, Text: n.Text, Paths: n.Paths, Supersedes: n.Supersedes, Anchor: n.Anchor, WrittenOn: n.WrittenOn}
+	if n.Kind == Rule {
+		added.Kind, added.Rule = Decision, true
+	}
+	return n.Draft(added)
 }
 
 // Apply folds e into n.
@@ -139,11 +99,15 @@ func (n *Note) Apply(e event.Event, _ event.Saw) error {
 	switch e.Type {
 	case typeAdded:
 		return event.With(e, func(a Added) {
-			n.Kind, n.Text, n.Paths, n.Supersedes = a.Kind, a.Text, a.Paths, a.Supersedes
+			n.Kind, n.Text, n.Paths, n.Supersedes = a.kind(), a.Text, a.Paths, a.Supersedes
 			n.Card, n.Added, n.Anchor = e.Card, e.Stamp(), a.Anchor
+			n.WrittenOn = a.WrittenOn
 		})
 	case typeConfirmed:
-		return event.With(e, func(c Confirmed) { n.Anchor, n.Paths, n.Confirmed = c.Anchor, c.Anchor.Paths, e.Stamp() })
+		return event.With(e, func(c Confirmed) {
+			n.Anchor, n.Paths = c.Anchor, c.Anchor.Paths
+			n.Confirmed, n.WrittenOn = e.Stamp(), c.WrittenOn
+		})
 	case typeSuperseded:
 		return event.With(e, func(s Superseded) { n.SupersededBy = s.By })
 	case typeAnswered:
@@ -160,21 +124,3 @@ func (n *Note) Apply(e event.Event, _ event.Saw) error {
 
 // Short returns as much of a note's id as people are shown and need to type.
 func Short(id string) string { return id[:min(len(id), 8)] }
-
-// Describe says what an event of a note did.
-func Describe(e event.Event) string {
-	note := "note " + Short(e.Subject.ID())
-	switch e.Type {
-	case typeAdded:
-		return event.Say(e, func(a Added) string { return string(a.Kind) + ": " + a.Text })
-	case typeSuperseded:
-		return event.Say(e, func(s Superseded) string { return note + " gave way to " + Short(s.By) })
-	case typeConfirmed:
-		return "confirmed " + note
-	case typeAnswered:
-		return event.Say(e, func(a Answered) string { return "answer to " + note + ": " + a.Text })
-	case typeRetracted:
-		return event.Say(e, func(r Retracted) string { return text.Join(": ", "retracted "+note, r.Reason) })
-	}
-	return ""
-}

@@ -35,7 +35,7 @@ func (s Situation) byline(p Progress) string {
 
 func (s Situation) handoff() Section {
 	h := s.Handoff
-	section := Section{Ref: s.ref("handoff"), Clip: 600}
+	section := Section{Ref: s.ref("handoff"), Must: "where the work was left", Clip: 600, Most: 1000}
 	if h.ID == "" {
 		return section
 	}

@@ -35,7 +35,7 @@ func (s Situation) sources() Section {
 		}
 		section.Items = append(section.Items, text.Join(": ", item, source.Why))
 		if i >= mostSources {
-			fmt.Fprintf(&appendix, "\n## %s\n%s\n", r.Ref, source.Text)
+			fmt.Fprintf(&appendix, "\n## %s\n- %s\n", text.Line(r.Ref, mostTitle), text.Hang(source.Text))
 		}
 	}
 	section.Appendix = appendix.String()

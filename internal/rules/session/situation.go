@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
 )
@@ -34,7 +35,15 @@ type Situation struct {
 	Withheld bool
 	// Interruptions tell of work sessions that have not handed off.
 	Interruptions []Interruption
-	DeadEnds      Lines
+	// Rules are the standing instructions that apply.
+	Rules    Rules
+	Personal Personal
+	// DeadEnds bear on the card. OtherDeadEnds counts the project's others, and
+	// has the newest few that are project-wide.
+	DeadEnds, OtherDeadEnds Lines
+	// FinishedDependencies and FinishedSiblings tell how those cards were left, and
+	// EarlierWork does so for other cards, done or retired, that had the same paths.
+	FinishedDependencies, FinishedSiblings, EarlierWork Lines
 	// Evidence is the latest result of each command.
 	Evidence     Lines
 	Changes      Lines
@@ -50,16 +59,19 @@ type Situation struct {
 type Lines struct {
 	Items []string
 	Total int
+	// Yielding counts those, at the end of Items, that are not the card's own.
+	Yielding int
 }
 
 // Section returns the lines as a part of a brief.
 func (l Lines) Section(title, ref string, clip int) Section {
-	return Section{Title: title, Items: l.Items, Unlisted: max(0, l.Total-len(l.Items)), Ref: ref, Clip: clip}
+	return Section{Title: title, Items: l.Items, Unlisted: max(0, l.Total-len(l.Items)), Yielding: l.Yielding, Ref: ref, Clip: clip}
 }
 
 // Brief fits the situation into a brief, between sections of the caller's.
+// Those that come after it yield to it.
 func (s Situation) Brief(before, after []Section) Brief {
-	b := Compose(slices.Concat(before, s.Sections(), after), BriefSize)
+	b := Compose(slices.Concat(before, s.Sections(), lists.Map(after, Section.Last)), BriefSize)
 	for _, source := range s.Sources[:min(len(s.Sources), mostSources)] {
 		b.Reads = append(b.Reads, source.read())
 	}
@@ -69,8 +81,6 @@ func (s Situation) Brief(before, after []Section) Brief {
 // Sections returns the parts of the card's brief, in order of priority.
 func (s Situation) Sections() []Section {
 	content := s.Card.Content()
-	deadEnds := s.DeadEnds.Section("Dead ends", s.ref("dead-ends"), 0)
-	deadEnds.Must = "what has already failed"
 	changes := s.Changes.Section("Changed by others", "", 160)
 	changes.Rest = func(int) string { return "dipper card history " + s.Card.Callsign() }
 	return []Section{
@@ -82,17 +92,24 @@ func (s Situation) Sections() []Section {
 		s.about(content),
 		{Title: "Acceptance", Items: content.Acceptance, Ref: s.ref("acceptance"), Must: "how to tell that the card is done"},
 		{Title: "Constraints", Items: s.constraints(content), Ref: s.ref("constraints"), Must: "what must not break"},
-		deadEnds,
+		s.Rules.Section(s.ref("rules")).Last(),
+		s.deadEnds(),
 		s.handoff(),
 		s.checkpoint(),
 		s.History.Section(),
 		s.Evidence.Section("Evidence", s.ref("evidence"), 200),
-		changes,
+		changes.Last(),
 		s.Dependencies.Section("Waiting on", s.ref("dependencies"), 120),
 		s.Children.Section("Unfinished children", s.ref("children"), 120),
-		s.Decisions.Section("Decisions", s.ref("decisions"), 280),
+		s.decisions(),
+		s.FinishedDependencies.Section("Finished dependencies", s.ref("finished"), 300).Last(),
+		s.FinishedSiblings.Section("Finished siblings", s.ref("finished"), 200).Last(),
+		s.EarlierWork.Section("Earlier work on these paths", s.ref("finished"), 200).Last(),
 		s.sources(),
-		s.Notes.Section("Notes", s.ref("notes"), 200),
+		s.Notes.Section("Notes", s.ref("notes"), 200).Last(),
+		s.Personal.Section(),
+		s.otherDeadEnds(),
+		s.Rules.Elsewhere(),
 	}
 }
 

@@ -54,6 +54,7 @@ func cardEntry(c card.Card) entry {
 		waiting: cardWaiting(c),
 		listing: listingOf(c),
 	}
+	e.keys = append(e.keys, scopeKeys(content.Paths)...)
 	for _, alias := range content.Aliases {
 		e.keys = append(e.keys, NameKey(alias))
 	}

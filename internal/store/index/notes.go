@@ -1,10 +1,6 @@
 package index
 
 import (
-	"path"
-	"slices"
-
-	"github.com/dipper/dipper/internal/base/scope"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/note"
 )
@@ -20,11 +16,6 @@ func noteEntry(n note.Note) entry {
 		return e
 	}
 	e.keys = append(scopeKeys(n.Paths), RetryKey(n.Digest()))
-	if n.Card == "" {
-		for _, p := range n.Paths {
-			e.keys = append(e.keys, pathKey(scope.Base(p)))
-		}
-	}
 	parts := []string{n.Text}
 	for _, a := range n.Answers {
 		parts = append(parts, a.Text)
@@ -36,31 +27,31 @@ func noteEntry(n note.Note) entry {
 	return e
 }
 
-// pathKey files a project-wide note under a file or folder that it is about.
-func pathKey(base string) string {
-	if base == "." {
-		return "about:"
-	}
-	return "about:" + base + "/"
-}
-
-// NotesAbout returns, newest first, the project-wide notes whose paths overlap
-// the given ones. It looks at no more than a page of candidates.
-func (v *View) NotesAbout(paths []string, page Page) []note.Note {
-	if len(paths) == 0 {
+// NotesOn returns, newest first, the live notes of a kind that are on any of the cards.
+func (v *View) NotesOn(cards []string, kind note.Kind, page Page) []note.Note {
+	if len(cards) == 0 {
 		return nil
 	}
-	var above, below []string
-	for _, p := range paths {
-		base := scope.Base(p)
-		below = append(below, pathKey(base))
-		for dir := path.Dir(base); dir != base; base, dir = dir, path.Dir(dir) {
-			above = append(above, pathKey(dir))
-		}
+	// The test for an empty tag lets SQLite use the partial index.
+	return Notes().states(v, `SELECT state FROM subjects WHERE sid IN (
+		SELECT sid FROM subjects INDEXED BY subjects_of_tag
+		WHERE kind = ? AND tag = ? AND tag != '' AND card IN (SELECT value FROM json_each(?)) AND live = 1
+		ORDER BY clock DESC`+page.sql()+`) ORDER BY clock DESC, id DESC`, note.SubjectKind, string(kind), string(encode(v, cards)))
+}
+
+// NotesIn returns, newest first, the notes of a kind that are in any of the rows.
+func (v *View) NotesIn(rows []Row, kind note.Kind, page Page) []note.Note {
+	if len(rows) == 0 {
+		return nil
 	}
-	candidates := Notes().states(v, `SELECT state FROM subjects WHERE sid IN (
-		SELECT sid FROM keys WHERE key IN (SELECT value FROM json_each(?1))
-		UNION ALL SELECT sid FROM json_each(?2) j CROSS JOIN keys k WHERE k.key >= j.value AND k.key < j.value || ?3
-	) ORDER BY clock DESC, id DESC`+page.sql(), string(encode(v, above)), string(encode(v, below)), lastRune)
-	return slices.DeleteFunc(candidates, func(n note.Note) bool { return !scope.Overlap(n.Paths, paths) })
+	return Notes().states(v, `SELECT state FROM subjects NOT INDEXED
+		WHERE sid IN (SELECT value FROM json_each(?)) AND kind = ? AND tag = ?
+		ORDER BY clock DESC, id DESC`+page.sql(), string(encode(v, rows)), note.SubjectKind, string(kind))
+}
+
+// DoneChildren returns the ids of a card's children that are done and not
+// retired, the one that was changed last first.
+func (v *View) DoneChildren(id string) []string {
+	return column[string](v, `SELECT cards.id FROM cards INDEXED BY cards_of_parent CROSS JOIN subjects USING (sid)
+		WHERE parent = ? AND parent != '' AND stage = ? ORDER BY last_clock DESC, cards.id`, id, int(stageDone))
 }

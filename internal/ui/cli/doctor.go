@@ -24,7 +24,7 @@ problem; a warning does not count.`, "dipper doctor", "dipper doctor --fix")
 		d, err := memory.Doctor(ctx, m, req)
 		return d.With(skills.Doctor(ctx, m, homes())...), err
 	}
-	return runTransfer(c, &req, &req.Transfer, diagnose, func(p *printer, d memory.Diagnosis) {
+	return runTransfer(c, &req, &req.Transfer, orPersonal(c, "check your personal memory in place of this project", diagnose), func(p *printer, d memory.Diagnosis) {
 		for _, f := range d.Checks {
 			status := p.green("ok")
 			switch {

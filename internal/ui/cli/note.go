@@ -11,24 +11,31 @@ import (
 )
 
 func noteCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{noun("note", `Keep observations, decisions, assumptions, dead ends and questions
+	return []*cobra.Command{noun("note", `Keep observations, decisions, assumptions, dead ends, questions and rules
 
 A NOTE is named by its id, or the start of it.`, noteAdd(e), noteList(e), noteConfirm(e), noteAnswer(e), noteRetract(e))}
 }
 
 func noteAdd(e *env) *cobra.Command {
 	var req memory.AddNoteRequest
-	c := e.command("add TEXT", "Add a note to a card, or to the whole project",
+	c := e.command("add TEXT", `Add a note to a card, or to the whole project
+
+A rule is a standing instruction: every brief has it whole, or with --path every
+brief of a card that meets those paths. A personal note is your own: it holds in
+every project on this machine, and is stored in none of them.`,
 		`dipper note add "Use a token bucket: bursts are fine" --kind decision`,
-		`dipper note add "Redis tests need REDIS_URL" --card vega-3k7q --path store/redis.go`).args(&req.Text).writes(&req.Authored)
+		`dipper note add "Redis tests need REDIS_URL" --card vega-3k7q --path store/redis.go`,
+		`dipper note add "Answer in British English" --kind rule --personal`).args(&req.Text).writes(&req.Authored)
 	choose(c, &req.Kind, "kind", "its `KIND`, the first by default")
 	c.text(&req.Card, "card", "the `CARD` that it is about")
 	c.list(&req.Paths, "path", "a file, folder or `GLOB` that it is about; the note goes stale when that changes")
 	c.text(&req.Supersedes, "supersedes", "the `NOTE` that it replaces")
 	from(c, &req)
-	return run(c, &req, memory.AddNote, func(p *printer, r memory.NoteResult) {
+	add := orPersonal(c, "keep it in your personal memory", memory.AddNote)
+	return run(c, &req, add, func(p *printer, r memory.NoteResult) {
 		p.noteChanged(r)
 		p.repeated(r.Receipt, "note")
+		p.twins(r.Twins)
 	})
 }
 
@@ -38,7 +45,8 @@ func noteList(e *env) *cobra.Command {
 	choose(c, &req.Kind, "kind", "only notes of this `KIND`")
 	c.text(&req.Card, "card", "only the notes of this `CARD`")
 	c.Flags().BoolVar(&req.All, "all", false, "list superseded and retracted notes too")
-	return run(c, &req, memory.ListNotes, func(p *printer, r memory.NoteList) {
+	list := orPersonal(c, "list your personal notes", memory.ListNotes)
+	return run(c, &req, list, func(p *printer, r memory.NoteList) {
 		table(p, r.Notes, func(n memory.Note) []span { return p.noteRow(n, true) })
 		p.more(len(r.Notes), r.Paged, "No notes match.")
 	})
@@ -70,11 +78,19 @@ search shows: progress:ID or evidence:ID.`,
 		`dipper note retract 5d41402a --reason "Measured the wrong build"`).args(&req.Note).writes(&req.Authored)
 	c.text(&req.Reason, "reason", "why it no longer holds")
 	from(c, &req)
-	return run(c, &req, memory.RetractNote, (*printer).noteChanged)
+	return run(c, &req, orPersonal(c, "it is one of your personal notes", memory.RetractNote), (*printer).noteChanged)
 }
 
 func (p *printer) noteChanged(r memory.NoteResult) {
 	table(p, []memory.Note{r.Note}, func(n memory.Note) []span { return p.noteRow(n, true) })
+}
+
+func (p *printer) twins(twins []memory.Note) {
+	if len(twins) == 0 {
+		return
+	}
+	p.line("%s", p.yellow("Nearly the same has been noted before. Drop a twin that adds nothing with `dipper note retract NOTE`:"))
+	table(p, twins, func(n memory.Note) []span { return p.noteRow(n, true) })
 }
 
 func (p *printer) noteRow(n memory.Note, withCard bool) []span {
@@ -86,6 +102,9 @@ func (p *printer) noteRow(n memory.Note, withCard bool) []span {
 	owner, state := "", ""
 	if withCard {
 		owner = "project"
+		if n.Personal {
+			owner = "personal"
+		}
 		if n.Card != nil {
 			owner = card.Callsign(*n.Card)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sync"
 )
@@ -72,8 +73,13 @@ func share(e *env) *cobra.Command {
 
 Only this project's events go: no other project, and none of this machine's
 cursors, paths or lists of dirty files.`, "dipper share")
-	return runTransfer(c, &req, &req, sync.Share, func(p *printer, r sync.Synced) {
-		p.line("Shared with %s. On another machine, connect to it and run `dipper attach %s`.", p.bold(r.Remote), r.ProjectID)
+	send := orPersonal(c, "share your personal notes instead; whoever can read the remote can read them", sync.Share)
+	return runTransfer(c, &req, &req, send, func(p *printer, r sync.Synced) {
+		name := r.ProjectID
+		if name == project.PersonalID {
+			name = "--personal"
+		}
+		p.line("Shared with %s. On another machine, connect to it and run `dipper attach %s`.", p.bold(r.Remote), name)
 		p.synced(r)
 	})
 }
@@ -90,7 +96,12 @@ this repository. It never makes a project.`, "dipper attach", "dipper attach 0b7
 		}
 		return nil
 	})
-	return runTransfer(c, &req, &req.Transfer, sync.Attach, func(p *printer, r sync.Attached) {
+	fetch := orPersonal(c, "fetch your personal notes instead, and share this machine's from now on", sync.Attach)
+	return runTransfer(c, &req, &req.Transfer, fetch, func(p *printer, r sync.Attached) {
+		if r.ProjectID == project.PersonalID {
+			p.line("Fetched %s of your personal memory, which syncs with %s from now on.", text.Count(r.Received, "event"), p.bold(r.Remote))
+			return
+		}
 		p.line("Attached %s with %s, and linked this checkout.", p.bold(r.Name), text.Count(r.Cards, "card"))
 		p.field("Project", r.ProjectID)
 		p.line("See where it stands with `dipper orient`.")
@@ -110,7 +121,7 @@ never stops on a conflict. It exits 4 if the remote could not be brought in step
 		return nil
 	}
 	c.AddCommand(syncStatus(e), background(e))
-	return runTransfer(c, &req, &req, sync.Now, (*printer).synced)
+	return runTransfer(c, &req, &req, orPersonal(c, "sync your personal notes instead", sync.Now), (*printer).synced)
 }
 
 // runTransfer is run for a command that may keep the user waiting on the network.
@@ -157,7 +168,7 @@ func (p *printer) syncNotices(notices []sync.Notice) {
 
 func syncStatus(e *env) *cobra.Command {
 	c := e.command("status", "Show what is unsent and how the last sync went, without the network", "dipper sync status")
-	return run(c, &struct{}{}, sync.ShowStatus, func(p *printer, s sync.Status) {
+	return run(c, &struct{}{}, orPersonal(c, "tell of your personal notes instead", sync.ShowStatus), func(p *printer, s sync.Status) {
 		switch {
 		case s.Remote == nil:
 			p.line("Not shared: this machine has no remote. Set one with `dipper connect`.")
