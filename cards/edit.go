@@ -66,38 +66,6 @@ type Target struct {
 	ExpectedRevision string `json:"expectedRevision,omitempty"`
 }
 
-// CreateRequest is a new card's keys. Only the title is needed.
-type CreateRequest struct {
-	Patch
-	memory.Authored
-}
-
-// Foresee lists the problems that can be told without the store.
-func (r CreateRequest) Foresee() []string { return r.Onto(card.Blank()).Problems() }
-
-// Create makes a card. A retry returns the first.
-func Create(ctx context.Context, m *memory.Memory, req CreateRequest) (Result, error) {
-	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
-		var id string
-		err := p.Write(ctx, func(v *index.View) ([]event.Draft, error) {
-			pl := project.NewPlan(v, p.CleanPath)
-			item := pl.Create("", "", req.Patch)
-			drafts, err := pl.Events()
-			admitChecks(p, drafts)
-			id = item.Card.ID
-			first, ok := index.Cards().Newest(v, index.CreatedKey(p.Actor, item.Content.Revision()))
-			if err == nil && ok && !first.IsRetired() && first.Status() != card.Done && p.IsRecent(first.Created.Time) {
-				id, drafts = first.ID, nil
-			}
-			return drafts, err
-		})
-		if err != nil {
-			return Result{}, err
-		}
-		return cardResult(ctx, p, id)
-	})
-}
-
 // Members are values for each of a card's lists.
 type Members struct {
 	Constraints []string `json:"constraints,omitempty"`

@@ -11,8 +11,9 @@ import (
 func cardCommands(e *env) []*cobra.Command {
 	return []*cobra.Command{noun("card", `Create, read and change cards: one outcome each
 
-A CARD is named by its callsign (vega-3k7q), its id, the id it had in a manifest
-or an import, or the start of any of these, in any letter case.`,
+A CARD is named by its callsign (vega-3k7q), its id, the name it was created
+with, the id it had in a manifest or an import, or the start of any of these, in
+any letter case.`,
 		cardCreate(e), cardShow(e), cardList(e), cardTree(e), cardSearch(e), cardHistory(e),
 		cardEdit(e), cardStatus(e), cardAccept(e), cardReject(e), cardDefer(e), cardRetire(e), cardRestore(e), cardAppend(e),
 	)}

@@ -47,10 +47,13 @@ func (c *command) cardFlags(patch *card.Patch, lists *cards.Members) {
 func cardCreate(e *env) *cobra.Command {
 	var req cards.CreateRequest
 	var lists cards.Members
+	var quiet bool
 	c := e.command("create [TITLE]", "Create a card",
 		`dipper card create "Limit requests per key" --acceptance "The 101st request in a minute gets 429"`,
-		"dipper card create --from card.json")
+		`dipper card create "Forget idle keys" --name idle --quiet`, "dipper card create --from card.json")
 	c.cardFlags(&req.Patch, &lists)
+	c.text(&req.Name, "name", "a `NAME` that the card will answer to, besides its callsign")
+	c.Flags().BoolVar(&quiet, "quiet", false, "print only the card's callsign")
 	c.writes(&req.Authored).then(func(args []string) error {
 		if len(args) > 0 {
 			if req.Title != nil && *req.Title != args[0] {
@@ -64,6 +67,10 @@ func cardCreate(e *env) *cobra.Command {
 	})
 	from(c, &req)
 	return run(c, &req, cards.Create, func(p *printer, r cards.Result) {
+		if quiet {
+			p.line("%s", r.Callsign)
+			return
+		}
 		p.card(r.CardDetail)
 		p.repeated(r.Receipt, "card")
 	})
