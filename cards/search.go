@@ -15,7 +15,7 @@ func Search(ctx context.Context, m *memory.Memory, req memory.SearchRequest) (Ca
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (CardList, error) {
 		hits, total, err := project.FindHits(req, v)
 		return CardList{Cards: lists.Map(hits, func(h index.Hit) Card {
-			c, _ := v.Card(h.ID)
+			c, _ := v.Card(h.Card)
 			return p.Card(v, c)
 		}), Paged: project.PagedAt(req.Paging, total)}, err
 	})

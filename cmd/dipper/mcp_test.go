@@ -83,7 +83,7 @@ func TestMCPToolsAreFewAndSmall(t *testing.T) {
 		t.Fatal(err)
 	}
 	definitions, _ := json.Marshal(list.Tools)
-	if len(list.Tools) != 11 || len(definitions) >= 8000 || strings.Contains(string(definitions), `"type":[`) {
+	if len(list.Tools) != 12 || len(definitions) >= 8000 || strings.Contains(string(definitions), `"type":[`) {
 		t.Errorf("%d tools in %d bytes:\n%s", len(list.Tools), len(definitions), definitions)
 	}
 }
@@ -106,6 +106,7 @@ func TestMCPRunsTheLoop(t *testing.T) {
 	c.call("note_add", `{"text": "Per key, not per address", "kind": "Decision"}`, `"kind":"decision"`)
 	c.call("orient", `{}`, "Add headers")
 	c.call("search", `{"query": "tickers"}`, `"ref":"note:`)
+	c.call("recall", `{"question": "has anyone tried a ticker?"}`, "Tickers leak")
 	c.call("read", `{"ref": "dead-ends:`+card+`"}`, "Tickers leak")
 
 	// The same agent's shell resumes the session that its tools opened.

@@ -4,9 +4,13 @@
 package recall
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/dipper/dipper/internal/base/scope"
 	"github.com/dipper/dipper/internal/base/words"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/journey"
@@ -147,4 +151,25 @@ func Twins(v *index.View, text string) []note.Note {
 		}
 	}
 	return twins
+}
+
+// Closest returns what comes nearest to a search that found nothing.
+func Closest(v *index.View, req project.SearchRequest) []Item {
+	const most = 5
+	ask := Ask{Text: req.Query, Limit: most}
+	if req.Kind != "" {
+		ask.Kinds = []string{string(req.Kind)}
+	}
+	return Find(v, ask)
+}
+
+// NamesOf returns the words by which a text would speak of some paths: the last
+// name in each, without its extension.
+func NamesOf(paths []string) string {
+	var names []string
+	for _, p := range paths {
+		name := path.Base(scope.Base(p))
+		names = append(names, cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name))
+	}
+	return strings.Join(names, "\n")
 }

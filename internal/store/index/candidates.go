@@ -178,6 +178,12 @@ func (v *View) RowOfCard(id string) (row Row) {
 	return row
 }
 
+// StatusOf returns the status of the card with this id, or "retired".
+func (v *View) StatusOf(id string) (status string) {
+	v.row("SELECT iif(retired, 'retired', status) FROM cards WHERE id = ?", id)(&status)
+	return status
+}
+
 // LearnedOn returns the rows of what was learned on a card: its newest dead ends,
 // decisions and notes of any kind, up to limit of each, and its last handoff.
 func (v *View) LearnedOn(id string, limit int) []Row {

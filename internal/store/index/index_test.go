@@ -288,10 +288,10 @@ func TestCommonWordsPageThroughEveryMatchTitlesFirst(t *testing.T) {
 	}
 	must(t, deliver(t, rand.New(rand.NewPCG(1, 1)), events).Read(t.Context(), func(v *View) error {
 		found := map[string]bool{}
-		for offset := 0; offset < len(events); offset += 40 {
-			hits, total := v.Search("common", "card", Page{Limit: 40, Offset: offset})
+		for offset := 0; offset < len(events); offset += 2000 {
+			hits, total := v.Search("common", "card", Page{Limit: 2000, Offset: offset})
 			for i, h := range hits {
-				found[h.ID] = true
+				found[h.Card] = true
 				if total != len(events) || (h.Title == "common") != (offset+i < 5) {
 					t.Errorf("hit %d of %d is %+v", offset+i, total, h)
 				}

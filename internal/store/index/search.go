@@ -1,9 +1,13 @@
 package index
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/base/words"
-	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/card"
 )
 
 // found is what search knows of a subject. With no kind, it is not searched.
@@ -34,21 +38,14 @@ func (u *update) reindex(sid int64, before found, after terms) {
 
 // A Hit is one result of a search.
 type Hit struct {
-	// Kind is card, note, handoff, checkpoint, document and so on.
-	Kind    string
-	ID      string
-	Subject event.Subject
-	Card    string
-	// Tag is a note's own kind.
-	Tag     string
-	Title   string
+	Memo
 	Snippet string
 }
 
 // mostRanked is the number of matches up to which they are ranked by BM25.
 // Scoring costs time for every match, and a query that common hardly tells
 // them apart: then titles that match come first, and newer before older.
-const mostRanked = 400
+const mostRanked = 5000
 
 // A match is a query in FTS5's syntax.
 type match struct {
@@ -88,36 +85,51 @@ func (v *View) begins(word string) bool {
 }
 
 // Search returns a page of what matches query, best first, and how many match.
-// A kind that is not empty keeps only hits of that kind.
+// A card whose id, callsign or alias is the query comes before all else. A kind
+// that is not empty keeps only hits of that kind.
 func (v *View) Search(query, kind string, page Page) ([]Hit, int) {
-	q, match, total := v.match(query, kind)
-	anywhere := match.in("")
-	inTitle := match.in("title:")
-
-	var sids []int64
-	switch {
-	case total == 0:
-	case total <= mostRanked:
-		sids = column[int64](v, "SELECT rowid FROM "+matching+" ORDER BY bm25(search, 8, 1), rowid DESC"+page.sql(), anywhere)
-	default:
-		const newest = "SELECT rowid FROM " + matching + " ORDER BY rowid DESC"
-		upTo := Page{}
-		if page.Limit > 0 {
-			upTo.Limit = page.Offset + page.Limit
-		}
-		sids = column[int64](v, newest+upTo.sql(), inTitle)
-		if upTo.Limit == 0 || len(sids) < upTo.Limit {
-			upTo.Limit -= len(sids)
-			sids = append(sids, column[int64](v, newest+upTo.sql(), "("+anywhere+") NOT title:("+match.words+")")...)
-		}
-		sids = sids[min(len(sids), page.Offset):]
+	q, m, total := v.match(query, kind)
+	upTo := Page{}
+	if page.Limit > 0 {
+		upTo.Limit = page.Offset + page.Limit
 	}
-
-	hits := make([]Hit, len(sids))
-	for i, sid := range sids {
-		hits[i] = v.hit(sid, q)
+	rows := v.best(m, total, upTo)
+	if kind == "" || kind == card.SubjectKind {
+		named := v.Called(strings.Trim(query, "\" \t\n"))
+		for _, row := range named {
+			if q.Empty() || v.count(matching+" AND rowid = ?", m.in(""), int64(row)) == 0 {
+				total++
+			}
+		}
+		rows = slices.Concat(named, slices.DeleteFunc(rows, func(row Row) bool { return slices.Contains(named, row) }))
 	}
-	return hits, total
+	if upTo.Limit > 0 {
+		rows = rows[:min(len(rows), upTo.Limit)]
+	}
+	return lists.Map(rows[min(len(rows), page.Offset):], func(row Row) Hit { return v.hit(row, q) }), total
+}
+
+// best returns the first rows of those that match, of which there are total.
+func (v *View) best(m match, total int, upTo Page) []Row {
+	if total == 0 {
+		return nil
+	}
+	if total <= mostRanked {
+		return column[Row](v, "SELECT rowid FROM "+matching+" ORDER BY bm25(search, 8, 1), rowid DESC"+upTo.sql(), m.in(""))
+	}
+	const newest = "SELECT rowid FROM " + matching + " ORDER BY rowid DESC"
+	rows := column[Row](v, newest+upTo.sql(), m.in("title:"))
+	if upTo.Limit == 0 || len(rows) < upTo.Limit {
+		upTo.Limit -= len(rows)
+		rows = append(rows, column[Row](v, newest+upTo.sql(), "("+m.in("")+") NOT title:("+m.words+")")...)
+	}
+	return rows
+}
+
+// Called returns the rows of the cards whose id, callsign or alias is exactly name.
+func (v *View) Called(name string) []Row {
+	const most = 10
+	return column[Row](v, "SELECT sid FROM cards WHERE id = ? UNION SELECT sid FROM keys WHERE key = ? LIMIT ?", strings.ToLower(name), NameKey(name), most)
 }
 
 // Text returns all that search knows of the live subject of a kind that has
@@ -134,19 +146,11 @@ func (v *View) Text(kind, id string) (string, bool) {
 	return text.Join("\n", f.title, f.body), true
 }
 
-func (v *View) hit(sid int64, q words.Query) Hit {
-	var h Hit
-	var kind string
-	var state []byte
-	v.row("SELECT kind, id, card, tag, state FROM subjects WHERE sid = ?", sid)(&kind, &h.ID, &h.Card, &h.Tag, &state)
-	f := folderOf(kind).foundOf(v, state)
-	h.Subject = event.About(kind, h.ID)
-	h.Kind = f.kind
-	h.Title = f.title
-	snippet, inBody := q.Snippet(f.body)
-	h.Snippet = snippet
-	if !inBody && h.Title != "" {
-		h.Snippet, _ = q.Snippet(h.Title)
+func (v *View) hit(row Row, q words.Query) Hit {
+	m := v.Memo(row)
+	snippet, inBody := q.Snippet(m.Body)
+	if !inBody && m.Title != "" {
+		snippet, _ = q.Snippet(m.Title)
 	}
-	return h
+	return Hit{m, snippet}
 }

@@ -84,7 +84,7 @@ func hotCommands(name string) func(*env) []*cobra.Command {
 		return cardCommands
 	case "note":
 		return noteCommands
-	case "search":
+	case "recall", "search":
 		return searchCommands
 	case "hook":
 		return agentCommands

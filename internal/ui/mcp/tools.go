@@ -31,6 +31,8 @@ func tools() []tool {
 			"card!", freshness.Verify, checked),
 		reads(define("read", "Read a ref from a brief or a search, such as card:CARD, library:NAME, note:ID or dead-ends:CARD, 8 KiB a page.",
 			"ref! page", sessions.Read, page)),
+		reads(define("recall", "Ask what is known about a question, an error or some files, in at most 4 KiB. Ask before you try something.",
+			"question paths card limit", memory.Recall, func(r memory.Recalled) (string, error) { return r.Text, nil })),
 		reads(define("search", "Search cards, notes, handoffs and documents, finished ones included. All words must occur.",
 			"query! kind limit offset", memory.Search, asJSON)),
 		reads(define("card_list", "List cards in order of work.",

@@ -1,0 +1,57 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/text"
+)
+
+// Complaint returns the few lines of a failed command's output that say what went
+// wrong: the first and the last that sound like an error, or else the last lines.
+// The rest is progress and stack frames, whose words would drown them.
+func Complaint(output string) string {
+	const atEachEnd, lineSize, mostBytes = 3, 240, 64 << 10
+	if len(output) > mostBytes {
+		output = output[:mostBytes/2] + "\n" + output[len(output)-mostBytes/2:]
+	}
+	var lines, errors []string
+	for line := range strings.Lines(output) {
+		line = strings.TrimSpace(withoutColours(line))
+		if line == "" {
+			continue
+		}
+		line = text.Clip(line, lineSize)
+		lines = append(lines, line)
+		if soundsWrong(line) && !slices.Contains(errors, line) {
+			errors = append(errors, line)
+		}
+	}
+	if len(errors) > 2*atEachEnd {
+		errors = slices.Delete(errors, atEachEnd, len(errors)-atEachEnd)
+	}
+	// The cause is often on a line of its own, with none of the words of an error.
+	for _, line := range lines[max(0, len(lines)-atEachEnd):] {
+		if !slices.Contains(errors, line) {
+			errors = append(errors, line)
+		}
+	}
+	return strings.Join(errors, "\n")
+}
+
+func soundsWrong(line string) bool {
+	line = strings.ToLower(line)
+	return slices.ContainsFunc([]string{
+		"error", "fail", "fatal", "panic", "exception", "cannot", "can't", "could not", "unable", "denied", "refused",
+		"not found", "no such", "undefined", "invalid", "expected", "timed out", "timeout", "exceeded", "missing",
+	}, func(sign string) bool { return strings.Contains(line, sign) })
+}
+
+// withoutColours drops the terminal's colour codes, whose last letter would join the next word.
+func withoutColours(line string) string {
+	parts := strings.Split(line, "\x1b[")
+	for i := 1; i < len(parts); i++ {
+		parts[i] = strings.TrimPrefix(strings.TrimLeft(parts[i], "0123456789;"), "m")
+	}
+	return strings.Join(parts, "")
+}

@@ -1,0 +1,108 @@
+package sessions
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/recall"
+	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/internal/store/local"
+	"github.com/dipper/dipper/memory"
+)
+
+// reminderPatience is how long a hook waits, as it must while a large index is
+// being built. After that the agent goes on without a reminder.
+const reminderPatience = 3 * time.Second
+
+// A finder returns what a hook could tell, best first.
+type finder func(*project.Project, *index.View) []recall.Item
+
+// remind tells the first few things that find gives and the conversation has not heard.
+func remind(ctx context.Context, m *memory.Memory, conversation string, find finder) (Reminder, error) {
+	ctx, cancel := context.WithTimeout(ctx, reminderPatience)
+	defer cancel()
+	type outcome struct {
+		reminder Reminder
+		err      error
+	}
+	// SQLite's wait for another writer does not heed ctx, so it is left behind if need be.
+	done := make(chan outcome, 1)
+	go func() {
+		reminder, err := inLinkedProject(ctx, m, func(p *project.Project) (Reminder, error) { return reminderIn(ctx, p, conversation, find) })
+		done <- outcome{reminder, err}
+	}()
+	select {
+	case o := <-done:
+		if o.err != nil && ctx.Err() != nil {
+			return Reminder{}, nil
+		}
+		return o.reminder, o.err
+	case <-ctx.Done():
+		return Reminder{}, nil
+	}
+}
+
+// inLinkedProject runs do on the caller's project, or nothing if it has none.
+func inLinkedProject[R any](ctx context.Context, m *memory.Memory, do func(*project.Project) (R, error)) (result R, err error) {
+	c, err := project.FindCheckout(ctx, m)
+	if err != nil || c.Project == "" {
+		return result, nil // Most repositories that git cannot read have nothing to do with Dipper.
+	}
+	return project.UseUnchecked(ctx, m, do)
+}
+
+func reminderIn(ctx context.Context, p *project.Project, conversation string, find finder) (Reminder, error) {
+	file := remindedFile(p, conversation)
+	results, err := project.View(ctx, p, func(v *index.View) ([]recall.Result, error) {
+		heard := file.Recall()
+		var news []recall.Item
+		for _, item := range find(p, v) {
+			if len(news) < recall.MostReminders && !slices.Contains(heard, item.Ref) {
+				news = append(news, item)
+				heard = append(heard, item.Ref)
+			}
+		}
+		return recall.Results(ctx, p, v, news, project.AllNotes), nil
+	})
+	if err != nil || len(results) == 0 {
+		return Reminder{}, err
+	}
+	if conversation == "" {
+		return Reminder{recall.Reminder(results, p.Now())}, nil
+	}
+	// Clients run tools side by side, so another hook may have told the same meanwhile.
+	err = file.Update(ctx, func(heard *[]string) error {
+		if len(*heard) == 0 {
+			forgetTallies(p.Memory, filepath.Dir(file.Path))
+		}
+		results = slices.DeleteFunc(results, func(r recall.Result) bool { return slices.Contains(*heard, r.Ref) })
+		for _, r := range results {
+			*heard = append(*heard, r.Ref)
+		}
+		return nil
+	})
+	if err != nil {
+		return Reminder{}, err
+	}
+	return Reminder{recall.Reminder(results, p.Now())}, nil
+}
+
+// remindedFile holds the refs that a conversation has been told.
+func remindedFile(p *project.Project, conversation string) local.File[[]string] {
+	return local.At[[]string](p.Home.Reminded(conversation))
+}
+
+// ResetRemindersRequest names a conversation whose context was compacted or cleared.
+type ResetRemindersRequest struct {
+	Conversation string `json:"conversation"`
+}
+
+// ResetReminders lets the hooks tell a conversation again what it has been told.
+func ResetReminders(ctx context.Context, m *memory.Memory, req ResetRemindersRequest) (struct{}, error) {
+	return inLinkedProject(ctx, m, func(p *project.Project) (struct{}, error) {
+		return struct{}{}, remindedFile(p, req.Conversation).Remove()
+	})
+}
