@@ -165,7 +165,10 @@ func dump(t *testing.T, x *Index) string {
 		for _, word := range []string{"red", "green", "blue"} {
 			hits, _ := v.Search(word, "", Page{})
 			slices.SortFunc(hits, func(a, b Hit) int { return cmp.Compare(a.Subject, b.Subject) })
-			lines = append(lines, fmt.Sprint(hits))
+			for _, h := range hits {
+				h.Row = 0 // It depends on the order of arrival.
+				lines = append(lines, fmt.Sprint(h))
+			}
 		}
 		return nil
 	}))
@@ -286,7 +289,9 @@ func TestCommonWordsPageThroughEveryMatchTitlesFirst(t *testing.T) {
 		id := fmt.Sprint("c", i)
 		events = append(events, event.Event{ID: id, Type: "card-created", Subject: event.About("card", id), Clock: int64(i + 1), Data: data})
 	}
-	must(t, deliver(t, rand.New(rand.NewPCG(1, 1)), events).Read(t.Context(), func(v *View) error {
+	x := deliver(t, nil, nil)
+	appendEvents(t, x, events, false)
+	must(t, x.Read(t.Context(), func(v *View) error {
 		found := map[string]bool{}
 		for offset := 0; offset < len(events); offset += 2000 {
 			hits, total := v.Search("common", "card", Page{Limit: 2000, Offset: offset})
