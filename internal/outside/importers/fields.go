@@ -54,6 +54,8 @@ func (f Format) tool() string {
 		return "Backlog.md"
 	case TaskMaster:
 		return "Task Master"
+	case Markdown:
+		return "Markdown"
 	default:
 		return "Dipper"
 	}

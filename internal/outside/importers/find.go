@@ -128,5 +128,5 @@ func headOf(path string) []byte {
 
 func unknownFormat(path string) error {
 	return fault.Usage(fault.CodeUnknownFormat, "%s holds nothing of Beads, Backlog.md, Task Master or Dipper that can be recognised", input.Label(path)).
-		WithHint("give a file of `bd export` or `dipper export`, a tasks.json, a backlog folder or a checkout; or name the format with --format")
+		WithHint("give a file of `bd export` or `dipper export`, a tasks.json, a backlog folder or a checkout; or name the format, such as with --format markdown")
 }

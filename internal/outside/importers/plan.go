@@ -38,7 +38,7 @@ type Tally struct {
 
 // A Report accounts for every record of a source.
 type Report struct {
-	// Tally counts tasks, or the events of a backup. Its Read includes Skipped.
+	// Tally counts tasks, Markdown files, or the events of a backup. Its Read includes Skipped.
 	Tally
 	Skipped  []Skipped `json:"skipped"`
 	Warnings []Warning `json:"warnings"`
@@ -88,6 +88,7 @@ func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.
 		report: Report{Skipped: append(append([]Skipped{}, s.Bad...), s.skipped...), Warnings: append([]Warning{}, s.warnings...)},
 	}
 	p.open()
+	p.addRemoved()
 
 	items := p.items()
 	p.link(items)
@@ -101,8 +102,12 @@ func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.
 		p.bring(it)
 		progress(i+1, len(items))
 	}
+	if s.Format == Markdown {
+		p.report.Tally = p.report.Documents
+	} else {
+		p.missing(items)
+	}
 	p.report.Read += len(p.report.Skipped)
-	p.missing(items)
 	p.record(event.About(ledger.SubjectKind, string(s.Format)+"-"+digest.Of(s.Namespace)))
 	p.identify()
 	return p.drafts, p.report
@@ -117,6 +122,9 @@ func (p *planner) open() {
 		return
 	}
 	p.ledger.Project = p.project.ID()
+	if p.Format == Markdown {
+		return // Folders that have nothing in common often have files of one name.
+	}
 	for _, l := range others {
 		if slices.ContainsFunc(p.records, func(r *record) bool { return l.Marks[r.name].Version() != "" }) {
 			p.note(warnNamespace, "this source's namespace %q is new, so its tasks are new cards, though those of %q have the same ids; "+
@@ -144,7 +152,8 @@ func (p *planner) items() []*item {
 			it.subject = cmp.Or(it.origin, it.subject)
 			natives++
 		}
-		if it.was.Version() != "" && it.was.Version() != it.version {
+		// A Markdown file is no export of an earlier day: it counts as it is now.
+		if it.was.Version() != "" && it.was.Version() != it.version && p.Format != Markdown {
 			// The record's own time decides, then the export's, then whether it was here before.
 			order := cmp.Or(compareKnown(it.changed, it.was.Changed), compareKnown(p.asOf, p.ledger.AsOf))
 			it.stale = order < 0 || order == 0 && slices.Contains(it.was.Versions, it.version)

@@ -20,7 +20,9 @@ type Request struct {
 	// Path is a file, a tool's folder, a checkout that has one, or "-" for Stdin.
 	// If it is relative, it starts from Dir.
 	Path, Dir string
-	Stdin     io.Reader
+	// Top is the top folder of the checkout.
+	Top   string
+	Stdin io.Reader
 	// Format is recognised if it is empty.
 	Format Format
 	// Namespace replaces the source's own.
@@ -54,6 +56,14 @@ func (c Contents) Bad() []Skipped {
 // error: they are listed in the result.
 func Read(ctx context.Context, r Request) (Contents, error) {
 	c := Contents{Location: Location{r.Format, r.Path}}
+	if r.Format == Markdown {
+		s, err := r.readMarkdown(ctx)
+		if err == nil {
+			s.finish()
+		}
+		c.Source = s
+		return c, err
+	}
 	isFolder := func() bool {
 		info, err := os.Stat(r.abs(c.Path))
 		return err == nil && info.IsDir() && c.Path != "-"
@@ -93,11 +103,16 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 		err = r.readBacklog(ctx, s, c.Path, data, isFolder())
 	}
 	if err == nil {
-		s.Namespace = said(norm.NFC.String(s.Namespace))
-		s.tidy()
+		s.finish()
 	}
 	c.Source = s
 	return c, err
+}
+
+// finish readies a source that has been read whole.
+func (s *Source) finish() {
+	s.Namespace = said(norm.NFC.String(s.Namespace))
+	s.tidy()
 }
 
 func unreadable(err error) error {

@@ -24,11 +24,13 @@ const (
 	Backlog    Format = "backlog"
 	TaskMaster Format = "taskmaster"
 	Dipper     Format = "dipper"
+	// Markdown is any file or folder of knowledge. It is never recognised unasked.
+	Markdown Format = "markdown"
 )
 
 // Choices lists the formats.
 func (Format) Choices() []string {
-	return []string{string(Beads), string(Backlog), string(TaskMaster), string(Dipper)}
+	return []string{string(Beads), string(Backlog), string(TaskMaster), string(Dipper), string(Markdown)}
 }
 
 // A Source is all that was read from another tool.
@@ -44,6 +46,10 @@ type Source struct {
 	warnings []Warning
 	// asOf is the latest time of a change anywhere in the source.
 	asOf time.Time
+	// folderKey starts the keys of a folder of Markdown, and unreadKeys are those
+	// of its files that could not be parsed.
+	folderKey  string
+	unreadKeys []string
 }
 
 // A Skipped is a record that was not imported.

@@ -16,12 +16,14 @@ import (
 
 func importCommand(e *env) *cobra.Command {
 	req := memory.ImportRequest{Stdin: e.stdin}
-	c := e.command("import PATH", `Bring in Beads, Backlog.md or Task Master, or restore a backup
+	c := e.command("import PATH", `Bring in Beads, Backlog.md, Task Master or Markdown, or restore a backup
 
 PATH is a file, the tool's folder, a checkout that has one, or - for standard
 input. It is only read. Import a newer export at any time: what changed at the
-source is updated, and what you changed here is kept.`,
-		"dipper import . --dry-run", "bd export --all | dipper import -", "dipper import memory.jsonl").args(&req.Path)
+source is updated, and what you changed here is kept.
+
+With --format markdown, each file becomes a Library document that recall finds.`,
+		"dipper import . --dry-run", "bd export --all | dipper import -", "dipper import docs/decisions --format markdown", "dipper import memory.jsonl").args(&req.Path)
 	choose(c, &req.Format, "format", "the `FORMAT`, if it is not to be recognised")
 	c.text(&req.Namespace, "namespace", "a `NAME` that keeps this source's ids apart from another's")
 	c.Flags().BoolVar(&req.DryRun, "dry-run", false, "report what would happen, and write nothing")
@@ -70,14 +72,17 @@ func (p *printer) imported(r memory.Imported) {
 		return fmt.Sprintf("%d created, %d updated, %d unchanged", t.Created, t.Updated, t.Unchanged)
 	}
 	unit := "task"
-	if r.Format == importers.Dipper {
+	switch r.Format {
+	case importers.Dipper:
 		unit = "event"
+	case importers.Markdown:
+		unit = "document"
 	}
 	p.line("Read %s from %s (%s): %s, %d skipped", text.Count(r.Read, unit), r.Source, r.Format, counts(r.Tally), len(r.Skipped))
 	if r.Notes.Read > 0 {
 		p.line("Also %s: %s", text.Count(r.Notes.Read, "project note"), counts(r.Notes))
 	}
-	if r.Documents.Read > 0 {
+	if r.Documents.Read > 0 && r.Format != importers.Markdown {
 		p.line("Also %s: %s", text.Count(r.Documents.Read, "document"), counts(r.Documents))
 	}
 
