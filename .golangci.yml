@@ -40,11 +40,16 @@ linters:
           files: ["!${config-path}/internal/store/remote/**"]
           deny:
             - {pkg: github.com/cli/go-gh, desc: only the remote talks to GitHub}
-        only-the-index-uses-sqlite:
-          files: ["!${config-path}/internal/store/index/**", "!$test"]
+        few-packages-know-sql:
+          files:
+            - "!${config-path}/internal/base/sqlitefile/**"
+            - "!${config-path}/internal/store/index/**"
+            - "!${config-path}/internal/store/conversationdb/**"
+            - "!${config-path}/internal/outside/transcript/**"
+            - "!$test"
           deny:
-            - {pkg: modernc.org/sqlite, desc: only the index knows SQL}
-            - {pkg: database/sql, desc: only the index knows SQL}
+            - {pkg: modernc.org/sqlite, desc: "only the index, the conversations and the reader of OpenCode know SQL"}
+            - {pkg: database/sql, desc: "only the index, the conversations and the reader of OpenCode know SQL"}
         start-up-stays-cheap:
           deny:
             - {pkg: github.com/go-git/go-git/v5$, desc: its init costs every command; run git instead}

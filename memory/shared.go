@@ -6,6 +6,7 @@ import (
 	"github.com/dipper/dipper/internal/outside/importers"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/manifest"
+	"github.com/dipper/dipper/internal/rules/conversation"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -130,3 +131,9 @@ type Error = fault.Error
 
 // An ErrorCode names a kind of failure for programs.
 type ErrorCode = fault.Code
+
+// A Cost is the tokens and the time that conversations took.
+type Cost = conversation.Cost
+
+// Tokens counts what a model read and wrote.
+type Tokens = conversation.Tokens

@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 )
 
 // quotedHistory returns what the last conversation in this worktree left with no
-// handoff, for the brief of a card. The card is zero if there is no current one.
-func quotedHistory(context.Context, *project.Project, *index.View, card.Card) session.History {
-	return session.History{}
+// handoff.
+func quotedHistory(ctx context.Context, p *project.Project, v *index.View, _ card.Card) session.History {
+	return conversations.History(ctx, p, v)
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
+	"github.com/dipper/dipper/internal/project/conversations"
+	"github.com/dipper/dipper/internal/rules/conversation"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
@@ -68,6 +70,8 @@ func textAt(ctx context.Context, p *project.Project, v *index.View, ref string) 
 			rules, _ := briefing.ProjectRules(ctx, p, v)
 			return rules.Section(ref).Whole(), nil
 		}
+	case conversation.RefKind:
+		return conversations.Text(ctx, p, name)
 	case "card":
 	default:
 		if whole, ok := v.Text(part, strings.ToLower(name)); ok {

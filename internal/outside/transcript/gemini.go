@@ -1,0 +1,137 @@
+package transcript
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/dipper/dipper/internal/rules/conversation"
+)
+
+// A geminiEntry is one line of a chat of Gemini CLI: its header, a change to
+// that, or a message. A message is written again, whole, each time it changes.
+type geminiEntry struct {
+	SessionID string `json:"sessionId"`
+	Kind      string `json:"kind"`
+	RewindTo  string `json:"$rewindTo"`
+	Set       struct {
+		Messages []geminiEntry `json:"messages"`
+	} `json:"$set"`
+
+	ID        string `json:"id"`
+	Type      string `json:"type"`
+	Timestamp string `json:"timestamp"`
+	Content   raw    `json:"content"`
+	Tokens    struct {
+		Input    int64 `json:"input"`
+		Cached   int64 `json:"cached"`
+		Output   int64 `json:"output"`
+		Thoughts int64 `json:"thoughts"`
+	} `json:"tokens"`
+	Calls []geminiCall `json:"toolCalls"`
+}
+
+type geminiCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Args      raw    `json:"args"`
+	Status    string `json:"status"`
+	Timestamp string `json:"timestamp"`
+	Result    raw    `json:"result"`
+}
+
+// geminiHeader takes the folder from the file in which Gemini CLI names a project's.
+func geminiHeader(path string, line []byte, h *Header) {
+	entry, _ := decode[geminiEntry](line)
+	if entry.SessionID == "" {
+		return
+	}
+	root, _ := os.ReadFile(filepath.Join(filepath.Dir(filepath.Dir(path)), ".project_root")) // Without it, h stays incomplete.
+	*h = Header{ID: entry.SessionID, Folder: strings.TrimSpace(string(root)), Subagent: entry.Kind == "subagent"}
+}
+
+func geminiLine(line []byte, b *Batch) {
+	entry, ok := decode[geminiEntry](line)
+	if !ok {
+		return
+	}
+	if entry.RewindTo != "" {
+		b.add(conversation.Record{Kind: conversation.Rewind, Key: entry.RewindTo})
+	}
+	for _, message := range entry.Set.Messages {
+		message.add(b)
+	}
+	entry.add(b)
+}
+
+func (e geminiEntry) add(b *Batch) {
+	here := conversation.Record{Key: e.ID, At: millis(e.Timestamp)}
+	switch e.Type {
+	case "user":
+		said := textOf(e.Content)
+		here.Kind = conversation.Prompt
+		if strings.Contains(said, "<state_snapshot>") {
+			here.Kind, said = conversation.Compaction, ""
+		}
+		said, _, _ = strings.Cut(said, "--- Content from referenced files ---")
+		here.Text = without(without(said, "<session_context>", "</session_context>"), "<hook_context>", "</hook_context>")
+		b.add(here)
+	case "gemini":
+		e.addAnswer(here, b)
+	case "error":
+		b.add(failedTurn(here.Key, here.At, "", textOf(e.Content)))
+	}
+}
+
+func (e geminiEntry) addAnswer(here conversation.Record, b *Batch) {
+	b.add(conversation.Record{Kind: conversation.Usage, Key: here.Key, At: here.At, Tokens: conversation.Tokens{
+		Input: max(0, e.Tokens.Input-e.Tokens.Cached), Cached: e.Tokens.Cached, Output: e.Tokens.Output + e.Tokens.Thoughts,
+	}})
+	if said := textOf(e.Content); said != "" {
+		b.add(conversation.Record{Kind: conversation.Reply, Key: here.Key, At: here.At, Text: said})
+		// Words with no call end the turn, unless the message is written again with one.
+		end := conversation.Record{Kind: conversation.TurnEnd, Key: here.Key, At: here.At}
+		if len(e.Calls) == 0 {
+			end.Ending = conversation.Answered
+		}
+		b.add(end)
+	}
+	for _, call := range e.Calls {
+		b.addCall(call.record(), call.Name, call.Args)
+	}
+}
+
+// record returns a call's key, time and outcome. A command that fails has the
+// status success, and its exit code among the text of its result.
+func (c geminiCall) record() conversation.Record {
+	r := conversation.Record{Key: c.ID, At: millis(c.Timestamp)}
+	switch c.Status {
+	case "error", "cancelled":
+		r.Outcome = conversation.Refused
+	case "success":
+		r.Outcome = conversation.Worked
+	}
+	if r.Outcome != conversation.Worked || c.Name != "run_shell_command" {
+		return r
+	}
+	results, _ := decode[[]struct {
+		Function struct {
+			Response struct {
+				Output string `json:"output"`
+			} `json:"response"`
+		} `json:"functionResponse"`
+	}](c.Result)
+	if len(results) == 0 {
+		return r
+	}
+	said := without(results[0].Function.Response.Output, "<hook_context>", "</hook_context>")
+	const label = "\nExit Code: "
+	at := strings.LastIndex(said, label)
+	if at < 0 {
+		return r
+	}
+	code, _ := strconv.Atoi(between(said[at:], label, "\n")) // With no number, it did not fail.
+	_, output, _ := strings.Cut(said[:at], "Output: ")
+	return exited(r, code, output)
+}

@@ -1,0 +1,97 @@
+package conversationdb
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/words"
+	"github.com/dipper/dipper/internal/rules/conversation"
+)
+
+// A Passage is a piece of a conversation that a search found.
+type Passage struct {
+	// Conversation is its id.
+	Conversation string
+	// At is when it was said, in milliseconds since 1970.
+	At   int64
+	Text string
+}
+
+// mostPostings bounds the rows that one search lists, for all its terms together.
+const mostPostings = 8000
+
+// Search returns the passages that have the most of a question's terms, a rare
+// term counting for more. Ranking them well is left to the caller.
+func (db *DB) Search(q words.Question, limit int) []Passage {
+	weights := map[int64]float64{}
+	most := min(mostPostings/max(1, len(q.Terms)), mostPostings/4)
+	var common []string
+	for _, term := range q.Terms {
+		places := db.having(term.Match(), most)
+		for _, place := range places {
+			weights[place] += math.Log(1 + float64(mostPostings)/float64(len(places)))
+		}
+		if len(places) == most {
+			common = append(common, term.Match())
+		}
+	}
+	best := slices.SortedFunc(maps.Keys(weights), func(a, b int64) int {
+		return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(b, a))
+	})
+	best = best[:min(len(best), limit)]
+	// The lists of common terms were cut short, so an old passage with all of them is in none.
+	const mostCommon = 5
+	if len(common) > 1 && len(common) <= mostCommon {
+		best = append(best, db.having(strings.Join(common, " AND "), limit/4)...)
+	}
+	return rows(db, func(p *Passage) []any { return []any{&p.Conversation, &p.At, &p.Text} },
+		"SELECT id, at, text FROM passages JOIN conversations ON "+ofPlace+" WHERE place IN (SELECT value FROM json_each(?)) ORDER BY at DESC",
+		string(encode(db, best)))
+}
+
+// having returns the places of the latest passages that match. They come as one
+// text, since a row costs several times what its number does.
+func (db *DB) having(match string, limit int) []int64 {
+	joined := value[string](db, `SELECT coalesce(group_concat(rowid, ' '), '') FROM
+		(SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC LIMIT ?)`, match, limit)
+	var places []int64
+	for number := range strings.FieldsSeq(joined) {
+		place, err := strconv.ParseInt(number, 10, 64)
+		db.fail(err)
+		places = append(places, place)
+	}
+	return places
+}
+
+// A Precedent is a remedy, with the conversation in which it worked.
+type Precedent struct {
+	Head   conversation.Head
+	At     int64
+	Remedy conversation.Remedy
+}
+
+// Precedents returns the latest few remedies for a symptom.
+func (db *DB) Precedents(symptom string, limit int) []Precedent {
+	return rows(db, func(p *Precedent) []any {
+		return []any{document[conversation.Head]{&p.Head}, &p.At, document[conversation.Remedy]{&p.Remedy}}
+	}, "SELECT head, at, remedy FROM remedies JOIN conversations ON "+ofPlace+" WHERE symptom = ? ORDER BY at DESC LIMIT ?", symptom, limit)
+}
+
+// Editors returns the latest conversations that edited a file, or anything in a
+// folder, and how many did.
+func (db *DB) Editors(path string, limit int) (heads []conversation.Head, total int) {
+	const editing = `FROM conversations WHERE number IN
+		(SELECT place >> 32 FROM edits WHERE path = ?1 OR path > ?1 || '/' AND path < ?1 || '0')`
+	heads = documents[conversation.Head](db, "SELECT head "+editing+" ORDER BY last DESC LIMIT ?2", path, limit)
+	return heads, value[int](db, "SELECT count(*) "+editing, path)
+}
+
+// Files returns the files that a conversation edited, in order of name.
+func (db *DB) Files(id string) []string {
+	number := db.numberOf(id)
+	return column[string](db, "SELECT DISTINCT +path FROM edits WHERE place >= ? AND place < ? ORDER BY 1", placeOf(number, 0), placeOf(number+1, 0))
+}
