@@ -25,6 +25,8 @@ type task struct {
 const (
 	rareWord   = "lighthouse"
 	commonWord = "cache"
+	// plainQuestion has the rare word, and four that are as common as the other.
+	plainQuestion = "why does the lighthouse worker retry an upload after a timeout"
 )
 
 const vocabulary = "account adapter archive backend backoff batch billing buffer bundle cache client cluster codec column config cookie " +

@@ -6,6 +6,8 @@
 //
 //	go run ./bench
 //
+// With -recall FOLDER it scores retrieval instead, beside BM25.
+//
 // It is a benchmark, not a test: it reports a missed target and exits 0.
 package main
 
@@ -24,6 +26,7 @@ type options struct {
 	files        int
 	peers        bool
 	keep         string
+	questions    string
 }
 
 func main() {
@@ -34,6 +37,7 @@ func main() {
 	flag.IntVar(&o.files, "files", 50000, "files in the large checkout, or 0 for none")
 	flag.BoolVar(&o.peers, "peers", true, "also time task and backlog, where they are on PATH")
 	flag.StringVar(&o.keep, "keep", "", "build everything in this new folder, and leave it there")
+	flag.StringVar(&o.questions, "recall", "", "time nothing, and score retrieval on the sets of questions in this folder")
 	peak := flag.Bool("peak", false, "run the arguments as a command, and print its peak memory")
 	flag.Parse()
 
@@ -60,6 +64,9 @@ func run(ctx context.Context, o options) (err error) {
 	}
 	if err != nil {
 		return fmt.Errorf("make a folder to work in: %w", err)
+	}
+	if o.questions != "" {
+		return scoreRetrieval(ctx, os.Stdout, o.questions, dir)
 	}
 	l := newLab(ctx, dir, o.rounds)
 	r := measure(l, o)

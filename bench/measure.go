@@ -15,6 +15,9 @@ const (
 	workReady      = "`card list --ready`"
 	workSearch     = "`search`"
 	workCommon     = "`search`, a very common word"
+	workRecall     = "`recall`"
+	workPrompt     = "`hook prompt`"
+	workTool       = "`hook tool`, nothing to say"
 	workCreate     = "`card create`"
 	workNote       = "`note add`"
 	workOrient     = "`orient`"
@@ -55,7 +58,7 @@ func (p *project) suite(prepare ...call) suite {
 				c.dir = p.lab.dir
 			}
 			if args[0] == "hook" {
-				c.stdin = strings.NewReader(fmt.Sprintf(`{"session_id":"s","hook_event_name":"SessionStart","source":"startup","cwd":%q}`, c.dir))
+				c.stdin = strings.NewReader(hookPayload(args[1], c.dir))
 			}
 			return c
 		}})
@@ -64,6 +67,9 @@ func (p *project) suite(prepare ...call) suite {
 	add(workReady, "card", "list", "--ready")
 	add(workSearch, "search", rareWord)
 	add(workCommon, "search", commonWord)
+	add(workRecall, "recall", plainQuestion)
+	add(workPrompt, "hook", "prompt", "--harness", "claude")
+	add(workTool, "hook", "tool", "--harness", "claude")
 	add(workCreate, "card", "create", "A new card #")
 	add(workNote, "note", "add", "A new note #", "--card", card)
 	add(workStart, "start", card)
@@ -73,6 +79,19 @@ func (p *project) suite(prepare ...call) suite {
 	add(workHandoff, "handoff", "Left off #", "--next", "Go on")
 	add(workUnlinked, "hook", "start", "--harness", "claude")
 	return s
+}
+
+// hookPayload is what Claude Code sends to a hook. Each is of a new conversation,
+// which has been told nothing yet.
+func hookPayload(hook, dir string) string {
+	keys := `"hook_event_name":"SessionStart","source":"startup"`
+	switch hook {
+	case "prompt":
+		keys = fmt.Sprintf(`"hook_event_name":"UserPromptSubmit","prompt":%q`, plainQuestion)
+	case "tool":
+		keys = fmt.Sprintf(`"hook_event_name":"PostToolUse","tool_name":"Read","tool_input":{"file_path":%q}`, dir+"/pkg0/file1.go")
+	}
+	return fmt.Sprintf(`{"session_id":"%d","cwd":%q,%s}`, time.Now().UnixNano(), dir, keys)
 }
 
 // results are all that one run measured.

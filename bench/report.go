@@ -23,6 +23,10 @@ func targetOf(work string) target {
 		return target{14, 20}
 	case workOrient, workHook:
 		return target{floors: 12}
+	case workRecall, workPrompt:
+		return target{floors: 12}
+	case workTool:
+		return target{floors: 6}
 	case workUnlinked:
 		return target{floors: 4}
 	}
