@@ -13,12 +13,12 @@ func Shell(line string) []string {
 	if sh, err := exec.LookPath("sh"); err == nil {
 		return []string{sh, "-c", "--", line}
 	}
-	return []string{"cmd", "/d", "/s", "/c", line}
+	return cmdShell(line)
 }
 
 // Group makes cmd, which must have a context, end together with all that it starts.
 func Group(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP, CmdLine: cmdInvocation(cmd.Args)}
 	cmd.Cancel = func() error {
 		if cmd.ProcessState != nil {
 			return nil // Its id may be another's by now.

@@ -8,11 +8,20 @@ func Line(args []string) string {
 	if len(args) == 1 {
 		return args[0]
 	}
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%@:,./"
+	if isCmd(Shell("")) {
+		return cmdLine(args)
+	}
+	return shLine(args)
+}
+
+const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@:,./"
+
+// shLine quotes args for a POSIX shell.
+func shLine(args []string) string {
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = arg
-		if arg == "" || strings.Trim(arg, safe) != "" {
+		if arg == "" || strings.Trim(arg, plainCharacters+"%") != "" {
 			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
 	}
