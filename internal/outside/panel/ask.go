@@ -98,6 +98,22 @@ func (l launch) run(ctx context.Context, prompt string, timeout time.Duration) p
 	}
 	// The rest of the environment stays, since logins and keys live in it.
 	env := []string{"PWD=" + dir, "OLDPWD=" + dir, "DIPPER_ROOT=", "DIPPER_ACTOR=", "CLAUDE_PROJECT_DIR=", "GEMINI_PROJECT_DIR="}
+	if l.scratchVariable != "" {
+		scratch, err := os.MkdirTemp("", "juror-home-")
+		if err != nil {
+			return proc.Result{Err: err}
+		}
+		defer os.RemoveAll(scratch)
+		if l.furnish != nil {
+			if err := l.furnish(scratch); err != nil {
+				return proc.Result{Err: err}
+			}
+		}
+		env = append(env, l.scratchVariable+"="+scratch)
+	}
+	if l.escape != nil {
+		prompt = l.escape(prompt)
+	}
 	return proc.Run(ctx, proc.Command{
 		Args: l.args, Dir: dir, Env: append(env, l.env...), Stdin: []byte(prompt), Timeout: timeout, Keep: input.MaxText / 2, Apart: true,
 	})

@@ -1,6 +1,11 @@
 package panel
 
-import "slices"
+import (
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+)
 
 // A Preset is a client that Dipper knows how to keep blind.
 type Preset string
@@ -28,6 +33,12 @@ type launch struct {
 	args, env []string
 	// files are settings that the client only takes from its folder.
 	files map[string]string
+	// scratchVariable, if set, is given a second new folder, which takes the place
+	// of one of the user's. furnish, unless it is nil, fills that folder first.
+	scratchVariable string
+	furnish         func(scratch string) error
+	// escape, unless it is nil, keeps the client from acting on marks in the prompt.
+	escape func(prompt string) string
 }
 
 // launch returns the invocation that turns off as much of a client's memory,
@@ -55,10 +66,14 @@ func (m Member) launch() launch {
 		for _, feature := range []string{"hooks", "shell_tool", "view_image", "multi_agent", "goals", "apps", "plugins", "memories"} {
 			fixed = append(fixed, "-c", "features."+feature+"=false")
 		}
-		return launch{args: append(args("-m", fixed...), "-")}
+		return launch{
+			args: append(args("-m", fixed...), "-"),
+			// No setting stops $name from sending the skill of that name. An invisible word joiner does.
+			escape: func(prompt string) string { return strings.ReplaceAll(prompt, "$", "$\u2060") },
+		}
 	case Gemini:
 		// It reads a folder's settings only if it trusts the folder.
-		return launch{
+		l := launch{
 			args: args("-m", "-e", "none", "--allowed-mcp-server-names", "none", "--policy", "deny.toml"),
 			env:  []string{"GEMINI_CLI_TRUST_WORKSPACE=true"},
 			files: map[string]string{
@@ -66,14 +81,27 @@ func (m Member) launch() launch {
 					`"context":{"fileName":"NO_SUCH_FILE.md","includeDirectoryTree":false}}`,
 				"deny.toml": "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
 			},
+			// No setting stops it from replacing @name with a file or an agent.
+			escape: func(prompt string) string { return strings.ReplaceAll(prompt, "@", `\@`) },
 		}
+		if runtime.GOOS != "windows" { // There, links need a privilege.
+			l.scratchVariable = "GEMINI_CLI_HOME"
+			l.furnish = linkGeminiLogin
+		}
+		return l
 	case OpenCode:
 		// Without a title it asks the model a second time, for one.
-		return launch{
+		l := launch{
 			args: args("-m", "run", "--pure", "--title", "juror"),
 			env: []string{"OPENCODE_DISABLE_CLAUDE_CODE=1", "OPENCODE_DISABLE_EXTERNAL_SKILLS=1", "OPENCODE_DISABLE_PROJECT_CONFIG=1",
-				`OPENCODE_PERMISSION={"*":"deny"}`},
+				`OPENCODE_PERMISSION={"*":"deny"}`, "OPENCODE_DB=:memory:"},
 		}
+		// It takes the global AGENTS.md from this folder, and still reads the usual
+		// one's settings. A user who has set the variable keeps their providers there.
+		if os.Getenv("OPENCODE_CONFIG_DIR") == "" {
+			l.scratchVariable = "OPENCODE_CONFIG_DIR"
+		}
+		return l
 	case Ollama:
 		return launch{args: slices.Concat([]string{string(Ollama), "run", "--nowordwrap", "--hidethinking"}, m.Args, []string{m.Model})}
 	case LLM:
