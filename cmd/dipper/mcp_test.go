@@ -83,6 +83,13 @@ func TestMCPToolsAreFewAndSmall(t *testing.T) {
 		t.Fatal(err)
 	}
 	definitions, _ := json.Marshal(list.Tools)
+	for _, tool := range list.Tools {
+		hints := tool.Annotations
+		runsChecks := tool.Name == "verify" || tool.Name == "handoff"
+		if destructive := !hints.ReadOnlyHint && *hints.DestructiveHint; destructive != runsChecks || *hints.OpenWorldHint != runsChecks {
+			t.Errorf("%s is marked %+v", tool.Name, hints)
+		}
+	}
 	if len(list.Tools) != 12 || len(definitions) >= 8000 || strings.Contains(string(definitions), `"type":[`) {
 		t.Errorf("%d tools in %d bytes:\n%s", len(list.Tools), len(definitions), definitions)
 	}

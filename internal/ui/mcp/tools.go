@@ -25,10 +25,10 @@ func tools() []tool {
 			"card next takeOver", sessions.Start, func(s sessions.Started) (string, error) { return s.Brief, nil }),
 		define("checkpoint", "Record progress that the next agent would need, and hear what others changed. Not for every edit.",
 			progressKeys, sessions.Checkpoint, asJSON),
-		define("handoff", "Record where the work stands and release the card. Review and done are refused until its checks pass.",
-			progressKeys+" status commits integration waive", sessions.Handoff, asJSON),
-		define("verify", "Run a card's checks and record the results. It runs only commands that this machine trusts.",
-			"card!", freshness.Verify, checked),
+		runsChecks(define("handoff", "Record where the work stands and release the card. Review and done run its checks, and are refused if one fails.",
+			progressKeys+" status commits integration waive reuse", sessions.Handoff, asJSON)),
+		runsChecks(define("verify", "Run a card's checks and record the results. It runs only commands that this machine trusts.",
+			"card!", freshness.Verify, checked)),
 		reads(define("read", "Read a ref from a brief or a search, such as card:CARD, library:NAME, note:ID or dead-ends:CARD, 8 KiB a page.",
 			"ref! page", sessions.Read, page)),
 		reads(define("recall", "Ask what is known about a question, an error or some files, in at most 4 KiB. Ask before you try something.",
@@ -83,6 +83,14 @@ func decode[Q any](arguments []byte, req *Q) error {
 // reads marks a tool that writes nothing, which clients may call without asking.
 func reads(t tool) tool {
 	t.definition.Annotations.ReadOnlyHint, t.definition.Annotations.DestructiveHint = true, nil
+	return t
+}
+
+// runsChecks marks a tool that can run a card's checks. A check is any shell
+// line, and runs outside the client's sandbox, so the client should ask first.
+func runsChecks(t tool) tool {
+	t.definition.Annotations.DestructiveHint = new(true)
+	t.definition.Annotations.OpenWorldHint = new(true)
 	return t
 }
 
