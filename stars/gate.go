@@ -37,7 +37,7 @@ type GateRequest struct {
 	Snapshot *Snapshot `json:"-"`
 	// State is the caller's account of the run. It is sent to the judge, and not stored.
 	State string `json:"-"`
-	// Judge is jevJudge or a command. If it is empty, Jev judges if it has a key.
+	// Judge is "jev" or a command. If it is empty or AutoJudge, Jev judges if it has a key.
 	Judge   string      `json:"judge,omitempty"`
 	NoJudge bool        `json:"noJudge,omitempty"`
 	Jev     JevSettings `json:"-"`

@@ -17,9 +17,16 @@ import (
 // jevJudge is the name that asks for Jev in place of a command.
 const jevJudge = "jev"
 
+// AutoJudge asks for what naming no judge does: Jev if it has a key, and else none.
+const AutoJudge = "auto"
+
 // chooseJudge gives the gate the judge that the request asks for, if any.
 func (g *gateRun) chooseJudge(ctx context.Context, gate *star.Gate) error {
-	switch judge := strings.TrimSpace(g.req.Judge); {
+	judge := strings.TrimSpace(g.req.Judge)
+	if strings.EqualFold(judge, AutoJudge) {
+		judge = ""
+	}
+	switch {
 	case g.req.NoJudge, judge == "" && g.req.Jev.Key == "":
 	case judge == "", strings.EqualFold(judge, jevJudge):
 		client, err := g.req.Jev.Client()
@@ -36,16 +43,16 @@ func (g *gateRun) chooseJudge(ctx context.Context, gate *star.Gate) error {
 			WithHint("run `dipper star gate %s --judge COMMAND` in a shell", gate.Name)
 	default:
 		gate.JudgeName, _ = secret.Mask(judge)
-		gate.Judge = func(d star.Dossier) (star.Opinion, error) { return g.askCommand(ctx, gate.Star, d) }
+		gate.Judge = func(d star.Dossier) (star.Opinion, error) { return g.askCommand(ctx, gate.Name, gate.Star, d) }
 	}
 	return nil
 }
 
 // askCommand runs the judge where the caller stands, since that is where its command was typed.
-func (g *gateRun) askCommand(ctx context.Context, s star.Star, d star.Dossier) (star.Opinion, error) {
+func (g *gateRun) askCommand(ctx context.Context, name string, s star.Star, d star.Dossier) (star.Opinion, error) {
 	const keep = 512 << 10
 	r := proc.Run(ctx, proc.Command{
-		Args: proc.Shell(g.req.Judge), Dir: g.Dir, Stdin: s.Question(d.String()), Timeout: g.req.Timeout, Keep: keep, Apart: true,
+		Args: proc.Shell(g.req.Judge), Dir: g.Dir, Stdin: s.Question(name, d.String()), Timeout: g.req.Timeout, Keep: keep, Apart: true,
 	})
 	var o star.Opinion
 	var err error

@@ -78,7 +78,9 @@ func (s Settings) Client() (*Client, error) {
 	if err := fault.Invalid(problems, "mend it in the environment or in ~/.hermes/.env, or pass --no-judge"); err != nil {
 		return nil, err
 	}
-	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/v1")
+	// The address may be that of the server, of its API, or of the endpoint itself.
+	base.Path = strings.TrimRight(base.Path, "/")
+	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/v1/systemone"), "/v1")
 	return &Client{
 		key: s.Key, endpoint: base.JoinPath("v1", "systemone"), model: cmp.Or(s.Model, "jev-latest"),
 		threshold: threshold, timeout: timeout, pause: pause,

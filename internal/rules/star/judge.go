@@ -22,12 +22,17 @@ type Opinion struct {
 	Statuses map[int]Status
 }
 
-// Question returns what a judge command is sent on its standard input.
-func (s Star) Question(state string) []byte {
+// Question returns what a judge command is sent on its standard input. The keys
+// beside star are those that a judge written for the north-star tool reads.
+func (s Star) Question(name, state string) []byte {
 	line, _ := event.Marshal(struct { // Text always encodes.
-		Star  Star   `json:"star"`
-		State string `json:"state"`
-	}{s.whole(), state})
+		Name         string            `json:"name"`
+		Goal         string            `json:"goal"`
+		Requirements []string          `json:"requirements"`
+		Checks       map[string]string `json:"checks"`
+		Star         Star              `json:"star"`
+		State        string            `json:"state"`
+	}{name, s.Goal, s.Requirements, s.Checks, s.whole(), state})
 	return append(line, '\n')
 }
 

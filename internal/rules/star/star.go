@@ -65,10 +65,12 @@ func (s Star) Commands() []string {
 // maxName is the most characters in a star's name.
 const maxName = 64
 
-// CheckName refuses a name that is not a lowercase slug.
+// CheckName refuses a name that is not a lowercase slug. It may hold dots, as in v1.2.
 func CheckName(name string) error {
-	odd := func(r rune) bool { return r != '-' && r != '_' && (r < 'a' || r > 'z') && (r < '0' || r > '9') }
-	if name != "" && len(name) <= maxName && !strings.ContainsFunc(name, odd) && strings.Trim(name, "-_") == name {
+	odd := func(r rune) bool {
+		return !strings.ContainsRune("-_.", r) && (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	}
+	if name != "" && len(name) <= maxName && !strings.ContainsFunc(name, odd) && strings.Trim(name, "-_.") == name {
 		return nil
 	}
 	example := text.Slug(name)
@@ -76,7 +78,7 @@ func CheckName(name string) error {
 		example = "rate-limit"
 	}
 	return fault.Usage(fault.CodeInvalidName, "%s is no name for a star", quote(name)).
-		WithHint("use a lowercase slug of at most %d letters, digits and hyphens, such as %s", maxName, example)
+		WithHint("use a lowercase slug of at most %d letters, digits, hyphens and dots, such as %s", maxName, example)
 }
 
 // Example returns a star that has no problem and draws no warning.

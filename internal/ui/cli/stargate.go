@@ -28,7 +28,7 @@ Exit 0: met. Exit 1: keep going; the output ends with what to do next.
 Exit 2: there is no such star, it is not drivable, or the store cannot be read.`,
 		"dipper star gate rate-limit", "dipper star gate rate-limit --state report.txt --judge ./judge.sh").star(&req.Name)
 	c.text(&state, "state", "a `FILE` that tells the judge where the run stands, or - for standard input")
-	c.text(&req.Judge, "judge", "the `COMMAND` that judges, or jev")
+	c.text(&req.Judge, "judge", "the `COMMAND` that judges; or jev; or auto, which is jev if it has a key")
 	c.Flags().BoolVar(&req.NoJudge, "no-judge", false, "ask no judge, and send nothing to Jev")
 	req.Timeout = stars.GateTimeout
 	c.timeout(&req.Timeout, "end each command after this `DURATION` (default "+text.Span(stars.GateTimeout)+")")
