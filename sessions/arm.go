@@ -2,12 +2,10 @@ package sessions
 
 import (
 	"context"
-	"io/fs"
-	"os"
+	"errors"
 	"slices"
+	"strings"
 	"time"
-
-	"github.com/google/uuid"
 
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
@@ -18,7 +16,6 @@ import (
 	"github.com/dipper/dipper/internal/project/starview"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
-	"github.com/dipper/dipper/internal/store/local"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/skills"
 	"github.com/dipper/dipper/stars"
@@ -50,77 +47,6 @@ type storedGate struct {
 	Snapshot *stars.Snapshot `json:"snapshot,omitempty"`
 	Judge    string          `json:"judge,omitempty"`
 	NoJudge  bool            `json:"noJudge,omitempty"`
-}
-
-// A worktreeGates is the gates of one worktree, oldest first: at most one for each
-// conversation, and one that waits for any. The zero armory has no project.
-type worktreeGates struct {
-	home local.Home
-	file local.File[[]storedGate]
-}
-
-// armedIn finds a worktree's gates without opening its project, since every stop asks.
-func armedIn(m *memory.Memory, c checkout.Checkout) worktreeGates {
-	id, err := uuid.Parse(c.Project)
-	if err != nil {
-		return worktreeGates{}
-	}
-	h := project.HomeOf(m, id.String())
-	here, _ := project.FindPlace(c, project.PlacesFile(h).Recall())
-	return worktreeGates{home: h, file: local.At[[]storedGate](h.Gates(here.ID))}
-}
-
-func (r worktreeGates) linked() bool { return r.home != "" }
-
-func (r worktreeGates) exists() bool {
-	if !r.linked() {
-		return false
-	}
-	gates, err := r.file.Read()
-	return len(gates) > 0 || err != nil
-}
-
-// anyArmed reports whether any worktree of this machine has a gate.
-func anyArmed(m *memory.Memory) bool {
-	files, _ := fs.Glob(os.DirFS(project.ProjectsDir(m)), "*/local/gates/*.json") // The pattern is sound.
-	return slices.ContainsFunc(files, func(name string) bool { return len(local.At[[]storedGate](project.ProjectsDir(m), name).Recall()) > 0 })
-}
-
-// claim returns the gate that holds a conversation. One that waits for any goes
-// to the first that asks, unless that has armed a newer one itself.
-func (r worktreeGates) claim(ctx context.Context, conversation string) (storedGate, bool, error) {
-	newest := func(gates []storedGate) int {
-		for i, g := range slices.Backward(gates) {
-			if g.Conversation == conversation || g.Conversation == "" {
-				return i
-			}
-		}
-		return -1
-	}
-	gates, err := r.file.Read()
-	if err != nil {
-		return storedGate{}, false, fault.Environment(fault.CodeDamagedGate, "%w", err).WithHint("run `dipper disarm`, then arm the gate again")
-	}
-	if i := newest(gates); i >= 0 && gates[i].Conversation == "" {
-		err = r.file.Update(ctx, func(all *[]storedGate) error {
-			if i := newest(*all); i >= 0 {
-				g := (*all)[i]
-				g.Conversation = conversation
-				*all = withGate(slices.Delete(*all, i, i+1), g)
-			}
-			gates = *all
-			return nil
-		})
-	}
-	if i := newest(gates); i >= 0 && err == nil {
-		return gates[i], true, nil
-	}
-	return storedGate{}, false, err
-}
-
-// withGate adds g in place of any gate of its conversation.
-func withGate(gates []storedGate, g storedGate) []storedGate {
-	return append(slices.DeleteFunc(gates, func(old storedGate) bool { return old.Conversation == g.Conversation }), g)
 }
 
 // ArmRequest asks for the stop hook to hold an agent to a star or to a card's checks.
@@ -178,7 +104,7 @@ func Arm(ctx context.Context, m *memory.Memory, req ArmRequest) (Armed, error) {
 		if len(untrusted) > 0 {
 			p.Warnf("the gate lets the agent go until %s has been approved with `dipper trust`", text.Count(len(untrusted), "command"))
 		}
-		if s := g.Snapshot; s != nil && len(s.Star.Proofs) < len(s.Star.Requirements) && req.Judge == "" && (req.NoJudge || req.Jev.Key == "") {
+		if s := g.Snapshot; s != nil && len(s.Star.Proofs) < len(s.Star.Requirements) && (req.Judge == "" || strings.EqualFold(req.Judge, stars.AutoJudge)) && (req.NoJudge || req.Jev.Key == "") {
 			p.Warnf("some requirements have no proof and no judge, so the gate can never pass; give the star proofs, or pass --judge")
 		}
 		if !slices.ContainsFunc(harness.All(), func(n harness.Name) bool { return hasStopHook(n, req.Homes, p.Checkout) }) {
@@ -216,26 +142,52 @@ func newGate(p *project.Project, v *index.View, req ArmRequest) (storedGate, err
 type Disarmed struct {
 	Disarmed []ArmedGate `json:"disarmed"`
 	Kept     []ArmedGate `json:"kept"`
+	// Dismissed counts the unmet goals that were taken out of the inbox.
+	Dismissed int `json:"dismissed"`
 }
 
-// Disarm ends this worktree's gates: all of them, or for a known conversation
-// all but the others'. It opens no store, so it works when nothing else does.
+// Disarm ends gates. For a person, it ends all of this worktree's, and takes the
+// project's unmet goals out of the inbox. For a known conversation, it ends that
+// conversation's gates wherever they are, and here also one that holds nobody yet.
+// It opens no store, so it works when nothing else does.
 func Disarm(ctx context.Context, m *memory.Memory, conversation string) (Disarmed, error) {
 	result := Disarmed{Disarmed: []ArmedGate{}, Kept: []ArmedGate{}}
-	c, err := project.FindCheckout(ctx, m)
-	if err != nil || !armedIn(m, c).exists() {
-		return result, err
-	}
-	err = armedIn(m, c).file.Update(ctx, func(gates *[]storedGate) error {
-		*gates = slices.DeleteFunc(*gates, func(g storedGate) bool {
-			if conversation != "" && g.Conversation != "" && g.Conversation != conversation {
-				result.Kept = append(result.Kept, g.ArmedGate)
-				return false
-			}
-			result.Disarmed = append(result.Disarmed, g.ArmedGate)
-			return true
+	c, notInCheckout := project.FindCheckout(ctx, m)
+	here := armedIn(m, c)
+	var err error
+	if here.exists() {
+		err = result.end(ctx, here, func(g storedGate) bool {
+			return conversation == "" || g.Conversation == "" || g.Conversation == conversation
 		})
+		for _, g := range here.file.Recall() {
+			result.Kept = append(result.Kept, g.ArmedGate)
+		}
+	}
+	if conversation == "" && here.linked() {
+		unmet := project.UnmetFile(here.home)
+		result.Dismissed = len(unmet.Recall())
+		err = errors.Join(err, unmet.Remove())
+	}
+	for _, elsewhere := range armedAnywhere(m) {
+		if _, held := elsewhere.heldBy(conversation); held {
+			err = errors.Join(err, result.end(ctx, elsewhere, func(g storedGate) bool { return g.Conversation == conversation }))
+		}
+	}
+	if len(result.Disarmed) == 0 && notInCheckout != nil {
+		return result, notInCheckout
+	}
+	return result, project.Explain(m, err)
+}
+
+// end removes the chosen gates of a worktree, and lists them.
+func (d *Disarmed) end(ctx context.Context, r worktreeGates, chosen func(storedGate) bool) error {
+	return r.file.Update(ctx, func(gates *[]storedGate) error {
+		for _, g := range *gates {
+			if chosen(g) {
+				d.Disarmed = append(d.Disarmed, g.ArmedGate)
+			}
+		}
+		*gates = slices.DeleteFunc(*gates, chosen)
 		return nil
 	})
-	return result, project.Explain(m, err)
 }

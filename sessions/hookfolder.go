@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/base/disk"
@@ -37,7 +39,16 @@ func gateFolderOf(m *memory.Memory, c checkout.Checkout) gateFolder {
 	return gateFolder{top: c.Top, worktree: w}
 }
 
-// A folderContent is a ground's content at one moment.
+// identity names the folder however its path is spelled, where the system can tell.
+func (g gateFolder) identity() string {
+	info, err := os.Stat(g.top)
+	if err != nil || disk.Inode(info) == 0 {
+		return strings.ToLower(g.top)
+	}
+	return fmt.Sprint(strings.ToLower(filepath.Base(g.top)), " ", disk.Inode(info))
+}
+
+// A folderContent is a folder's content at one moment.
 type folderContent struct {
 	// digest is empty if the content is unknown.
 	digest   string
@@ -84,7 +95,7 @@ func (s folderContent) mark(known goalSurvey) gate.Mark {
 	return gate.Mark(s.digest + " " + known.evidence)
 }
 
-// disturbed reports whether tracked files have changed since an earlier sighting.
+// disturbed reports whether tracked files have changed since an earlier reading.
 func (s folderContent) disturbed(earlier folderContent) bool {
 	if s.snapshot == nil || s.digest == earlier.digest {
 		return false

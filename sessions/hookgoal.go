@@ -77,14 +77,13 @@ func armedGoal(m *memory.Memory, g storedGate, req StopRequest) goal {
 	}
 	if g.Snapshot == nil {
 		return goal{
-			title: g.Title(), key: digest.Of(g),
+			title: g.Title(), key: digest.Of(g), card: g.Card,
 			survey: func(ctx context.Context, _ time.Time) (goalSurvey, error) { return surveyProject(ctx, m, g.surveyCard) },
-			// A card's passes are in its evidence.
-			check: func(ctx context.Context, _ []string) (goalCheck, error) { return g.checkCard(ctx, &agent) },
+			check:  func(ctx context.Context, passed []string) (goalCheck, error) { return g.checkCard(ctx, &agent, passed) },
 		}
 	}
 	return goal{
-		title: g.Title(), key: digest.Of(g),
+		title: g.Title(), key: digest.Of(g), star: g.Star,
 		survey: func(ctx context.Context, _ time.Time) (goalSurvey, error) { return surveyProject(ctx, m, g.surveyStar) },
 		check: func(ctx context.Context, passed []string) (goalCheck, error) {
 			r, err := stars.Gate(ctx, &agent, stars.GateRequest{Snapshot: g.Snapshot, Judge: g.Judge, NoJudge: g.NoJudge, Jev: req.Jev, Passed: passed})
@@ -105,19 +104,29 @@ func (g storedGate) surveyCard(p *project.Project, v *index.View) goalSurvey {
 	return known
 }
 
-func (g storedGate) checkCard(ctx context.Context, m *memory.Memory) (goalCheck, error) {
+// checkCard runs the armed checks. While the code stands still it takes the passes
+// of an earlier stop, or those that finished the card, and no others.
+func (g storedGate) checkCard(ctx context.Context, m *memory.Memory, passed []string) (goalCheck, error) {
 	return project.UseUnchecked(ctx, m, func(p *project.Project) (goalCheck, error) {
 		c, err := project.View(ctx, p, func(v *index.View) (card.Card, error) { return project.FindCard(v, g.Card) })
 		if err != nil {
 			return goalCheck{}, err
 		}
-		checked, err := prove.Run(ctx, p, c, g.Commands, prove.Options{Reusable: g.Commands, Together: true})
+		if c.Backing() == card.Proven && !c.Worth().Reused {
+			passed = g.Commands
+		}
+		checked, err := prove.Run(ctx, p, c, g.Commands, prove.Options{Reusable: passed, Together: true})
 		if err != nil || checked.Passed {
 			return goalCheck{outcome: gate.Passed}, err
 		}
 		found := goalCheck{summary: "its checks were not all run", detail: ansi.Strip(strings.Join(checked.Failures(blockOutput), "\n"))}
 		if len(checked.Untrusted) > 0 {
 			found.summary = fmt.Sprintf("`%s` is not trusted on this machine (`dipper trust %s` approves it)", text.Line(checked.Untrusted[0], 200), c.Callsign())
+		}
+		for _, e := range checked.Evidence {
+			if e.Passed {
+				found.passed = append(found.passed, e.Command)
+			}
 		}
 		// One check that the agent can mend is reason to go on, whatever became of the others.
 		for _, e := range checked.Evidence {

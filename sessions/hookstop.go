@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/text"
@@ -21,6 +22,8 @@ type StopRequest struct {
 	Harness skills.Harness
 	// Conversation is the harness's id for it. An empty one matches nothing.
 	Conversation string
+	// StartDir is the folder in which the conversation began, if the harness tells.
+	StartDir string
 	// Run is a command that must pass. With RunOnly, what is armed is left to another hook.
 	Run     string
 	RunOnly bool
@@ -39,12 +42,16 @@ type StopRuling struct {
 	Reason string
 	// Notice is for the person.
 	Notice string
+	// unmet says why the agent is let go with a goal that does not hold.
+	unmet string
 }
 
 // A goal is something that must hold before an agent may stop.
 type goal struct {
 	// title names it in a sentence, and key for its tally.
 	title, key string
+	// card or star is set if the goal is one of those.
+	card, star string
 	// survey reads what memory knows of it. A blocked handoff counts if it came after since.
 	survey func(ctx context.Context, since time.Time) (goalSurvey, error)
 	// check need not run the commands in passed again.
@@ -71,60 +78,87 @@ type goalCheck struct {
 // StopHook rules on an agent's wish to stop. An error means that the goal could
 // not be checked, and the caller must let the agent go.
 func StopHook(ctx context.Context, m *memory.Memory, req StopRequest) (StopRuling, error) {
-	c, err := checkout.Find(ctx, m.Dir)
-	if err != nil && !errors.Is(err, checkout.ErrNone) && req.Run == "" && anyArmed(m) {
-		return StopRuling{}, err // The gate may be this checkout's.
-	}
+	c, findErr := checkout.Find(ctx, m.Dir)
 	armed := armedIn(m, c)
 	if req.Run != "" || armed.linked() {
 		project.NoteRun(m, req.Harness, harness.Stop)
 	}
-	waiting := !req.RunOnly && armed.exists()
-	if req.Unreadable != nil && (req.Run != "" || waiting) {
+	armedHere := !req.RunOnly && armed.exists()
+	if req.Unreadable != nil && (req.Run != "" || armedHere) {
 		return StopRuling{}, req.Unreadable
 	}
-	var ruling StopRuling
+	var first StopRuling
 	if req.Run != "" {
-		ruling, err = checkGoal(ctx, m, c, commandGoal(m, c, req.Run, req.Conversation), req)
-		if err != nil || ruling.Reason != "" {
-			return ruling, project.Explain(m, err)
+		var err error
+		first, err = checkGoal(ctx, m, c, commandGoal(m, c, req.Run, req.Conversation), req)
+		if err != nil || first.Reason != "" || req.RunOnly {
+			return first, project.Explain(m, err)
 		}
 	}
-	if !waiting {
-		return ruling, nil
+
+	var second StopRuling
+	var err error
+	switch {
+	case req.RunOnly:
+	case req.Conversation != "":
+		second, err = checkArmed(ctx, m, c, req)
+	case armedHere:
+		err = errors.New("a gate is armed here, but the hook's input names no session_id")
 	}
-	if req.Conversation == "" {
-		return StopRuling{}, errors.New("a gate is armed here, but the hook's input names no session_id")
+	unreadableCheckout := findErr != nil && !errors.Is(findErr, checkout.ErrNone)
+	if unreadableCheckout && req.Run == "" && second == (StopRuling{}) && len(armedAnywhere(m)) > 0 {
+		return StopRuling{}, findErr // A gate may be this checkout's.
 	}
-	mine, ok, err := armed.claim(ctx, req.Conversation)
-	if err != nil || !ok {
-		return ruling, project.Explain(m, err)
-	}
-	second, err := checkGoal(ctx, m, c, armedGoal(m, mine, req), req)
-	second.Notice = text.Join("\n", ruling.Notice, second.Notice)
+	second.Notice = text.Join("\n", first.Notice, second.Notice)
 	return second, project.Explain(m, err)
 }
 
-// checkGoal checks one goal, and counts the stop against it.
+// checkGoal rules on one goal in a checkout, and keeps the inbox of its project
+// up to date: a goal is there from when an agent is let go without it, until it
+// passes or an agent is sent back to it.
 func checkGoal(ctx context.Context, m *memory.Memory, c checkout.Checkout, g goal, req StopRequest) (StopRuling, error) {
-	ground := gateFolderOf(m, c)
-	h, file := tallyOf(m, ground.top, g.key, req.Conversation)
-	letGo := func(why, last string) StopRuling {
-		return StopRuling{Notice: text.Join(" ", fmt.Sprintf("Dipper let the agent stop: %s. The goal, %s, is not met.", why, g.title), last)}
+	ruling, err := ruleOnGoal(ctx, m, c, g, req)
+	armed := armedIn(m, c)
+	if _, noProject := os.Stat(armed.home.Store()); !armed.linked() || noProject != nil {
+		return ruling, err
 	}
+	why := ruling.unmet
+	if err != nil {
+		why = "it could not be checked: " + text.Line(err.Error(), 300)
+	}
+	if unsaved := noteUnmet(ctx, armed.home, g, why, m.Now()); unsaved != nil {
+		ruling.Notice = text.Join(" ", ruling.Notice, "The inbox could not be told: "+unsaved.Error()+".")
+	}
+	return ruling, err
+}
 
+// letGo is the ruling that lets an agent stop with its goal unmet. last is what else is known.
+func letGo(g goal, why, last string) StopRuling {
+	return StopRuling{
+		Notice: text.Join(" ", fmt.Sprintf("Dipper let the agent stop: %s. The goal, %s, is not met.", why, g.title), last),
+		unmet:  text.Join(" ", why+".", last),
+	}
+}
+
+// ruleOnGoal checks one goal, and counts the stop against it.
+func ruleOnGoal(ctx context.Context, m *memory.Memory, c checkout.Checkout, g goal, req StopRequest) (StopRuling, error) {
+	folder := gateFolderOf(m, c)
+	h, file := tallyOf(m, folder.identity(), g.key, req.Conversation)
 	known, err := g.survey(ctx, h.Since)
 	if err != nil {
 		return StopRuling{}, err
 	}
-	before := ground.read(ctx)
-	switch {
-	case req.Conversation != "" && h.Settled(before.mark(known)):
+	before := folder.read(ctx)
+	if req.Conversation != "" && h.Settled(before.mark(known)) {
 		return StopRuling{Notice: known.changed}, nil
-	case req.BackgroundTasks > 0:
-		return letGo("it has background tasks, so nothing was checked", known.changed), nil
-	case known.blocked != "":
-		return letGo("it handed off "+known.blocked+" as blocked", known.changed), nil
+	}
+	if known.blocked != "" {
+		return letGo(g, "it handed off "+known.blocked+" as blocked", known.changed), nil
+	}
+	var waits bool
+	h.Tally, waits = h.WaitFor(req.BackgroundTasks)
+	if waits && file.Jot(h) == nil {
+		return letGo(g, "it has background tasks, so nothing was checked", known.changed), nil
 	}
 
 	if h.Mark == "" || h.Mark != before.mark(known) {
@@ -139,7 +173,7 @@ func checkGoal(ctx context.Context, m *memory.Memory, c checkout.Checkout, g goa
 	}
 	check := gate.Check{Outcome: found.outcome, Before: before.mark(known)}
 	if later, err := g.survey(ctx, h.Since); err == nil {
-		after := ground.read(ctx)
+		after := folder.read(ctx)
 		check.After = after.mark(later)
 		check.Disturbed = after.disturbed(before)
 	}
@@ -160,12 +194,12 @@ func checkGoal(ctx context.Context, m *memory.Memory, c checkout.Checkout, g goa
 	case found.outcome == gate.Passed:
 		return StopRuling{Notice: known.changed}, nil
 	case found.outcome == gate.Unchecked:
-		return letGo(found.summary, known.changed), nil
+		return letGo(g, found.summary, known.changed), nil
 	case !ruling.Block:
-		return letGo(ruling.GaveUp, last), nil
+		return letGo(g, ruling.GaveUp, last), nil
 	case err != nil:
 		// A block that is not counted could be repeated for ever.
-		return letGo(fmt.Sprintf("its blocks cannot be counted (%v)", err), last), nil
+		return letGo(g, fmt.Sprintf("its blocks cannot be counted (%v)", err), last), nil
 	}
 	reason := fmt.Sprintf("Not done yet: %s is not met (block %d of at most %d).", g.title, h.Blocks, req.MaxBlocks)
 	return StopRuling{Reason: text.Join("\n\n", reason, known.changed, found.detail, wayOn(c)), Notice: known.changed}, nil

@@ -20,13 +20,13 @@ type goalTally struct {
 	Passes []string `json:"passes,omitempty"`
 }
 
-// tallyOf returns a conversation's hold on a goal in a folder, and its file.
+// tallyOf returns a conversation's tally of a goal in a folder, and its file.
 //
 // A conversation is first heard of when it stops, perhaps just after a blocked
-// handoff. So a new hold reaches a little way back, but not past another's stop.
-func tallyOf(m *memory.Memory, top, goal, conversation string) (goalTally, local.File[goalTally]) {
-	file := local.At[goalTally](local.Root(m.Root).Tally(top, goal, conversation))
-	lastStop := local.At[time.Time](local.Root(m.Root).Tally(top, goal))
+// handoff. So a new tally reaches a little way back, but not past another's stop.
+func tallyOf(m *memory.Memory, folder, goal, conversation string) (goalTally, local.File[goalTally]) {
+	file := local.At[goalTally](local.Root(m.Root).Tally(folder, goal, conversation))
+	lastStop := local.At[time.Time](local.Root(m.Root).Tally(folder, goal))
 	h, now := file.Recall(), m.Now().UTC()
 	if h.Since.IsZero() {
 		h.Since = lastStop.Recall()

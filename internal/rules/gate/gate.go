@@ -7,6 +7,8 @@ import "fmt"
 const (
 	// Patience is how many blocks in a row may bring no progress.
 	Patience = 3
+	// MostWaits is how many stops in a row go unchecked for background tasks.
+	MostWaits = 2
 	// MaxBlocks is how many blocks a goal gets in all, unless the caller says otherwise.
 	MaxBlocks = 25
 )
@@ -39,6 +41,8 @@ type Tally struct {
 	// Blocks counts the blocks since the goal last passed, and Idle those since the last progress.
 	Blocks int `json:"blocks"`
 	Idle   int `json:"idle"`
+	// Waits counts the stops that went unchecked since the agent last had nothing running.
+	Waits int `json:"waits,omitempty"`
 	// Mark is how things stood after the last check, and Passed whether that pass still counts.
 	Mark   Mark `json:"mark"`
 	Passed bool `json:"passed"`
@@ -46,6 +50,19 @@ type Tally struct {
 
 // Settled reports whether the goal has passed on what is there now.
 func (t Tally) Settled(now Mark) bool { return t.Passed && now != "" && now == t.Mark }
+
+// WaitFor reports whether a stop goes unchecked, because the agent has background
+// tasks whose end will wake it. A server never ends, so the gate waits only a few times.
+func (t Tally) WaitFor(backgroundTasks int) (Tally, bool) {
+	switch {
+	case backgroundTasks == 0:
+		t.Waits = 0
+	case t.Waits < MostWaits:
+		t.Waits++
+		return t, true
+	}
+	return t, false
+}
 
 // A Ruling is the gate's answer to a check.
 type Ruling struct {
@@ -58,7 +75,7 @@ type Ruling struct {
 // up for lack of progress, only progress makes it block again.
 func (t Tally) After(c Check, maxBlocks int) (Tally, Ruling) {
 	if c.Outcome == Passed {
-		return Tally{Mark: c.After, Passed: !c.Disturbed}, Ruling{}
+		return Tally{Waits: t.Waits, Mark: c.After, Passed: !c.Disturbed}, Ruling{}
 	}
 	if c.Before != "" && c.Before != t.Mark {
 		t.Idle = 0
