@@ -1,14 +1,13 @@
 package memory
 
 import (
+	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dipper/dipper/internal/base/fault"
-	"github.com/dipper/dipper/internal/base/scope"
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/worktree"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
@@ -17,44 +16,58 @@ import (
 )
 
 // notePaths returns the given paths as they are stored, or without any, those
-// of the named note if one is named.
-func notePaths(ctx context.Context, p *project.Project, given []string, note string) ([]string, error) {
-	if len(given) == 0 && note != "" {
-		return project.View(ctx, p, func(v *index.View) ([]string, error) {
-			n, err := project.FindNote(v, note)
-			return n.Paths, err
-		})
+// of the named note if one is named, as its files are called now.
+func notePaths(ctx context.Context, p *project.Project, given []string, name string) ([]string, error) {
+	if len(given) > 0 || name == "" {
+		return cleanNotePaths(p, given)
 	}
-	cleanPath := p.CleanPath
-	if p.Personal {
-		// They count from the top of whichever checkout reads them.
-		cleanPath = scope.Clean
+	n, err := project.View(ctx, p, func(v *index.View) (note.Note, error) { return project.FindNote(v, name) })
+	if err != nil {
+		return nil, err
 	}
-	var paths, problems []string
-	for _, path := range given {
-		clean, err := cleanPath(path)
-		paths = append(paths, clean)
-		if err != nil {
-			problems = append(problems, err.Error())
-		}
-	}
-	return event.Distinct(paths), fault.Invalid(problems, "give paths inside the checkout")
+	return presentPaths(ctx, p, n), nil
 }
 
-// anchorPaths names the present content of a note's paths, and returns its reading of them.
+// anchorPaths names the present content of a note's paths, and returns its
+// reading of them. It warns of each path that leaves the note's freshness unknown.
 func anchorPaths(ctx context.Context, p *project.Project, paths []string) (fingerprint.Fingerprint, project.CodeReading) {
 	if len(paths) == 0 {
 		return fingerprint.Fingerprint{}, project.CodeReading{}
 	}
-	now := p.Worktree().Read(ctx, paths)
-	for _, path := range paths {
-		if _, err := os.Lstat(filepath.Join(p.Checkout.Top, scope.Base(path))); os.IsNotExist(err) {
-			p.Warnf("%s does not exist here; the note goes stale when it appears", path)
-		} else if scope.Base(path) != strings.TrimSuffix(path, "/") && now.Lacks(path) {
-			p.Warnf("%s matches no file, counting from the top of the checkout; the note goes stale when one appears", path)
-		}
+	paths, now := readThroughLinks(ctx, p.Worktree(), paths)
+	lacking := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !now.Lacks(path) })
+	for _, path := range lacking[:min(len(lacking), project.Few)] {
+		p.Warnf("%s", text.Join("; ", now.Gap([]string{path})+", so the note's freshness is unknown", suggestion(ctx, p, path)))
 	}
 	return now.Fingerprint(paths), project.CodeReading{Now: now, Reach: project.Everything}
+}
+
+// readThroughLinks reads paths together with what the links among them lead to,
+// since a note about a link is about that content. It returns all that it read.
+func readThroughLinks(ctx context.Context, w worktree.Worktree, paths []string) ([]string, worktree.Snapshot) {
+	const mostRounds = 3
+	now := w.Read(ctx, paths)
+	for range mostRounds {
+		followed := slices.Clone(paths)
+		for i, path := range paths {
+			// Git sees nothing behind a link to a folder.
+			if now.Lacks(path) {
+				followed[i] = cmp.Or(w.Resolve(path), path)
+			}
+		}
+		for _, link := range now.LinksOutOf(paths) {
+			if link.Target != "" {
+				followed = append(followed, link.Target)
+			}
+		}
+		followed = event.Distinct(followed)
+		if slices.Equal(followed, paths) {
+			break
+		}
+		paths = followed
+		now = w.Read(ctx, paths)
+	}
+	return paths, now
 }
 
 // ConfirmRequest says that a note still holds.

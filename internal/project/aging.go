@@ -64,12 +64,27 @@ func (a CodeReading) OfNote(n note.Note) fingerprint.Result {
 	if a.beyond(n.Anchor, AllNotes) {
 		return fingerprint.Result{Reason: "it rests on the whole checkout, which `dipper note list` compares"}
 	}
-	return a.Now.Compare(n.Anchor)
+	r := a.Now.Compare(n.Anchor)
+	if r.State != fingerprint.Fresh {
+		return r
+	}
+	if gap := a.Now.Gap(n.Anchor.Paths); gap != "" {
+		return fingerprint.Result{Reason: gap}
+	}
+	return r
 }
 
 func (a CodeReading) ofEvidence(e card.Evidence) fingerprint.Result {
 	if a.beyond(e.Fingerprint, Everything) {
 		return fingerprint.Result{Reason: "it rests on the whole checkout, which `dipper evidence` compares"}
 	}
-	return a.code.Compare(e.Fingerprint)
+	r := a.code.Compare(e.Fingerprint)
+	// A card may name files that its work has yet to make, or has removed. So
+	// only a scope with no file at all says nothing.
+	paths := e.Fingerprint.Paths
+	coversFiles := func(path string) bool { return !a.Now.Lacks(path) }
+	if r.State == fingerprint.Fresh && len(paths) > 0 && len(e.Fingerprint.Files) == 0 && !slices.ContainsFunc(paths, coversFiles) {
+		return fingerprint.Result{Reason: "the card's paths cover no file"}
+	}
+	return r
 }

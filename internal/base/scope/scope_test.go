@@ -39,3 +39,13 @@ func TestCovers(t *testing.T) {
 		}
 	}
 }
+
+func TestAReferenceLosesItsLine(t *testing.T) {
+	for reference, want := range map[string]string{
+		"a/b.go:12": "a/b.go", "b.go:12:5": "b.go", "b.go:3-9": "b.go", "b.go#L3-L9": "b.go", "b.go": "b.go", "a:b/c": "a:b/c", "c#/d.cs": "c#/d.cs",
+	} {
+		if got := WithoutLine(reference); got != want {
+			t.Errorf("%s gives %s, want %s", reference, got, want)
+		}
+	}
+}

@@ -31,6 +31,8 @@ type memo struct {
 	// scopes is by paths, and results by paths and digest.
 	scopes  map[string]standing
 	results map[[2]string]fingerprint.Result
+	// gaps is by paths.
+	gaps map[string]string
 }
 
 // A standing is the digest that a scope has now, unless there is a reason why not.
@@ -39,7 +41,9 @@ type standing struct {
 	files          int
 }
 
-func newMemo() *memo { return &memo{map[string]standing{}, map[[2]string]fingerprint.Result{}} }
+func newMemo() *memo {
+	return &memo{map[string]standing{}, map[[2]string]fingerprint.Result{}, map[string]string{}}
+}
 
 // Compare says whether f still names the content of its scope.
 func (s Snapshot) Compare(f fingerprint.Fingerprint) fingerprint.Result {

@@ -106,12 +106,6 @@ func (s Snapshot) Fingerprint(paths []string) fingerprint.Fingerprint {
 	return f
 }
 
-// Lacks reports whether a path that s was read for is known to cover no file.
-func (s Snapshot) Lacks(path string) bool {
-	files, reason := s.content([]string{path})
-	return reason == "" && len(files) == 0
-}
-
 // ignored explains a scope that holds something, but nothing that git sees. Its
 // fingerprint would stay fresh through every edit.
 func (s Snapshot) ignored(paths []string) string {
