@@ -38,6 +38,8 @@ type codeHistory struct {
 	cut, shallow bool
 	// unblamed is true if blame lacked content, so that commits are those of the whole file.
 	unblamed bool
+	// treeless is true if the clone lacks old folders, so that git cannot tell what changed the path.
+	treeless bool
 }
 
 const (
@@ -114,10 +116,11 @@ func codeHistoryOf(ctx context.Context, p *project.Project, target string) (t co
 	info := statPath(p, given)
 	isFile := info != nil && info.Mode().IsRegular()
 	history, names, err := p.Checkout.PathHistory(ctx, t.path, info != nil && info.IsDir(), mostHistory)
+	t.treeless = errors.Is(err, checkout.ErrPartial)
 	switch {
-	case err != nil:
+	case err != nil && !t.treeless:
 		return t, err
-	case info == nil && len(history) == 0:
+	case info == nil && len(history) == 0 && !t.treeless:
 		return t, fault.Usage(fault.CodeUnknownPath, "%s is neither in the checkout nor in its history", text.Clip(t.path, 200)).
 			WithHint("list the files with `git ls-files`")
 	case lines.First > 0 && !isFile:
@@ -132,11 +135,15 @@ func codeHistoryOf(ctx context.Context, p *project.Project, target string) (t co
 	t.names = append([]string{t.path}, names...)
 	t.ofPath = history
 	t.cut = len(history) == mostHistory
-	if isFile {
+	if isFile && !t.treeless {
 		traced := t
-		if blamed, err := traced.blame(ctx, p.Checkout); err == nil {
+		blamed, err := traced.blame(ctx, p.Checkout)
+		switch {
+		case err == nil:
 			t, history = traced, blamed
-		} else if t.unblamed = errors.Is(err, checkout.ErrPartial); !t.unblamed {
+		case errors.Is(err, checkout.ErrPartial):
+			t.unblamed = true
+		default:
 			return t, err
 		}
 	}
@@ -145,7 +152,7 @@ func codeHistoryOf(ctx context.Context, p *project.Project, target string) (t co
 	return t, err
 }
 
-// blame finds who wrote the trail's lines, and returns the history of those lines.
+// blame finds who wrote the lines asked about, and returns the history of those lines.
 func (t *codeHistory) blame(ctx context.Context, c checkout.Checkout) (history []journey.Commit, err error) {
 	hunks, err := c.Blame(ctx, t.path, t.lines)
 	t.wrote = map[string]int{}
@@ -169,7 +176,7 @@ func (t *codeHistory) blame(ctx context.Context, c checkout.Checkout) (history [
 	return history, nil
 }
 
-// fitLines ends the trail's lines where the file ends, if they start within it.
+// fitLines ends the lines asked about where the file ends, if they start within it.
 func (t *codeHistory) fitLines(file string) error {
 	data, err := os.ReadFile(file)
 	if err != nil {

@@ -2,21 +2,14 @@ package freshness
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/internal/base/lists"
-	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/briefing"
 	"github.com/dipper/dipper/internal/project/recording"
-	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/journey"
-	"github.com/dipper/dipper/internal/rules/note"
-	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
 )
@@ -48,7 +41,10 @@ type Cause struct {
 	// Record is the commit that was recorded, or null. If it is another one, Proof ties the two.
 	Record *string      `json:"record"`
 	Proof  RewriteProof `json:"proof,omitempty"`
-	Card   *string      `json:"card"`
+	// Card is the record's card, or else the first of Named, or null.
+	Card *string `json:"card"`
+	// Named is the cards that the commit's message names, if no record gives it one.
+	Named []string `json:"named,omitempty"`
 
 	record journey.Record
 }
@@ -69,13 +65,46 @@ func Why(ctx context.Context, m *memory.Memory, req WhyRequest) (Explanation, er
 			return Explanation{}, err
 		}
 		return project.View(ctx, p, func(v *index.View) (Explanation, error) {
+			t, err := withRecordedCommits(ctx, p, v, t)
+			if err != nil {
+				return Explanation{}, err
+			}
 			causes, err := causesOf(ctx, p, v, t)
+			if err == nil {
+				err = addNamedCards(ctx, p, v, causes)
+			}
 			return explain(ctx, p, v, t, causes), err
 		})
 	})
 }
 
-// causesOf pairs the commits of a trail with their records.
+// withRecordedCommits stands in for git where that cannot tell which commits changed
+// a path: it adds those of HEAD whose records say that they did.
+func withRecordedCommits(ctx context.Context, p *project.Project, v *index.View, t codeHistory) (codeHistory, error) {
+	if !t.treeless {
+		return t, nil
+	}
+	var ids []string
+	for _, r := range v.RecordsNear(t.path, index.Page{Limit: mostHistory}) {
+		for _, version := range r.Versions {
+			if r.Changed(t.names) && checkout.IsCommitID(version.Commit) {
+				ids = append(ids, version.Commit)
+			}
+		}
+	}
+	held, err := p.Checkout.Holding(ctx, ids)
+	if err != nil {
+		return t, err
+	}
+	for _, c := range t.commits {
+		delete(held, c.ID)
+	}
+	recorded, err := p.Checkout.Describe(ctx, slices.DeleteFunc(ids, func(id string) bool { return !held[id] }))
+	t.commits = slices.Concat(t.commits, recorded)
+	return t, err
+}
+
+// causesOf pairs the commits behind some code with their records.
 func causesOf(ctx context.Context, p *project.Project, v *index.View, t codeHistory) ([]Cause, error) {
 	rewrites, err := rewritesIn(ctx, p, v, t)
 	var causes []Cause
@@ -96,21 +125,21 @@ func causesOf(ctx context.Context, p *project.Project, v *index.View, t codeHist
 	return causes, err
 }
 
-// rewritesIn returns, by commit, the records that follow to a trail and have not
-// been reconciled. Each has that commit among its versions.
+// rewritesIn returns, by commit, the records that follow to the commits behind some
+// code and have not been reconciled. Each has that commit among its versions.
 func rewritesIn(ctx context.Context, p *project.Project, v *index.View, t codeHistory) (map[string][]journey.Record, error) {
 	var near []journey.Record
 	for _, name := range t.names[:min(len(t.names), project.Few)] {
 		near = append(near, v.RecordsNear(name, index.Page{Limit: mostNear})...)
 	}
-	if len(near) == 0 || len(t.commits) == 0 {
+	if len(near) == 0 || len(t.commits) == 0 || t.treeless {
 		return nil, nil
 	}
 	search := journey.NewSearch(recording.DistinctRecords(near))
 	if err := p.Checkout.Walk(ctx, search.Visit); err != nil {
 		return nil, err
 	}
-	// The file's other commits take part, or one on the trail could win for lack of rivals.
+	// The file's other commits take part, or one of these could win for lack of rivals.
 	among := map[string]bool{}
 	for _, c := range slices.Concat(t.commits, t.ofPath) {
 		among[c.ID] = true
@@ -124,85 +153,4 @@ func rewritesIn(ctx context.Context, p *project.Project, v *index.View, t codeHi
 		}
 	}
 	return rewrites, err
-}
-
-func explain(ctx context.Context, p *project.Project, v *index.View, t codeHistory, causes []Cause) Explanation {
-	var owners, commits []string
-	for _, c := range causes {
-		owners = append(owners, c.record.Cards.Values()...)
-		commits = append(commits, c.Commit)
-		commits = append(commits, lists.Map(c.record.Versions, func(v journey.Version) string { return v.Commit })...)
-	}
-	owners = event.Distinct(owners)
-	e := Explanation{Path: t.String(), Cards: []cards.CardSummary{}, Commits: lists.NonNil(causes[:min(len(causes), project.Few)])}
-	behind := session.Section{Title: "Cards", Clip: 320, Unlisted: max(0, len(owners)-project.Few)}
-	owners = owners[:min(len(owners), project.Few)]
-	for _, id := range owners {
-		if c, ok := v.Card(id); ok {
-			summary := p.Summary(v, c)
-			e.Cards = append(e.Cards, summary)
-			behind.Items = append(behind.Items, text.Join(": ", briefing.CardLine(summary), c.Purpose.Value()))
-		}
-	}
-
-	known := notesBehind(ctx, p, v, t, owners, event.Distinct(commits))
-	recorded, bare := commitSections(t, causes)
-	behind.Rest = recorded.Rest
-	sections := []session.Section{
-		{Items: append([]string{"# Why " + text.Line(t.String(), 300)}, t.remarks(len(recorded.Items) > 0)...)},
-		behind, recorded, known.section("Decisions", note.Decision), known.section("Dead ends", note.DeadEnd), known.section("Notes", ""), bare,
-	}
-	answer := session.ComposeFairly(sections, session.BriefSize)
-	e.Text, e.Omitted = answer.Text, answer.Omitted
-	return e
-}
-
-// remarks says what the sections of the answer cannot.
-func (t codeHistory) remarks(recorded bool) (lines []string) {
-	switch {
-	case len(t.ofPath) == 0:
-		lines = append(lines, "It is not committed yet, or not to this repository.")
-	case len(t.commits) == 0:
-		lines = append(lines, "It is not committed yet. Leave the line out to ask about the file.")
-	case t.wrote[""] > 0:
-		lines = append(lines, "Not committed yet: "+text.Count(t.wrote[""], "line")+".")
-	}
-	if !recorded && len(t.commits) > 0 {
-		lines = append(lines, "No commit behind it has a record. Give one with `dipper record SHA --why TEXT`, or see `dipper reconcile`.")
-	}
-	if t.unblamed {
-		lines = append(lines, "This partial clone lacks the file's old content, so this is the history of the whole file. `git blame` fetches the rest.")
-	}
-	if t.shallow {
-		lines = append(lines, "This clone is shallow, so its oldest commit stands for all before it.")
-	}
-	if t.cut {
-		lines = append(lines, "Only the latest part of its history was looked at.")
-	}
-	return lines
-}
-
-func commitSections(t codeHistory, causes []Cause) (recorded, bare session.Section) {
-	recorded = session.Section{Title: "Commits", Clip: 500, Rest: func(int) string { return "dipper journey, or ask about fewer lines" }}
-	bare = session.Section{Title: "Commits with no record", Clip: 140, Rest: func(int) string { return "git log" }}
-	for _, c := range causes {
-		facts := []string{c.Time.Format(time.DateOnly), "earlier"}
-		if c.Lines > 0 {
-			facts[1] = "wrote " + text.Count(c.Lines, "line")
-		} else if len(t.wrote) == 0 {
-			facts = facts[:1]
-		}
-		if c.Record == nil {
-			bare.Items = append(bare.Items, fmt.Sprintf("%s (%s): %s", journey.Short(c.Commit), strings.Join(facts, ", "), c.Subject))
-			continue
-		}
-		if c.Proof != "" {
-			facts = append(facts, fmt.Sprintf("was %s: %s", journey.Short(c.record.ID), c.Proof.Explain()))
-		}
-		e := project.RecordEntry(c.record)
-		recorded.Items = append(recorded.Items, fmt.Sprintf("%s (%s): %s", text.Join(" for ", journey.Short(c.Commit), e.Owners()), strings.Join(facts, ", "), e.Said()))
-	}
-	shown := min(len(bare.Items), mostBare)
-	bare.Items, bare.Unlisted = bare.Items[:shown], len(bare.Items)-shown
-	return recorded, bare
 }

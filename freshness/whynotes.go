@@ -17,7 +17,7 @@ import (
 
 // knownNotes are the notes behind some code, with their freshness.
 type knownNotes struct {
-	// byKind has those that are neither decisions nor dead ends under "".
+	// byKind has those that are no rules, decisions or dead ends under "".
 	byKind   map[note.Kind]briefing.Notes
 	warnings briefing.Warnings
 }
@@ -26,7 +26,7 @@ type knownNotes struct {
 // says whose it is; a ruling, which is nobody's, is put there.
 const unowned = "-"
 
-// notesBehind returns the notes that bear on a trail: the rulings that its
+// notesBehind returns the notes that bear on some code: the rulings that its
 // commits were built on, the notes about its path, the notes of its cards, and
 // the decisions and dead ends that those cards inherit.
 func notesBehind(ctx context.Context, p *project.Project, v *index.View, t codeHistory, owners, commits []string) knownNotes {
@@ -55,9 +55,9 @@ func notesBehind(ctx context.Context, p *project.Project, v *index.View, t codeH
 
 	known := knownNotes{byKind: map[note.Kind]briefing.Notes{}}
 	var shown []note.Note
-	for _, n := range list {
+	for _, n := range note.Distinct(list) {
 		kind := n.Kind
-		if kind != note.Decision && kind != note.DeadEnd {
+		if kind != note.Rule && kind != note.Decision && kind != note.DeadEnd {
 			kind = ""
 		}
 		found := known.byKind[kind]
