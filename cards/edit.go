@@ -92,17 +92,28 @@ type EditRequest struct {
 func Edit(ctx context.Context, m *memory.Memory, req EditRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
 		return changeCard(ctx, p, req.Target, func(v *index.View, c card.Card) ([]event.Draft, error) {
-			pl := project.NewPlan(v, p.CleanPath)
-			pl.Edit("", "", c, req.merged(pl, p.CleanPath, c.Content())).Reason = req.Reason
-			drafts, err := pl.Events()
-			admitChecks(p, drafts)
-			return drafts, err
+			return req.events(p, v, []card.Card{c})
 		})
 	})
 }
 
+// events returns the events that make the edit to each of some cards.
+func (req EditRequest) events(p *project.Project, v *index.View, named []card.Card) ([]event.Draft, error) {
+	pl := project.NewPlan(v, p.CleanPath)
+	for _, c := range named {
+		at := "" // A problem names its card only if there are several.
+		if len(named) > 1 {
+			at = c.Callsign()
+		}
+		pl.Edit(at, "", c, req.merged(pl, at, p.CleanPath, c.Content())).Reason = req.Reason
+	}
+	drafts, err := pl.Events()
+	admitChecks(p, drafts)
+	return drafts, err
+}
+
 // merged folds Add and Remove into the request's patch.
-func (req EditRequest) merged(pl *plan.Plan, cleanPath func(string) (string, error), had card.Content) card.Patch {
+func (req EditRequest) merged(pl *plan.Plan, at string, cleanPath func(string) (string, error), had card.Content) card.Patch {
 	patch := req.Patch
 	base := patch.Onto(had)
 	verbatim := func(s string) (string, error) { return s, nil }
@@ -115,12 +126,12 @@ func (req EditRequest) merged(pl *plan.Plan, cleanPath func(string) (string, err
 				if other, _ := stored(value); slices.Contains(have, other) {
 					value = other
 				} else {
-					pl.Fail("", "%s has no %q to remove", field, text.Clip(value, 80))
+					pl.Fail(at, "%s has no %q to remove", field, text.Clip(value, 80))
 				}
 			}
 			have = event.Without(have, []string{value})
 		}
-		*list = new(append(have, add...))
+		*list = new(slices.Concat(have, add))
 	}
 	merge("constraints", &patch.Constraints, base.Constraints, req.Add.Constraints, req.Remove.Constraints, verbatim)
 	merge("acceptance", &patch.Acceptance, base.Acceptance, req.Add.Acceptance, req.Remove.Acceptance, verbatim)

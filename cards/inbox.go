@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
@@ -13,24 +14,61 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
+// Scope says which projects a read covers, and how fresh they must be.
+type Scope = project.Scope
+
+// A Named says which project something is from, in an answer about several.
+type Named = project.Named
+
+// A Caveat says why a project's part of an answer is missing, or may be out of date.
+type Caveat = project.Caveat
+
+// InboxRequest asks for a part of the inbox.
+type InboxRequest struct {
+	Scope
+	memory.Paging
+}
+
 // An Inbox is a part of what waits on a person, most urgent first.
 type Inbox struct {
-	Items []InboxItem `json:"items"`
+	Items   []InboxItem `json:"items"`
+	Caveats []Caveat    `json:"caveats,omitempty"`
 	memory.Paged
 }
 
-// ShowInbox lists what waits on a person.
-func ShowInbox(ctx context.Context, m *memory.Memory, req memory.Paging) (Inbox, error) {
-	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Inbox, error) {
-		// Trust is this machine's own, so the index cannot hold those items.
-		local, upTo := trustItems(p, v), index.Page{}
-		if page := project.PageFor(req); page.Limit > 0 {
-			upTo.Limit = page.Offset + page.Limit
-		}
-		items := append(v.Inbox(upTo), local...)
-		slices.SortStableFunc(items, func(a, b index.Waiting) int { return a.Urgency() - b.Urgency() })
-		return Inbox{Items: lists.Map(project.Cut(items, req), project.ShowWaiting), Paged: project.PagedAt(req, v.CountInbox()+len(local))}, nil
+// ShowInbox lists what waits on a person. In the inbox of every project, each
+// hint is a command that works from any folder.
+func ShowInbox(ctx context.Context, m *memory.Memory, req InboxRequest) (Inbox, error) {
+	if err := input.Check(&req, true); err != nil {
+		return Inbox{}, err
+	}
+	visits, err := project.VisitProjects(ctx, m, req.Scope, func(p *project.Project, v *index.View) (Inbox, error) {
+		return projectInbox(p, v, project.PageFor(upToEndOf(req.Paging))), nil
 	})
+	if err != nil {
+		return Inbox{}, err
+	}
+
+	inbox := Inbox{Items: []InboxItem{}, Paged: memory.Paged{Offset: req.Offset}}
+	for _, visit := range visits {
+		for _, item := range visit.Result.Items {
+			item.Named, item.Hint = visit.Named, visit.FromAnywhere(item.Hint)
+			inbox.Items = append(inbox.Items, item)
+		}
+		inbox.Total += visit.Result.Total
+		inbox.Caveats = append(inbox.Caveats, visit.Caveats...)
+	}
+	slices.SortStableFunc(inbox.Items, func(a, b InboxItem) int { return a.Urgency() - b.Urgency() })
+	inbox.Items = project.Cut(inbox.Items, req.Paging)
+	return inbox, nil
+}
+
+// projectInbox returns a page of the items that the index holds, and then those
+// that only this machine knows of.
+func projectInbox(p *project.Project, v *index.View, page index.Page) Inbox {
+	local := trustItems(p, v)
+	items := lists.Map(append(v.Inbox(page), local...), project.ShowWaiting)
+	return Inbox{Items: items, Paged: memory.Paged{Total: v.CountInbox() + len(local)}}
 }
 
 // trustItems returns the inbox's items for commands that wait. Past a

@@ -2,8 +2,11 @@ package cards
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
@@ -16,11 +19,31 @@ type ListRequest struct {
 	Ready  bool   `json:"ready,omitempty"`
 	// Labels must all be on a card.
 	Labels []string `json:"labels,omitempty"`
+	// Priorities keeps the cards that have any of these.
+	Priorities []int `json:"priorities,omitempty"`
+	// Fields must all have been imported with a card. Each is KEY=VALUE, such as type=bug.
+	Fields []string `json:"fields,omitempty"`
 	// Family names any card of the family.
 	Family         string `json:"family,omitempty"`
 	Tranche        string `json:"tranche,omitempty"`
 	IncludeRetired bool   `json:"includeRetired,omitempty"`
 	memory.Paging
+}
+
+// Problems lists what is wrong with r.
+func (r ListRequest) Problems() []string {
+	problems := r.Paging.Problems()
+	for _, priority := range r.Priorities {
+		if priority < 0 || priority > card.LowestPriority {
+			problems = append(problems, fmt.Sprintf("priority is %d; it runs from 0, the highest, to %d", priority, card.LowestPriority))
+		}
+	}
+	for _, field := range r.Fields {
+		if key, value, _ := strings.Cut(field, "="); strings.TrimSpace(key) == "" || strings.TrimSpace(value) == "" {
+			problems = append(problems, fmt.Sprintf("field %q is not KEY=VALUE, such as type=bug", text.Clip(field, 80)))
+		}
+	}
+	return problems
 }
 
 // A CardList is a part of a list of cards.
@@ -36,13 +59,19 @@ func List(ctx context.Context, m *memory.Memory, req ListRequest) (CardList, err
 		if err != nil {
 			return CardList{}, err
 		}
-		return CardList{Cards: p.Cards(v, v.ListCards(f, project.PageFor(req.Paging))), Paged: project.PagedAt(req.Paging, v.CountCards(f))}, nil
+		return CardList{Cards: p.Cards(v, v.Sift(f, project.PageFor(req.Paging))), Paged: project.PagedAt(req.Paging, v.CountSifted(f))}, nil
 	})
 }
 
-func (req ListRequest) filter(v *index.View) (index.CardFilter, error) {
-	f := index.CardFilter{Status: req.Status, Ready: req.Ready, Labels: req.Labels, Retired: req.IncludeRetired}
-	return project.NarrowCards(v, f, req.Family, req.Tranche)
+func (r ListRequest) filter(v *index.View) (index.Sieve, error) {
+	f := index.CardFilter{Status: r.Status, Ready: r.Ready, Labels: r.Labels, Retired: r.IncludeRetired}
+	f, err := project.NarrowCards(v, f, r.Family, r.Tranche)
+	s := index.Sieve{CardFilter: f, Priorities: r.Priorities}
+	for _, field := range r.Fields {
+		key, value, _ := strings.Cut(field, "=")
+		s.Imported = append(s.Imported, index.Imported{Keys: card.ImportedKeys(strings.TrimSpace(key)), Value: strings.TrimSpace(value)})
+	}
+	return s, err
 }
 
 // TreeRequest asks for the cards under one, or for all.

@@ -5,18 +5,45 @@ import (
 
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
 )
 
-// Show returns one card.
+// Surroundings is how a card stands among the others, and what people have told it.
+type Surroundings = project.Surroundings
+
+// A Holdup is one thing that keeps a card from being ready.
+type Holdup = project.Holdup
+
+// An Inherited is a constraint that a card has from an ancestor.
+type Inherited = card.Inherited
+
+// A Reply is a change of status that has something to tell whoever works on the card next.
+type Reply = card.Reply
+
+// A ReplyKind says what a reply did to its card.
+type ReplyKind = card.ReplyKind
+
+// Show returns one card. Each of its lists holds the 20 items that matter most, and has a total.
 func Show(ctx context.Context, m *memory.Memory, req CardRequest) (CardDetail, error) {
+	return show(ctx, m, req, project.Few)
+}
+
+// ShowWhole is Show with none of the lists cut.
+func ShowWhole(ctx context.Context, m *memory.Memory, req CardRequest) (CardDetail, error) {
+	return show(ctx, m, req, 0)
+}
+
+func show(ctx context.Context, m *memory.Memory, req CardRequest, limit int) (CardDetail, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (CardDetail, error) {
 		c, err := project.FindCard(v, req.Card)
 		if err != nil {
 			return CardDetail{}, err
 		}
-		return p.Detail(ctx, v, c.ID), nil
+		d := p.DetailUpTo(ctx, v, c.ID, limit)
+		d.Surroundings = p.Surroundings(v, c, limit)
+		return d, nil
 	})
 }
 

@@ -100,32 +100,42 @@ func (r AcceptRequest) Problems() []string { return prove.WaiverProblems(r.Provi
 // checkout that has the work.
 func Accept(ctx context.Context, m *memory.Memory, req AcceptRequest) (Result, error) {
 	return project.Command(ctx, m, &req, func(p *project.Project) (Result, error) {
-		person := p.PersonBehind(ctx, req.By)
-		relay := p.Actor
-		if person == relay {
-			relay = cmp.Or(p.Caller.Agent, relay)
-		}
-		result, err := moveCard(ctx, p, req.Target, req.Proving, func(v *index.View, c card.Card, proof card.Proof) ([]event.Draft, error) {
-			if c.IsAccepted() && !c.Drifted() && c.Accepted.By == person {
-				return nil, nil
-			}
-			accepted, err := c.Accept(person, relay, req.Reason)
-			if err != nil || c.Status() == card.Done {
-				return []event.Draft{c.Draft(accepted)}, err
-			}
-			// The person's word is account enough of the integration.
-			done, err := move(v, c, card.Done, "", "accepted", c.ProofToAccept(proof))
-			return []event.Draft{c.Draft(done), c.Draft(accepted)}, err
-		})
+		result, err := moveCard(ctx, p, req.Target, req.Proving, req.decision(ctx, p))
 		if err != nil {
 			return Result{}, err
 		}
-		return project.View(ctx, p, func(v *index.View) (Result, error) {
-			c, _ := index.Cards().Get(v, result.ID)
-			if work := prove.Locate(ctx, p, v, c); work.Recorded() {
-				result.Work = &work
-			}
-			return result, nil
-		})
+		return withWhereabouts(ctx, p, result)
+	})
+}
+
+// decision returns the function that gives the events which accept a card.
+func (req AcceptRequest) decision(ctx context.Context, p *project.Project) func(*index.View, card.Card, card.Proof) ([]event.Draft, error) {
+	person := p.PersonBehind(ctx, req.By)
+	relay := p.Actor
+	if person == relay {
+		relay = cmp.Or(p.Caller.Agent, relay)
+	}
+	return func(v *index.View, c card.Card, proof card.Proof) ([]event.Draft, error) {
+		if c.IsAccepted() && !c.Drifted() && c.Accepted.By == person {
+			return nil, nil
+		}
+		accepted, err := c.Accept(person, relay, req.Reason)
+		if err != nil || c.Status() == card.Done {
+			return []event.Draft{c.Draft(accepted)}, err
+		}
+		// The person's word is account enough of the integration.
+		done, err := move(v, c, card.Done, "", "accepted", c.ProofToAccept(proof))
+		return []event.Draft{c.Draft(done), c.Draft(accepted)}, err
+	}
+}
+
+// withWhereabouts adds to a result where the card's work is.
+func withWhereabouts(ctx context.Context, p *project.Project, result Result) (Result, error) {
+	return project.View(ctx, p, func(v *index.View) (Result, error) {
+		c, _ := index.Cards().Get(v, result.ID)
+		if work := prove.Locate(ctx, p, v, c); work.Recorded() {
+			result.Work = &work
+		}
+		return result, nil
 	})
 }

@@ -39,7 +39,7 @@ func notesBehind(ctx context.Context, p *project.Project, v *index.View, t codeH
 	for i := range list {
 		list[i].Card = unowned
 	}
-	list = append(list, slices.DeleteFunc(v.NotesWithPaths(), func(n note.Note) bool { return !about(n) })...)
+	list = append(list, slices.DeleteFunc(v.NotesWithPaths(index.Filter{}), func(n note.Note) bool { return !about(n) })...)
 	lineage := slices.Clone(owners)
 	for _, id := range owners {
 		lineage = append(lineage, card.Ancestors(v.Graph(), id)...)

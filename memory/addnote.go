@@ -25,6 +25,8 @@ type AddNoteRequest struct {
 	Card       string   `json:"card,omitempty"`
 	Paths      []string `json:"paths,omitempty"`
 	Supersedes string   `json:"supersedes,omitempty"`
+	// AlsoSupersedes names further notes that it replaces.
+	AlsoSupersedes []string `json:"alsoSupersedes,omitempty"`
 	// Personal puts the note in the owner's personal memory.
 	Personal bool `json:"personal,omitempty" jsonschema:"about the owner, for every project"`
 	Authored
@@ -53,7 +55,8 @@ func (r AddNoteRequest) Problems() (problems []string) {
 }
 
 // AddNote adds a note, and points out those that say nearly the same. One that
-// supersedes another takes its card, kind and paths, unless it has its own.
+// supersedes another takes its card, kind and paths, unless it has its own. Of
+// several it takes the first one's kind, all their paths, and their card if they share one.
 func AddNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, error) {
 	req.Personal = req.Personal || m.Personal
 	if req.Personal {
@@ -67,7 +70,7 @@ func AddNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, er
 		}
 	}
 	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
-		n, err := noteOf(ctx, p, req)
+		n, replaced, err := noteOf(ctx, p, req)
 		if err != nil {
 			return NoteResult{}, err
 		}
@@ -75,7 +78,7 @@ func AddNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, er
 		if n.Ages() {
 			n.Anchor, read = anchorPaths(ctx, p, n.Paths)
 		}
-		result, err := writeNote(ctx, p, &read, func(v *index.View) (string, []event.Draft, error) { return addEvents(p, v, n, req.Card) })
+		result, err := writeNote(ctx, p, &read, func(v *index.View) (string, []event.Draft, error) { return addEvents(p, v, n, replaced, req.Card) })
 		if err != nil {
 			return NoteResult{}, err
 		}
@@ -85,21 +88,36 @@ func AddNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, er
 	})
 }
 
-// noteOf returns the note that a request asks for, but for a card that it names.
-func noteOf(ctx context.Context, p *project.Project, req AddNoteRequest) (note.Note, error) {
-	paths, err := notePaths(ctx, p, req.Paths, "")
-	var old note.Note
-	if err == nil && req.Supersedes != "" {
-		old, err = project.View(ctx, p, func(v *index.View) (note.Note, error) { return project.FindNote(v, req.Supersedes) })
+// noteOf returns the note that a request asks for, but for a card that it names,
+// and the ids of the notes that it replaces.
+func noteOf(ctx context.Context, p *project.Project, req AddNoteRequest) (note.Note, []string, error) {
+	given, err := notePaths(ctx, p, req.Paths, "")
+	if err != nil {
+		return note.Note{}, nil, err
 	}
-	if len(paths) == 0 {
-		paths = old.Paths
+	n := note.Note{Kind: req.Kind, Text: req.Text, Paths: given}
+	var replaced []string
+	for _, name := range event.Without(append([]string{req.Supersedes}, req.AlsoSupersedes...), []string{""}) {
+		old, err := project.View(ctx, p, func(v *index.View) (note.Note, error) { return project.FindNote(v, name) })
+		if err != nil {
+			return note.Note{}, nil, err
+		}
+		if len(replaced) == 0 {
+			n.Kind, n.Card, n.Supersedes = cmp.Or(n.Kind, old.Kind), old.Card, old.ID
+		} else if n.Card != old.Card {
+			n.Card = ""
+		}
+		if len(given) == 0 {
+			n.Paths = event.Distinct(append(n.Paths, old.Paths...))
+		}
+		replaced = append(replaced, old.ID)
 	}
-	return note.Note{Kind: cmp.Or(req.Kind, old.Kind, note.Observation), Text: req.Text, Card: old.Card, Paths: paths, Supersedes: old.ID}, err
+	n.Kind = cmp.Or(n.Kind, note.Observation)
+	return n, event.Distinct(replaced), nil
 }
 
 // addEvents returns the id of n, on the card of that name if one is given, and the events that store it.
-func addEvents(p *project.Project, v *index.View, n note.Note, cardName string) (string, []event.Draft, error) {
+func addEvents(p *project.Project, v *index.View, n note.Note, replaced []string, cardName string) (string, []event.Draft, error) {
 	cardID, err := project.FindCardID(v, cardName)
 	if err != nil {
 		return "", nil, err
@@ -112,17 +130,19 @@ func addEvents(p *project.Project, v *index.View, n note.Note, cardName string) 
 			// Said again of other content, it is no mere retry.
 			drafts = append(drafts, first.Draft(note.Confirmed{Anchor: n.Anchor, WrittenOn: p.Origin()}))
 		}
-		return id, drafts, nil
 	}
-	if n.Supersedes == "" {
-		return id, drafts, nil
+	for _, oldID := range replaced {
+		old, _ := index.Notes().Get(v, oldID)
+		switch old.SupersededBy {
+		case id: // This is a retry.
+		case "":
+			drafts = append(drafts, old.Draft(note.Superseded{By: id}))
+		default:
+			return "", nil, fault.Conflict(fault.CodeSuperseded, "note %s has already given way to %s", note.Short(old.ID), note.Short(old.SupersededBy)).
+				WithHint("read that one with `dipper read note:%s`, and supersede it instead", note.Short(old.SupersededBy))
+		}
 	}
-	old, _ := index.Notes().Get(v, n.Supersedes)
-	if old.SupersededBy != "" {
-		return "", nil, fault.Conflict(fault.CodeSuperseded, "note %s has already given way to %s", note.Short(old.ID), note.Short(old.SupersededBy)).
-			WithHint("read that one with `dipper read note:%s`, and supersede it instead", note.Short(old.SupersededBy))
-	}
-	return id, append(drafts, old.Draft(note.Superseded{By: id})), nil
+	return id, drafts, nil
 }
 
 // twinsOf returns the other notes that say nearly what n does. The note is saved,

@@ -178,5 +178,5 @@ func restoreProject(ctx context.Context, m *Memory, c checkout.Checkout, req Imp
 		return err
 	}
 	result.Linked = true
-	return c.Link(ctx, id)
+	return project.Link(ctx, m, c, id)
 }

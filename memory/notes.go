@@ -6,9 +6,12 @@ import (
 
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/input"
+	"github.com/dipper/dipper/internal/base/scope"
+	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/personal"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/store/index"
 )
@@ -72,6 +75,10 @@ type ListNotesRequest struct {
 	Kind NoteKind `json:"kind,omitempty"`
 	// All adds superseded and retracted notes.
 	All bool `json:"all,omitempty"`
+	// Stale keeps the notes whose files have changed since they were written or confirmed.
+	Stale bool `json:"stale,omitempty"`
+	// Paths keeps the notes that are about any of these files, folders and globs.
+	Paths []string `json:"paths,omitempty"`
 	Paging
 }
 
@@ -92,6 +99,33 @@ func ListNotes(ctx context.Context, m *Memory, req ListNotesRequest) (NoteList, 
 			return NoteList{}, err
 		}
 		f := index.Filter{Card: card, Tag: string(req.Kind), Dead: req.All}
+		if req.Stale || len(req.Paths) > 0 {
+			return listAnchored(ctx, p, v.NotesWithPaths(f), req)
+		}
 		return NoteList{Notes: p.Notes(ctx, index.Notes().List(v, f, project.PageFor(req.Paging))), Paged: project.PagedAt(req.Paging, index.Notes().Count(v, f))}, nil
 	})
+}
+
+// listAnchored lists those of notes, which all have paths, that req selects by their files.
+func listAnchored(ctx context.Context, p *project.Project, notes []note.Note, req ListNotesRequest) (NoteList, error) {
+	paths, err := notePaths(ctx, p, req.Paths, "")
+	if err != nil {
+		return NoteList{}, err
+	}
+	notes = slices.DeleteFunc(notes, func(n note.Note) bool { return len(paths) > 0 && !scope.Overlap(n.Paths, paths) })
+	if !req.Stale {
+		return NoteList{Notes: p.Notes(ctx, project.Cut(notes, req.Paging)), Paged: project.PagedAt(req.Paging, len(notes))}, nil
+	}
+	shown := p.Notes(ctx, notes)
+	unknown := 0
+	for _, n := range shown {
+		if n.State == fingerprint.Unknown {
+			unknown++
+		}
+	}
+	if unknown > 0 {
+		p.Warnf("left out: %s whose freshness is unknown; `dipper note list` says why", text.Count(unknown, "note"))
+	}
+	shown = slices.DeleteFunc(shown, func(n Note) bool { return n.State != fingerprint.Stale })
+	return NoteList{Notes: project.Cut(shown, req.Paging), Paged: project.PagedAt(req.Paging, len(shown))}, nil
 }

@@ -61,7 +61,7 @@ func Init(ctx context.Context, mem *Memory, req InitRequest) (Project, error) {
 	if err != nil {
 		return Project{}, project.Explain(mem, err)
 	}
-	if err := c.Link(ctx, id); err != nil {
+	if err := project.Link(ctx, mem, c, id); err != nil {
 		return Project{}, errors.Join(err, os.RemoveAll(string(project.HomeOf(mem, id))))
 	}
 	return project.Describe(ctx, mem, id, true), nil
@@ -112,7 +112,7 @@ func Link(ctx context.Context, m *Memory, req LinkRequest) (Project, error) {
 	}
 	switch {
 	case c.Project == "":
-		err = c.Link(ctx, id)
+		err = project.Link(ctx, m, c, id)
 	case !strings.EqualFold(c.Project, id):
 		err = project.LinkedElsewhere(c)
 	}

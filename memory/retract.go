@@ -2,6 +2,8 @@ package memory
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dipper/dipper/internal/base/fault"
@@ -26,18 +28,56 @@ type RetractRequest struct {
 // history. What is no note is returned in the shape of one, whose kind is
 // checkpoint, handoff or evidence.
 func RetractNote(ctx context.Context, m *Memory, req RetractRequest) (NoteResult, error) {
-	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResult, error) {
-		var item retractable
-		err := p.Write(ctx, func(v *index.View) (_ []event.Draft, err error) {
-			item, err = findRetractable(v, req.Note, req.Reason)
-			return item.drafts, err
+	all, err := RetractSeveral(ctx, m, RetractSeveralRequest{RetractRequest: req})
+	if err != nil {
+		return NoteResult{}, err
+	}
+	return NoteResult{Note: all.Notes[0], Receipt: all.Receipt}, nil
+}
+
+// RetractSeveralRequest withdraws several items for one reason.
+type RetractSeveralRequest struct {
+	RetractRequest
+	OtherNotes []string `json:"otherNotes,omitempty"`
+}
+
+// NoteResults are several notes as one write has left them, in the order named.
+type NoteResults struct {
+	Notes []Note `json:"notes"`
+	Receipt
+}
+
+// RetractSeveral is RetractNote for several items. They are all retracted in one commit, or none is.
+func RetractSeveral(ctx context.Context, m *Memory, req RetractSeveralRequest) (NoteResults, error) {
+	return project.Command(ctx, m, &req, func(p *project.Project) (NoteResults, error) {
+		var after []note.Note
+		err := p.Write(ctx, func(v *index.View) (drafts []event.Draft, _ error) {
+			after = nil
+			for i, ref := range append([]string{req.Note}, req.OtherNotes...) {
+				// A word of a reason that lacks its quotes, such as "bad", may be the start of an id.
+				if i > 0 && len(ref) < shortestID {
+					return nil, fault.Invalid([]string{fmt.Sprintf("%q is too short to name one of several notes", ref)},
+						"give at least six digits of each id; text with spaces in it needs quotes")
+				}
+				item, err := findRetractable(v, ref, req.Reason)
+				if err != nil {
+					return nil, err
+				}
+				if !slices.ContainsFunc(after, func(n note.Note) bool { return n.ID == item.after.ID }) {
+					after = append(after, item.after)
+					drafts = append(drafts, item.drafts...)
+				}
+			}
+			return drafts, nil
 		})
 		if err != nil {
-			return NoteResult{}, err
+			return NoteResults{}, err
 		}
-		return NoteResult{Note: p.Notes(ctx, []note.Note{item.after})[0]}, nil
+		return NoteResults{Notes: p.Notes(ctx, after)}, nil
 	})
 }
+
+const shortestID = 6
 
 // A retractable is an item with what it takes to retract it.
 type retractable struct {

@@ -120,6 +120,7 @@ func (h *handoffAttempt) decide(v *index.View) ([]event.Draft, error) {
 
 	var drafts []event.Draft
 	h.session = session
+	h.said.Code.Base = prove.StartOf(h.Prover.Project, session.card.ID).Head
 	h.id, drafts = progressEvents(h.Prover.Project, v, session, req, h.said, h.said.Digest)
 	if drafts != nil {
 		drafts = append(drafts, h.records(v, session.card.ID)...)

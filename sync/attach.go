@@ -70,7 +70,7 @@ func Attach(ctx context.Context, m *memory.Memory, req AttachRequest) (Attached,
 
 	received, err := project.FetchProject(ctx, m, r, chosen.ID, roots, req.Transfer)
 	if err == nil && c.Project == "" {
-		err = c.Link(ctx, chosen.ID)
+		err = project.Link(ctx, m, c, chosen.ID)
 	}
 	if err != nil {
 		return Attached{}, project.Explain(m, err)

@@ -5,6 +5,10 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/rules/event"
 )
 
 // A Caller is what a front end knows of who is calling.
@@ -16,6 +20,8 @@ type Caller struct {
 	// Conversation is that agent's id for the conversation, if it tells one.
 	Conversation string
 	Login        string
+	// CI is the CI service that runs Dipper and who set it off, or zero.
+	CI event.Behalf
 	// Trusted is true on this machine's command line and in its terminal
 	// workspace: commands stored from there need no approval.
 	Trusted bool
@@ -37,7 +43,7 @@ func NamedActor(c Caller, r Authored) string {
 
 // person returns the name of whoever owns the checkout.
 func (p *Project) person(ctx context.Context) string {
-	return cmp.Or(p.Checkout.UserName(ctx), p.Caller.Login, "unknown")
+	return cmp.Or(p.Checkout.UserName(ctx), p.Caller.Login, event.UnknownActor)
 }
 
 // ActorOf returns the actor of a request.
@@ -51,7 +57,7 @@ func (p *Project) ActorOf(ctx context.Context, r Authored) string {
 // isAgent reports whether an actor's name is plainly that of a coding agent.
 func (c Caller) isAgent(actor string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(actor), "-")
-	return actor == c.Agent || slices.Contains([]string{"claude", "codex", "gemini", "copilot", "cursor", "opencode", "agent"}, name)
+	return actor == c.Agent || slices.Contains([]string{"claude", "codex", "gemini", "copilot", "cursor", "opencode", "copilot", "agent"}, name)
 }
 
 // PersonBehind returns the person whose word a request gives: the one that it
@@ -78,4 +84,26 @@ func (p *Project) CallerNames(ctx context.Context) []string {
 		names = append(names, short)
 	}
 	return names
+}
+
+// behalf returns whose agent or CI run an actor is.
+func (p *Project) behalf(ctx context.Context, actor string) event.Behalf {
+	b := p.Caller.CI
+	if b.For == "" && (p.Caller.Agent != "" || p.Caller.isAgent(actor)) {
+		b.For = p.person(ctx)
+	}
+	if b.For == actor || b.For == event.UnknownActor {
+		b.For = ""
+	}
+	b.For = text.Line(b.For, 200)
+	return b
+}
+
+// askBehalf starts to find the behalf of the call's actor, since git is slow to
+// tell, and returns the function that waits for it.
+func (p *Project) askBehalf(ctx context.Context) func() event.Behalf {
+	actor := p.Actor
+	wait := sync.OnceValue(func() event.Behalf { return p.behalf(ctx, actor) })
+	go wait()
+	return wait
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/moment"
+	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 )
@@ -35,15 +36,15 @@ type CardRequest struct {
 	Card string `json:"card" need:""`
 }
 
-// A CardDetail is a card with what has gathered around it. Each list holds the
-// first or latest few; the totals count all.
+// A CardDetail is a card with what has gathered around it. A list that is too
+// long holds what matters most, and its total counts all.
 type CardDetail struct {
 	Card
 	// Next is the latest next step that a checkpoint or a handoff named.
 	Next           string            `json:"next"`
 	LastCheckpoint *session.Progress `json:"lastCheckpoint"`
 	LastHandoff    *session.Progress `json:"lastHandoff"`
-	// Related holds the parent and the dependencies.
+	// Related holds the parent and the dependencies. DependsOn has the ids of them all.
 	Related       []CardSummary `json:"related"`
 	Children      []CardSummary `json:"children"`
 	ChildrenTotal int           `json:"childrenTotal"`
@@ -55,10 +56,17 @@ type CardDetail struct {
 	Waivers       []card.Waiver       `json:"waivers"`
 	DroppedChecks []card.DroppedCheck `json:"droppedChecks"`
 	Problems      []string            `json:"problems"`
+	Surroundings
 }
 
 // Detail returns a card with what has gathered around it.
+// Detail returns a card with a few items in each list, and without its Surroundings.
 func (p *Project) Detail(ctx context.Context, v *index.View, id string) CardDetail {
+	return p.DetailUpTo(ctx, v, id, Few)
+}
+
+// DetailUpTo is Detail with up to limit items in each list, or all for 0.
+func (p *Project) DetailUpTo(ctx context.Context, v *index.View, id string, limit int) CardDetail {
 	c, _ := v.Card(id)
 	d := CardDetail{Card: p.Card(v, c), Problems: lists.NonNil(CardProblems(v, id))}
 	next, _ := index.Progress().Newest(v, index.NextKey(id))
@@ -71,15 +79,15 @@ func (p *Project) Detail(ctx context.Context, v *index.View, id string) CardDeta
 		last.Commits = lists.NonNil(last.Commits)
 	}
 
-	related := append([]string{c.Parent.Value()}, d.DependsOn...)
-	d.Related = p.SummariesOf(v, related[:min(len(related), Few)])
+	dependencies := firstThatMatter(d.DependsOn, limit, func(id string) bool { return v.Graph().Node(id).Status != card.Done })
+	d.Related = p.SummariesOf(v, append([]string{c.Parent.Value()}, dependencies...))
 	children := v.Graph().Children(id)
-	d.Children = p.SummariesOf(v, children[:min(len(children), Few)])
+	d.Children = p.SummariesOf(v, firstThatMatter(children, limit, isOpen(v)))
 	d.ChildrenTotal = len(children)
 
 	own := index.Filter{Card: id}
-	latest, notesTotal := FirstOf(v, index.Notes(), own, Few)
-	results, evidenceTotal := FirstOf(v, index.Evidence(), own, Few)
+	latest, notesTotal := notesThatMatter(v, id, limit)
+	results, evidenceTotal := FirstOf(v, index.Evidence(), own, limit)
 	a := p.ReadCode(ctx, scopesOnly, latest, results)
 	d.Notes = a.Notes(latest)
 	d.NotesTotal = notesTotal
@@ -88,6 +96,32 @@ func (p *Project) Detail(ctx context.Context, v *index.View, id string) CardDeta
 	d.Waivers = lists.NonNil(c.Waivers)
 	d.DroppedChecks = lists.NonNil(c.DroppedChecks)
 	return d
+}
+
+// notesThatMatter returns up to limit of a card's notes, and how many there are.
+// If they all fit, the newest is first. If not, open questions come first, then
+// dead ends and decisions however old, and then the latest few of any kind.
+func notesThatMatter(v *index.View, id string, limit int) ([]note.Note, int) {
+	latest, total := FirstOf(v, index.Notes(), index.Filter{Card: id}, limit)
+	if len(latest) == total {
+		return latest, total
+	}
+	var chosen []note.Note
+	choose := func(notes []note.Note, upTo int) {
+		for _, n := range notes {
+			if len(chosen) < upTo && !slices.ContainsFunc(chosen, func(c note.Note) bool { return c.ID == n.ID }) {
+				chosen = append(chosen, n)
+			}
+		}
+	}
+	for _, question := range Cut(v.OpenQuestions(id), Paging{Limit: &limit}) {
+		n, _ := index.Notes().Get(v, question)
+		chosen = append(chosen, n)
+	}
+	choose(index.Notes().List(v, index.Filter{Card: id, Tag: string(note.DeadEnd)}, index.Page{Limit: limit}), limit)
+	choose(index.Notes().List(v, index.Filter{Card: id, Tag: string(note.Decision)}, index.Page{Limit: limit}), limit-limit/4)
+	choose(latest, limit)
+	return chosen, total
 }
 
 // FirstOf returns up to limit of what f selects, and how many there are. A
@@ -100,6 +134,7 @@ func FirstOf[S any](v *index.View, kind index.Kind[S], f index.Filter, limit int
 	return list, kind.Count(v, f)
 }
 
+// LastProgress returns a card's latest checkpoint or handoff.
 // LastProgress returns a card's latest checkpoint or handoff.
 func LastProgress(v *index.View, card, eventType string) (session.Progress, bool) {
 	return index.Progress().Latest(v, index.Filter{Card: card, Tag: eventType})

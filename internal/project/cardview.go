@@ -36,14 +36,15 @@ type CardSummary struct {
 
 // A Holder is the work session that has claimed a card.
 type Holder struct {
-	Actor       string `json:"actor"`
+	Actor string `json:"actor"`
+	event.Behalf
 	WorkID      string `json:"workId"`
 	IdleSeconds int    `json:"idleSeconds"`
 }
 
 // String names the holder and its idle time.
 func (h Holder) String() string {
-	return session.Claim{Session: card.Session{Actor: h.Actor}, Idle: time.Duration(h.IdleSeconds) * time.Second}.String()
+	return session.Claim{Session: card.Session{Actor: h.Actor, Behalf: h.Behalf}, Idle: time.Duration(h.IdleSeconds) * time.Second}.String()
 }
 
 // Stage returns the card's status in the word that tells most.
@@ -114,7 +115,7 @@ func (p *Project) Summary(v *index.View, c index.Listed) CardSummary {
 		DeferredUntil: c.DeferredAt(p.Now()).Until,
 	}
 	if claim, held := session.Live(p.Claims(v, c.Card)); held {
-		s.Holder = &Holder{Actor: text.Clip(claim.Actor, 200), WorkID: claim.Work, IdleSeconds: int(claim.Idle.Seconds())}
+		s.Holder = &Holder{Actor: text.Clip(claim.Actor, 200), Behalf: claim.Behalf, WorkID: claim.Work, IdleSeconds: int(claim.Idle.Seconds())}
 	}
 	return s
 }

@@ -10,6 +10,8 @@ type InboxItem struct {
 	index.Waiting
 	// Callsign names the card that it concerns, if any.
 	Callsign string `json:"callsign,omitempty"`
+	// Named is set only in the inbox of every project.
+	Named
 }
 
 // ShowWaiting adds to an item the callsign of its card.

@@ -34,6 +34,8 @@ type Memory struct {
 	Warn func(message string)
 	// Sync says how a call may use the network unasked.
 	Sync Syncing
+	// withoutCheckout is the id of a project to open although Dir is no checkout of it.
+	withoutCheckout string
 }
 
 // Warnf tells the caller of something that went wrong without failing the call.

@@ -11,9 +11,9 @@ import (
 	"github.com/dipper/dipper/internal/store/local"
 )
 
-// A place is a worktree of this machine that has state of its own: claims,
-// gates, packets or the outputs of checks. They all name it by its random id,
-// so that no path ever syncs and they stay with it when it is moved.
+// A place is a worktree of this machine that was linked here, or that has state of
+// its own: claims, gates, packets or the outputs of checks. They all name it by its
+// random id, so that no path ever syncs and they stay with it when it is moved.
 type place struct {
 	ID     string `json:"id"`
 	Top    string `json:"top"`
@@ -65,6 +65,9 @@ func (p *Project) PlaceID() string {
 // EnsurePlace returns the id of the caller's worktree, giving it one if need be.
 // Whatever writes a worktree's state calls it first.
 func (p *Project) EnsurePlace(ctx context.Context) (string, error) {
+	if err := p.needCheckout(); err != nil {
+		return "", err
+	}
 	if here, i := FindPlace(p.Checkout, p.places()); i >= 0 && p.places()[i] == here {
 		return here.ID, nil
 	}

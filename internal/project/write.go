@@ -55,6 +55,11 @@ func Command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, m *Me
 		if err != nil {
 			return result, err
 		}
+		// A project that an earlier version linked has no checkout on record.
+		if p.Wrote() && m.withoutCheckout == "" && len(p.places()) == 0 {
+			_, unsaved := p.EnsurePlace(ctx)
+			p.WarnUnsaved(unsaved)
+		}
 		receipt := P(&result).receipt()
 		receipt.Unchanged = !p.Wrote()
 		receipt.Unsynced, err = p.deliver(ctx)
@@ -76,6 +81,7 @@ func bothFailures(unsent, refusal error) error {
 // checked still holds. decide may be called twice; if it fails or returns no
 // events, nothing is written.
 func (p *Project) Write(ctx context.Context, decide func(*index.View) ([]event.Draft, error)) error {
+	behalf := p.askBehalf(ctx)
 	// A long catch-up should not keep other writers waiting.
 	if err := p.CatchUp(ctx); err != nil {
 		return err
@@ -91,7 +97,7 @@ func (p *Project) Write(ctx context.Context, decide func(*index.View) ([]event.D
 			if len(drafts) > 1 {
 				message += fmt.Sprintf(" and %d more", len(drafts)-1)
 			}
-			return p.encodeDrafts(v, drafts)
+			return p.encodeDrafts(v, drafts, behalf())
 		})
 		if err != nil || len(lines) == 0 {
 			return err
@@ -143,7 +149,7 @@ func (p *Project) CatchUp(ctx context.Context) error {
 }
 
 // encodeDrafts gives each draft its place in the order, after all that v holds.
-func (p *Project) encodeDrafts(v *index.View, drafts []event.Draft) ([]event.Encoded, error) {
+func (p *Project) encodeDrafts(v *index.View, drafts []event.Draft, behalf event.Behalf) ([]event.Encoded, error) {
 	events := make([]event.Event, len(drafts))
 	last := make(map[event.Subject][]string, len(drafts))
 	now, tick := p.EventTime(), v.Ticker()
@@ -158,6 +164,10 @@ func (p *Project) encodeDrafts(v *index.View, drafts []event.Draft) ([]event.Enc
 		events[i] = event.Event{
 			ID: d.ID, Type: d.Payload.EventType(), Subject: d.Subject, Card: d.Card, Work: d.Work,
 			Actor: cmp.Or(d.Actor, p.Actor), Time: cmp.Or(d.Time, now), Clock: tick(d.Subject), After: after,
+		}
+		// A draft with a time or another actor tells of what someone else did.
+		if events[i].Actor == p.Actor && d.Time.IsZero() {
+			events[i].Behalf = behalf
 		}
 		last[d.Subject] = []string{d.ID}
 	}

@@ -23,7 +23,7 @@ func addConcurrentWork(v *index.View, s *session.Situation) {
 	}
 	for _, h := range project.ConcurrentHandoffs(v, c) {
 		said := text.Join(" Next: ", text.Line(h.Summary, 500), text.Line(h.Next, 300))
-		s.Leads = append(s.Leads, fmt.Sprintf("Handoff by %s (%s; code: %s): %s", text.Line(h.Actor, 40), h.Status, h.Code, said))
+		s.Leads = append(s.Leads, fmt.Sprintf("Handoff by %s (%s; code: %s): %s", text.Line(h.Who(), 60), h.Status, h.Code, said))
 	}
 
 	conflicts, _ := v.InboxConflicts(index.Page{})

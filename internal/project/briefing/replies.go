@@ -20,7 +20,7 @@ func addReplies(v *index.View, s *session.Situation) {
 		if reason == "" {
 			reason = "no reason was given"
 		}
-		s.Leads = append(s.Leads, fmt.Sprintf("%s by %s, %s: %s", r.Verb(), text.Line(r.Actor, 40), text.Ago(r.Time, s.Now), reason))
+		s.Leads = append(s.Leads, fmt.Sprintf("%s by %s, %s: %s", r.Verb(), text.Line(r.Who(), 60), text.Ago(r.Time, s.Now), reason))
 	}
 	if s.Card.Status().Finishes() {
 		return
@@ -31,7 +31,7 @@ func addReplies(v *index.View, s *session.Situation) {
 			// An answer from a machine that was offline may have the lower clock, and still be news.
 			if a.Clock > s.Handoff.Clock || a.Time.After(s.Handoff.Time) {
 				s.Leads = append(s.Leads, fmt.Sprintf("Answer from %s, %s: %s (asked: %s)",
-					text.Line(a.Actor, 40), text.Ago(a.Time, s.Now), a.Text, text.Line(q.Text, 200)))
+					text.Line(a.Who(), 60), text.Ago(a.Time, s.Now), a.Text, text.Line(q.Text, 200)))
 			}
 		}
 	}

@@ -24,6 +24,11 @@ func MarkStart(p *project.Project, cardID string, now checkout.Status) {
 	}
 }
 
+// StartOf returns what MarkStart remembered, or zero.
+func StartOf(p *project.Project, cardID string) checkout.Status {
+	return baselineFile(p, cardID).Recall()
+}
+
 // ForgetStart undoes MarkStart for a card that is done. If the card is opened
 // again, that is new work.
 func ForgetStart(p *project.Project, cardID string) { p.WarnUnsaved(baselineFile(p, cardID).Remove()) }

@@ -111,8 +111,8 @@ func (pr *Prover) Try(ctx context.Context, mend string, attempt func() error) er
 // requireWorkHere refuses to check a card in review on a checkout that is not
 // known to have its work. The checks would then judge other code.
 func (pr *Prover) requireWorkHere(ctx context.Context, c card.Card) error {
-	if c.Status() != card.Review {
-		return nil
+	if err := pr.NeedCheckout(); err != nil || c.Status() != card.Review {
+		return err
 	}
 	work, err := project.View(ctx, pr.Project, func(v *index.View) (Whereabouts, error) { return Locate(ctx, pr.Project, v, c), nil })
 	if err != nil || !work.Recorded() || work.Landed == Landed {

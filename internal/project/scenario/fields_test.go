@@ -99,7 +99,7 @@ func TestEveryCardFieldIsCreatedEditedDisputedSettledShownAndExported(t *testing
 			open[key] = true
 		}
 	}
-	inbox, err := cards.ShowInbox(ctx, ours.Memory, memory.Paging{})
+	inbox, err := cards.ShowInbox(ctx, ours.Memory, cards.InboxRequest{})
 	ours.must(err)
 	for _, item := range inbox.Items {
 		if item.Kind == "conflict" {

@@ -9,18 +9,26 @@ import (
 
 // Assignees returns those to whom another tool had assigned the card.
 func (c Card) Assignees() []string {
-	return ImportedValues(text.Join(", ", c.Extra["assignee"].Value(), c.Extra["assignees"].Value()))
-}
-
-// ImportedValues splits what an import kept under one key, which may be a list, into its members.
-func ImportedValues(kept string) []string {
-	var values []string
-	for value := range strings.SplitSeq(kept, ",") {
-		if value = strings.Trim(value, ` "[]`); value != "" {
-			values = append(values, value)
+	var assignees []string
+	for _, key := range ImportedKeys("assignee") {
+		for name := range strings.SplitSeq(c.Extra[key].Value(), ", ") {
+			if name != "" {
+				assignees = append(assignees, name)
+			}
 		}
 	}
-	return values
+	return assignees
+}
+
+// ImportedKeys returns the keys under which tools keep a field.
+func ImportedKeys(field string) []string {
+	switch strings.ToLower(field) {
+	case "type":
+		return []string{"type", "issue_type"}
+	case "assignee":
+		return []string{"assignee", "assignees"}
+	}
+	return []string{field}
 }
 
 // AssignedToOthers reports whether the card has assignees, and none of them goes

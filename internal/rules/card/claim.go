@@ -11,6 +11,7 @@ import (
 type Session struct {
 	Work  string `json:"work"`
 	Actor string `json:"actor"`
+	event.Behalf
 	// Place stands for the worktree. It is random, and only the machine that
 	// made it knows which folder it means.
 	Place   string    `json:"place"`
@@ -35,7 +36,7 @@ type WorkStarted struct {
 func (WorkStarted) EventType() string { return typeStarted }
 
 func (p WorkStarted) apply(c *Card, e event.Event, saw event.Saw) {
-	s := Session{e.Work, e.Actor, p.Place, e.Time}
+	s := Session{Work: e.Work, Actor: e.Actor, Behalf: e.Behalf, Place: p.Place, Started: e.Time}
 	c.Claim.Set(e, saw, s)
 	c.Started = true
 	c.Deferral.Clear(saw) // To start a card by name is to want it now.

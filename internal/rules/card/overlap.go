@@ -42,12 +42,12 @@ func (c Card) LastHandoffs() []event.Write[string] {
 // DescribeOverlap says who did what unaware of whom.
 func (c Card) DescribeOverlap() string {
 	who := func(writes []event.Write[string]) string {
-		actors := lists.Map(writes, func(w event.Write[string]) string { return text.Line(w.Actor, 40) })
+		actors := lists.Map(writes, func(w event.Write[string]) string { return text.Line(w.Who(), 60) })
 		return strings.Join(actors, " and ")
 	}
 	switch c.Overlap() {
 	case RetiredUnaware:
-		return fmt.Sprintf("%s retired it while %s worked on it and left it %s", text.Line(c.Retirement.Last().Actor, 40), who(c.Delivered), c.Status().standing())
+		return fmt.Sprintf("%s retired it while %s worked on it and left it %s", text.Line(c.Retirement.Last().Who(), 60), who(c.Delivered), c.Status().standing())
 	case HandedOffTwice:
 		return who(c.LastHandoffs()) + " each handed it off, unaware of the other"
 	}

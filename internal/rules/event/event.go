@@ -39,6 +39,7 @@ type Event struct {
 	// Card is the card in whose history the event stands, if any.
 	Card  string `json:"card,omitempty"`
 	Actor string `json:"actor"`
+	Behalf
 	// Work is the work session that wrote the event, if any.
 	Work string `json:"work,omitempty"`
 	// Time is the writer's wall clock. It never decides order.
@@ -65,15 +66,6 @@ type Draft struct {
 	Actor   string
 	Time    time.Time
 }
-
-// A Stamp says who did something, and when.
-type Stamp struct {
-	Actor string    `json:"actor"`
-	Time  time.Time `json:"time"`
-}
-
-// Stamp returns the event's author and time.
-func (e Event) Stamp() Stamp { return Stamp{e.Actor, e.Time} }
 
 // Compare gives the order in which every replica folds events.
 func Compare(a, b Event) int {

@@ -14,12 +14,16 @@ type Write[T any] struct {
 	Value T      `json:"value"`
 	Event string `json:"event"`
 	Actor string `json:"actor"`
+	Behalf
 }
+
+// Who names the writer, with whose agent it is.
+func (w Write[T]) Who() string { return w.Qualify(w.Actor) }
 
 // Set records that e wrote v, replacing the values its writer had seen.
 func (r *Register[T]) Set(e Event, saw Saw, v T) {
 	r.Clear(saw)
-	*r = append(*r, Write[T]{v, e.ID, e.Actor})
+	*r = append(*r, Write[T]{Value: v, Event: e.ID, Actor: e.Actor, Behalf: e.Behalf})
 }
 
 // Clear drops the values that a writer had seen.
@@ -59,7 +63,7 @@ func (r Register[T]) Conflict(field string, show func(T) string) []Conflict {
 	}
 	c := Conflict{Field: field}
 	for _, w := range slices.Backward(r) {
-		c.Values = append(c.Values, Write[string]{show(w.Value), w.Event, w.Actor})
+		c.Values = append(c.Values, Write[string]{Value: show(w.Value), Event: w.Event, Actor: w.Actor, Behalf: w.Behalf})
 	}
 	return []Conflict{c}
 }

@@ -29,17 +29,8 @@ func (s Situation) about(content card.Content) Section {
 
 func (s Situation) constraints(content card.Content) []string {
 	items := content.Constraints
-	stated := map[string]bool{}
-	for _, c := range items {
-		stated[c] = true
-	}
-	for _, a := range s.Ancestors {
-		for _, c := range a.Constraints.Values() {
-			if !stated[c] {
-				items = append(items, c+" (from "+a.Callsign()+")")
-				stated[c] = true
-			}
-		}
+	for _, inherited := range s.Card.InheritedConstraints(s.Ancestors) {
+		items = append(items, inherited.String())
 	}
 	return items
 }

@@ -46,7 +46,7 @@ func (s Situation) problems() Section {
 func Sides(c event.Conflict) string {
 	sides := make([]string, len(c.Values))
 	for i, w := range c.Values {
-		sides[i] = fmt.Sprintf(`"%s" (%s)`, text.Line(w.Value, 60), text.Line(w.Actor, 40))
+		sides[i] = fmt.Sprintf(`"%s" (%s)`, text.Line(w.Value, 60), text.Line(w.Who(), 60))
 	}
 	return strings.Join(sides, " or ")
 }

@@ -27,7 +27,7 @@ func (c Claim) Lapsed() bool { return c.Idle >= lapse }
 
 // String names the holder and says how long it has been silent.
 func (c Claim) String() string {
-	return fmt.Sprintf("%s (idle %s)", text.Line(c.Actor, 60), text.Span(c.Idle))
+	return fmt.Sprintf("%s (idle %s)", text.Line(c.Qualify(c.Actor), 60), text.Span(c.Idle))
 }
 
 // Live returns the claim that keeps others off a card, if there is one.

@@ -64,6 +64,8 @@ type Code struct {
 	Pushed bool `json:"pushed"`
 	// Dirty counts the changed and untracked files.
 	Dirty int `json:"dirty"`
+	// Base is the commit at which work on the card began on that machine, if known.
+	Base string `json:"base,omitempty"`
 }
 
 // String says where the code is, for whoever resumes.

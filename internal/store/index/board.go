@@ -1,12 +1,21 @@
 package index
 
-import "github.com/dipper/dipper/internal/rules/card"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/rules/card"
+)
 
 // A Sieve selects the cards that pass a filter and hold the words of a query.
 // Unlike a search, it keeps them in order of work.
 type Sieve struct {
 	CardFilter
-	match string
+	// Priorities keeps the cards that have any of these, and Imported those that pass all.
+	Priorities []int
+	Imported   []Imported
+	match      string
 }
 
 // Sieve narrows f to the cards that a search for query finds. A query with no
@@ -16,15 +25,31 @@ func (v *View) Sieve(f CardFilter, query string) Sieve {
 	if q.Empty() {
 		return Sieve{CardFilter: f}
 	}
-	return Sieve{f, m.in("")}
+	return Sieve{CardFilter: f, match: m.in("")}
 }
 
 func (s Sieve) from() (string, []any) {
 	from, args := s.CardFilter.from()
-	if s.match == "" {
-		return from, args
+	w := where{conditions: []string{from}, args: args}
+	if s.match != "" {
+		w.and("sid IN (SELECT rowid FROM search WHERE search MATCH ?)", s.match)
 	}
-	return from + " AND sid IN (SELECT rowid FROM search WHERE search MATCH ?)", append(args, s.match)
+	if len(s.Priorities) > 0 {
+		w.and("priority IN (" + strings.Join(lists.Map(s.Priorities, strconv.Itoa), ",") + ")")
+	}
+	for _, field := range s.Imported {
+		field.narrow(&w)
+	}
+	return strings.Join(w.conditions, " AND "), w.args
+}
+
+// CountSifted returns how many cards s selects.
+func (v *View) CountSifted(s Sieve) int {
+	if s.match == "" && len(s.Priorities) == 0 && len(s.Imported) == 0 {
+		return v.CountCards(s.CardFilter)
+	}
+	from, args := s.from()
+	return v.count(from, args...)
 }
 
 // Sift returns a page of the cards that s selects.

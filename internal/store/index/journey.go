@@ -116,10 +116,10 @@ func (v *View) Journey(card string, newestFirst bool, page Page) ([]Step, int) {
 	return steps, v.count(both, args...)
 }
 
-// NotesWithPaths returns the live notes that are about some path, newest first.
-// It passes over every note, so it is for no hot command.
-func (v *View) NotesWithPaths() []note.Note {
-	from, args := Filter{}.from(note.SubjectKind)
+// NotesWithPaths returns the notes that f selects and that are about some path,
+// newest first. It passes over every note, so it is for no hot command.
+func (v *View) NotesWithPaths(f Filter) []note.Note {
+	from, args := f.from(note.SubjectKind)
 	return Notes().states(v, "SELECT state FROM "+from+" AND json_array_length(CAST(state AS TEXT), '$.paths') > 0 ORDER BY clock DESC, id DESC", args...)
 }
 

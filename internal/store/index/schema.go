@@ -12,7 +12,7 @@ CREATE TABLE meta (version INTEGER, head TEXT, clock INTEGER, revision INTEGER, 
 
 CREATE TABLE events (
 	sid INTEGER, id TEXT, clock INTEGER, card TEXT, work TEXT, actor TEXT,
-	arrived INTEGER, path TEXT, line INTEGER, raw BLOB,
+	arrived INTEGER, path TEXT, line INTEGER, time INTEGER, type TEXT, raw BLOB,
 	UNIQUE (sid, id)
 );
 CREATE INDEX events_of_card ON events (card, clock) WHERE card != '';

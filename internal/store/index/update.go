@@ -186,7 +186,7 @@ func (f filed) isFollowedBy(events []Stored) bool {
 
 func (u *update) eventRow(sid int64, s Stored) []any {
 	u.meta.clock = max(u.meta.clock, s.Clock)
-	return []any{sid, s.ID, s.Clock, s.Card, s.Work, s.Actor, u.arrived, s.Path, int64(s.Line), s.Raw}
+	return []any{sid, s.ID, s.Clock, s.Card, s.Work, s.Actor, u.arrived, s.Path, int64(s.Line), s.Time.Unix(), s.Type, s.Raw}
 }
 
 const subjectColumns = "kind, id, card, tag, live, clock, last_clock, last_id, heads, state"

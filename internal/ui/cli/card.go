@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/memory"
 )
 
@@ -14,7 +17,7 @@ func cardCommands(e *env) []*cobra.Command {
 A CARD is named by its callsign (vega-3k7q), its id, the name it was created
 with, the id it had in a manifest or an import, or the start of any of these, in
 any letter case.`,
-		cardCreate(e), cardShow(e), cardList(e), cardTree(e), cardSearch(e), cardHistory(e),
+		cardCreate(e), cardShow(e), cardList(e), cardTree(e), cardSearch(e), cardHistory(e), cardDiff(e), cardDescribe(e),
 		cardEdit(e), cardStatus(e), cardAccept(e), cardReject(e), cardDefer(e), cardRetire(e), cardRestore(e), cardAppend(e),
 	)}
 }
@@ -22,7 +25,13 @@ any letter case.`,
 func cardShow(e *env) *cobra.Command {
 	var req cards.CardRequest
 	c := e.command("show CARD", "Show a card, with its latest progress and notes", "dipper card show vega-3k7q").args(&req.Card)
-	return run(c, &req, cards.Show, (*printer).card)
+	all := c.Flags().Bool("all", false, "leave nothing out of its lists, which otherwise hold the 20 items that matter most")
+	return run(c, &req, func(ctx context.Context, m *memory.Memory, req cards.CardRequest) (cards.CardDetail, error) {
+		if *all {
+			return cards.ShowWhole(ctx, m, req)
+		}
+		return cards.Show(ctx, m, req)
+	}, (*printer).card)
 }
 
 func cardList(e *env) *cobra.Command {
@@ -31,10 +40,22 @@ func cardList(e *env) *cobra.Command {
 
 Work under way comes first, then what is ready, planned and done. Within each,
 the queue decides, then priority, then age.`,
-		"dipper card list --ready", "dipper card list --status blocked --label api").paging(&req.Paging)
+		"dipper card list --ready", "dipper card list --status blocked --label api", "dipper card list --priority 0 --type bug").paging(&req.Paging)
 	choose(c, &req.Status, "status", "only cards with this `STATUS`")
 	c.Flags().BoolVar(&req.Ready, "ready", false, "only cards that can be started now")
 	c.list(&req.Labels, "label", "only cards with this `LABEL`")
+	c.repeatable("priority", "only cards of priority `N`, from 0 to 4 (repeatable)", func(s string) error {
+		n, err := card.ParsePriority(s)
+		req.Priorities = append(req.Priorities, n)
+		return err
+	})
+	c.list(&req.Fields, "field", "only cards that were imported with this `KEY=VALUE`")
+	for _, key := range []string{"type", "assignee"} {
+		c.flag(key, "short for --field "+key+"=`VALUE`", func(s string) error {
+			req.Fields = append(req.Fields, key+"="+s)
+			return nil
+		})
+	}
 	c.text(&req.Family, "family", "only the family of this `CARD`")
 	c.text(&req.Tranche, "tranche", "only the cards of this `TRANCHE`")
 	c.Flags().BoolVar(&req.IncludeRetired, "include-retired", false, "list retired cards too")

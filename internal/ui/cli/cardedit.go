@@ -77,9 +77,9 @@ func cardCreate(e *env) *cobra.Command {
 }
 
 func cardEdit(e *env) *cobra.Command {
-	var req cards.EditRequest
+	var req cards.EditSeveralRequest
 	var orphan bool
-	c := e.command("edit CARD", `Change a card
+	c := e.command("edit CARD...", `Change a card, or several in one commit
 
 List flags add, and their --remove forms take away. An empty value clears a
 field. With --from, the JSON is a merge patch of the card's keys.`,
@@ -100,8 +100,9 @@ field. With --from, the JSON is a merge patch of the card's keys.`,
 		}
 		return nil
 	})
-	from(c, &req)
-	return run(c, &req, cards.Edit, (*printer).cardChanged)
+	from(c, &req.EditRequest)
+	return runSeveral(c, &req.OtherCards,
+		calling(c, &req.EditRequest, cards.Edit, (*printer).cardChanged), calling(c, &req, cards.EditSeveral, (*printer).cardsChanged))
 }
 
 func cardAppend(e *env) *cobra.Command {
@@ -128,13 +129,14 @@ By type, it takes:
 }
 
 func cardRetire(e *env) *cobra.Command {
-	var req cards.RetireRequest
-	c := e.command("retire CARD", "Hide a card from unfinished work, without deleting or completing it",
+	var req cards.RetireSeveralRequest
+	c := e.command("retire CARD...", "Hide cards from unfinished work, without deleting or completing them",
 		`dipper card retire vega-3k7q --reason "Folded into the middleware" --replacement mira-8f2c`)
 	c.text(&req.Reason, "reason", "why it is no longer wanted")
 	c.text(&req.Replacement, "replacement", "the `CARD` that takes its place")
-	from(c.target(&req.Target).writes(&req.Authored), &req)
-	return run(c, &req, cards.Retire, (*printer).cardChanged)
+	from(c.target(&req.Target).writes(&req.Authored), &req.RetireRequest)
+	return runSeveral(c, &req.OtherCards,
+		calling(c, &req.RetireRequest, cards.Retire, (*printer).cardChanged), calling(c, &req, cards.RetireSeveral, (*printer).cardsChanged))
 }
 
 func cardRestore(e *env) *cobra.Command {

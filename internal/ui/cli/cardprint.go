@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
@@ -28,12 +29,16 @@ func (p *printer) stage(c cards.CardSummary) span {
 	return p.yellow(c.Stage())
 }
 
-func (p *printer) cardRow(c cards.CardSummary) []span {
+func (p *printer) cardTitle(c cards.CardSummary) span {
 	title := text.Join(" · ", text.Line(c.Title, 200), c.Deferral())
 	if c.Holder != nil {
 		title += " · held by " + c.Holder.String()
 	}
-	return []span{p.cyan(c.Callsign), p.stage(c), p.dim(fmt.Sprintf("P%d", c.Priority)), plain(title)}
+	return plain(title)
+}
+
+func (p *printer) cardRow(c cards.CardSummary) []span {
+	return []span{p.cyan(c.Callsign), p.stage(c), p.dim(fmt.Sprintf("P%d", c.Priority)), p.cardTitle(c)}
 }
 
 // cardRows prints cards under a heading, unless there are none.
@@ -45,7 +50,13 @@ func (p *printer) cardRows(title string, list []cards.CardSummary) {
 }
 
 func (p *printer) cardList(r cards.CardList) {
-	table(p, r.Cards, func(c cards.Card) []span { return p.cardRow(c.CardSummary) })
+	table(p, r.Cards, func(c cards.Card) []span {
+		row := p.cardRow(c.CardSummary)
+		if len(c.Aliases) > 0 {
+			row = append(row, p.dim("("+text.Line(c.Aliases[0], 60)+")"))
+		}
+		return row
+	})
 	p.more(len(r.Cards), r.Paged, "No cards match.")
 }
 
@@ -85,8 +96,11 @@ func (p *printer) card(c cards.CardDetail) {
 
 	p.items("Problems", c.Problems)
 	p.conflicts(c.Conflicts)
+	p.replies(c)
+	p.items("Not ready", lists.Map(c.NotReady, func(h cards.Holdup) string { return h.Text }))
+	p.rest(c.NotReadyTotal-len(c.NotReady), showWhole(c))
 	p.items("Acceptance", c.Acceptance)
-	p.items("Constraints", c.Constraints)
+	p.items("Constraints", slices.Concat(c.Constraints, lists.Map(c.InheritedConstraints, cards.Inherited.String)))
 	p.items("Checks", c.Checks)
 	var sources, extra []string
 	for _, name := range c.Sources {
@@ -104,6 +118,12 @@ func (p *printer) card(c cards.CardDetail) {
 
 	p.relatives(c)
 	p.progress("Last handoff", c.LastHandoff)
+	for _, h := range c.ConcurrentHandoffs {
+		if h.ID != c.LastHandoff.ID {
+			p.progress("Concurrent handoff", &h)
+			p.field("Its next step", h.Next)
+		}
+	}
 	p.progress("Last checkpoint", c.CheckpointSinceHandoff())
 	p.cardEvidence(c)
 	if len(c.Notes) > 0 {
@@ -126,7 +146,9 @@ func (p *printer) standing(c cards.CardDetail) {
 	}
 	p.line("%s %s%s", p.dim("Status:"), p.stage(c.CardSummary), strings.Join(facts, " · "))
 	p.proof(c.CardSummary)
-	if s := c.LastStatus; s != nil && s.Status == c.Status {
+	// The reason of a reply, or of a blocked card, is in a list further down.
+	listed := len(c.NotReady) > 0 && c.Status == card.Blocked
+	if s := c.LastStatus; s != nil && s.Status == c.Status && !listed && !slices.ContainsFunc(c.Replies, func(r cards.Reply) bool { return r.Reason == s.Reason }) {
 		p.field("Reason", s.Reason)
 	}
 	if a := c.AcceptedBy; a != nil {
@@ -144,11 +166,22 @@ func (p *printer) standing(c cards.CardDetail) {
 	}
 }
 
+func showWhole(c cards.CardDetail) string { return "dipper card show " + c.Callsign + " --all" }
+
+func (p *printer) replies(c cards.CardDetail) {
+	p.items("Replies", lists.Map(c.Replies, func(r cards.Reply) string {
+		return text.Join(": ", fmt.Sprintf("%s by %s, %s", r.Verb(), r.Who(), p.ago(r.Time)), r.Reason)
+	}))
+	p.rest(c.RepliesTotal-len(c.Replies), showWhole(c))
+}
+
 func (p *printer) relatives(c cards.CardDetail) {
 	parent, deps := c.Relatives()
 	p.cardRows("Part of", parent)
 	p.cardRows("Depends on", deps)
-	p.rest(len(c.DependsOn)-len(deps), "dipper card show "+c.Callsign+" --json")
+	p.rest(len(c.DependsOn)-len(deps), showWhole(c))
+	p.cardRows("Blocks", c.Blocks)
+	p.rest(c.BlocksTotal-len(c.Blocks), showWhole(c))
 	p.cardRows("Children", c.Children)
 	p.rest(c.ChildrenTotal-len(c.Children), "dipper card tree "+c.Callsign)
 }
@@ -157,7 +190,7 @@ func (p *printer) conflicts(conflicts []event.Conflict) {
 	for _, c := range conflicts {
 		p.line("\n%s", p.red("Conflict in "+c.Field+"; the first is shown until someone writes it again"))
 		for _, w := range c.Values {
-			p.line("- %s %s", p.dim(w.Actor+":"), w.Value)
+			p.line("- %s %s", p.dim(w.Who()+":"), w.Value)
 		}
 	}
 }
@@ -166,7 +199,7 @@ func (p *printer) progress(title string, h *session.Progress) {
 	if h == nil {
 		return
 	}
-	p.heading(title + " (" + text.Join(", ", h.Actor, p.ago(h.Time)) + ")")
+	p.heading(title + " (" + text.Join(", ", h.Who(), p.ago(h.Time)) + ")")
 	p.line("- %s", h.Summary)
 	if h.Type == session.TypeHandoff {
 		p.line("- Code: %s", h.Code)
@@ -175,7 +208,7 @@ func (p *printer) progress(title string, h *session.Progress) {
 
 func (p *printer) history(h memory.History) {
 	table(p, h.Events, func(e memory.Event) []span {
-		return []span{p.when(e.Time), plain(text.Line(e.Actor, 40)), p.cyan(e.Type), plain(e.Summary)}
+		return []span{p.when(e.Time), plain(text.Line(e.Stamp().Who(), 60)), p.cyan(e.Type), plain(e.Summary)}
 	})
 	p.more(len(h.Events), h.Paged, "Nothing has happened yet.")
 }

@@ -21,14 +21,16 @@ so the card's checks are run.`,
 }
 
 func cardAccept(e *env) *cobra.Command {
-	var req cards.AcceptRequest
-	c := e.command("accept CARD", `Record that a person accepts finished work
+	var req cards.AcceptSeveralRequest
+	c := e.command("accept CARD...", `Record that a person accepts finished work
 
 When an agent relays the person's word, the record names both. A card in review
 becomes done on the proof that was recorded for its work, whatever is checked out
-here. The answer says where the work is, and whether it has landed.`, "dipper card accept vega-3k7q")
+here. The answer says where the work is, and whether it has landed.
+Several cards are accepted in one commit, or none is.`, "dipper card accept vega-3k7q", "dipper card accept vega-3k7q mira-8f2c")
 	c.text(&req.By, "by", "the `PERSON` who accepts (default: you, or for an agent, git's user.name)")
 	c.text(&req.Reason, "reason", "what they said")
-	from(c.proving(&req.Proving).target(&req.Target).writes(&req.Authored), &req)
-	return run(c, &req, cards.Accept, (*printer).cardChanged)
+	from(c.proving(&req.Proving).target(&req.Target).writes(&req.Authored), &req.AcceptRequest)
+	return runSeveral(c, &req.OtherCards,
+		calling(c, &req.AcceptRequest, cards.Accept, (*printer).cardChanged), calling(c, &req, cards.AcceptSeveral, (*printer).cardsChanged))
 }

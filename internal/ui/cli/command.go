@@ -134,13 +134,18 @@ func (c *command) do(act func(context.Context, *memory.Memory) error) *cobra.Com
 
 // run finishes a command that calls one use case and shows its result.
 func run[Q, R any](c *command, req *Q, call func(context.Context, *memory.Memory, Q) (R, error), render func(*printer, R)) *cobra.Command {
-	return c.do(func(ctx context.Context, m *memory.Memory) error {
+	return c.do(calling(c, req, call, render))
+}
+
+// calling returns the act that calls a use case with req, as it is by then, and shows the result.
+func calling[Q, R any](c *command, req *Q, call func(context.Context, *memory.Memory, Q) (R, error), render func(*printer, R)) func(context.Context, *memory.Memory) error {
+	return func(ctx context.Context, m *memory.Memory) error {
 		result, err := call(ctx, m, *req)
 		if err != nil {
 			return err
 		}
 		return show(c.env, result, render)
-	})
+	}
 }
 
 // An answer is a result that may be a no: it is shown, and sets the exit code.

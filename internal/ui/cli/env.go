@@ -26,7 +26,7 @@ type env struct {
 
 func newEnv() *env { return &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr} }
 
-// memory returns the application for the caller's folder. It opens no project.
+// memory returns the memory as seen from the caller's folder, or from the project that --project names.
 func (e *env) memory() (*memory.Memory, error) {
 	dir, err := os.Getwd()
 	if err != nil {
@@ -40,6 +40,7 @@ func (e *env) memory() (*memory.Memory, error) {
 		Root: root, Dir: dir, Now: time.Now, Warn: e.warn, Sync: syncing(),
 		Caller: memory.Caller{
 			Flag: e.actor, Env: os.Getenv("DIPPER_ACTOR"), Agent: agent().Actor(), Conversation: conversation(), Trusted: true,
+			CI:    ciRun(),
 			Login: cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME")),
 		},
 	}

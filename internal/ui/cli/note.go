@@ -29,7 +29,14 @@ every project on this machine, and is stored in none of them.`,
 	choose(c, &req.Kind, "kind", "its `KIND`, the first by default")
 	c.text(&req.Card, "card", "the `CARD` that it is about")
 	c.list(&req.Paths, "path", "a file, folder or `GLOB` that it is about; the note goes stale when that changes")
-	c.text(&req.Supersedes, "supersedes", "the `NOTE` that it replaces")
+	c.repeatable("supersedes", "a `NOTE` that it replaces (repeatable)", func(name string) error {
+		if req.Supersedes == "" {
+			req.Supersedes = name
+		} else {
+			req.AlsoSupersedes = append(req.AlsoSupersedes, name)
+		}
+		return nil
+	})
 	from(c, &req)
 	add := orPersonal(c, "keep it in your personal memory", memory.AddNote)
 	return run(c, &req, add, func(p *printer, r memory.NoteResult) {
@@ -45,6 +52,8 @@ func noteList(e *env) *cobra.Command {
 	choose(c, &req.Kind, "kind", "only notes of this `KIND`")
 	c.text(&req.Card, "card", "only the notes of this `CARD`")
 	c.Flags().BoolVar(&req.All, "all", false, "list superseded and retracted notes too")
+	c.Flags().BoolVar(&req.Stale, "stale", false, "only notes whose files have changed since they were written")
+	c.list(&req.Paths, "path", "only notes about this file, folder or `GLOB`")
 	list := orPersonal(c, "list your personal notes", memory.ListNotes)
 	return run(c, &req, list, func(p *printer, r memory.NoteList) {
 		table(p, r.Notes, func(n memory.Note) []span { return p.noteRow(n, true) })
@@ -70,15 +79,21 @@ func noteAnswer(e *env) *cobra.Command {
 }
 
 func noteRetract(e *env) *cobra.Command {
-	var req memory.RetractRequest
-	c := e.command("retract NOTE", `Take a note out of briefs and search; it stays in history
+	var req memory.RetractSeveralRequest
+	c := e.command("retract NOTE...", `Take notes out of briefs and search; they stay in history
 
 It also takes a checkpoint, a handoff or a piece of evidence, by the ref that
 search shows: progress:ID or evidence:ID.`,
 		`dipper note retract 5d41402a --reason "Measured the wrong build"`).args(&req.Note).writes(&req.Authored)
 	c.text(&req.Reason, "reason", "why it no longer holds")
-	from(c, &req)
-	return run(c, &req, orPersonal(c, "it is one of your personal notes", memory.RetractNote), (*printer).noteChanged)
+	from(c, &req.RetractRequest)
+	const personal = "they are your personal notes"
+	several := func(p *printer, r memory.NoteResults) {
+		table(p, r.Notes, func(n memory.Note) []span { return p.noteRow(n, true) })
+	}
+	return runSeveral(c, &req.OtherNotes,
+		calling(c, &req.RetractRequest, orPersonal(c, personal, memory.RetractNote), (*printer).noteChanged),
+		calling(c, &req, orPersonal(c, personal, memory.RetractSeveral), several))
 }
 
 func (p *printer) noteChanged(r memory.NoteResult) {

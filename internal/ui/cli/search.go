@@ -3,13 +3,12 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/memory"
 )
 
 func searchCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{recall(e), search(e), inbox(e)}
+	return append([]*cobra.Command{recall(e), search(e)}, ownerCommands(e)...)
 }
 
 func search(e *env) *cobra.Command {
@@ -46,16 +45,4 @@ func (p *printer) hit(hit memory.Hit) {
 	if hit.Snippet != "" && hit.Snippet != about {
 		p.line("  %s", hit.Snippet)
 	}
-}
-
-func inbox(e *env) *cobra.Command {
-	var req memory.Paging
-	c := e.command("inbox", "List what waits on a person: questions, conflicts, untrusted commands, work to accept", "dipper inbox").paging(&req)
-	return run(c, &req, cards.ShowInbox, func(p *printer, r cards.Inbox) {
-		for _, item := range r.Items {
-			p.line("%s  %s", p.yellow(string(item.Kind)), plain(text.Join(": ", item.Callsign, text.Line(item.Text, 400))))
-			p.line("  %s", p.dim(item.Hint))
-		}
-		p.more(len(r.Items), r.Paged, "Nothing waits on you.")
-	})
 }

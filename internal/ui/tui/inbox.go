@@ -58,7 +58,7 @@ func itemName(item cards.InboxItem) string {
 
 func (m *model) fetchInbox() {
 	m.inbox.fetch(m, itemName, func(ctx context.Context, page memory.Paging) ([]cards.InboxItem, memory.Paged, error) {
-		inbox, err := cards.ShowInbox(ctx, m.memory, page)
+		inbox, err := cards.ShowInbox(ctx, m.memory, cards.InboxRequest{Scope: cards.Scope{NoFetch: true}, Paging: page})
 		return inbox.Items, inbox.Paged, err
 	})
 }

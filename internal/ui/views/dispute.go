@@ -77,7 +77,7 @@ func keeping(name string, conflicts []event.Conflict, keep func(context.Context,
 		return Dispute{}
 	}
 	return Dispute{Name: name, Conflict: conflicts[0], Ways: lists.Map(conflicts[0].Values, func(w event.Write[string]) Way {
-		return Way{Label: "Keep " + w.Actor + "'s", Take: func(ctx context.Context, g cards.Proving) error { return keep(ctx, w, g) }}
+		return Way{Label: "Keep " + w.Who() + "'s", Take: func(ctx context.Context, g cards.Proving) error { return keep(ctx, w, g) }}
 	})}
 }
 

@@ -40,14 +40,14 @@ func overlapDispute(m *memory.Memory, v *index.View, c card.Card) Dispute {
 	d := Dispute{Name: c.Callsign(), Conflict: event.Conflict{Field: string(card.HandedOffTwice)}}
 	for _, h := range project.ConcurrentHandoffs(v, c) {
 		said := text.Join("\nNext: ", h.Summary, h.Next) + "\nCode: " + h.Code.String()
-		d.Values = append(d.Values, event.Write[string]{Actor: h.Actor, Event: h.ID, Value: said})
+		d.Values = append(d.Values, event.Write[string]{Actor: h.Actor, Behalf: h.Behalf, Event: h.ID, Value: said})
 		// The status that this side wrote, if it wrote one that still stands.
 		status := c.Status()
-		if at := slices.IndexFunc(c.State, func(w event.Write[card.Status]) bool { return w.Actor == h.Actor }); at >= 0 {
+		if at := slices.IndexFunc(c.State, func(w event.Write[card.Status]) bool { return w.Who() == h.Who() }); at >= 0 {
 			status = c.State[at].Value
 		}
-		d.Ways = append(d.Ways, Way{Label: "Go on from " + h.Actor + "'s", Take: func(ctx context.Context, g cards.Proving) error {
-			req := cards.StatusRequest{Target: target, Status: status, Reason: "go on from the handoff of " + h.Actor + ": " + said, Proving: g}
+		d.Ways = append(d.Ways, Way{Label: "Go on from " + h.Who() + "'s", Take: func(ctx context.Context, g cards.Proving) error {
+			req := cards.StatusRequest{Target: target, Status: status, Reason: "go on from the handoff of " + h.Who() + ": " + said, Proving: g}
 			req.Authored = storedAlready()
 			return onlyError(cards.SetStatus(ctx, m, req))
 		}})

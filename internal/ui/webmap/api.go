@@ -38,7 +38,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
 	case "tranches":
 		reply(w, r, s.memory, cards.ListTranches, page)
 	case "inbox":
-		reply(w, r, s.memory, cards.ShowInbox, page)
+		reply(w, r, s.memory, cards.ShowInbox, cards.InboxRequest{Scope: cards.Scope{NoFetch: true}, Paging: page})
 	case "journey":
 		reply(w, r, s.memory, s.journey, page)
 	case "packets":

@@ -1,0 +1,150 @@
+// Package pullrequest words one card's work as the text of a pull request. That
+// text leaves the private memory, so it draws on nothing but the card itself.
+package pullrequest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/internal/rules/session"
+)
+
+// Work is what a description draws on. Each list is the card's own, oldest first.
+type Work struct {
+	Card      card.Card
+	Handoffs  []session.Progress
+	Decisions []note.Note
+	// Results holds the latest result of each command.
+	Results []Result
+}
+
+// A Result is a piece of evidence, and whether the code is still as it was then.
+type Result struct {
+	card.Evidence
+	Fresh bool
+}
+
+// Body returns the description in Markdown: what, why, decisions and proof. A
+// part with nothing to say is left out, except the proof.
+func (w Work) Body() string {
+	content := w.Card.Content()
+	var decisions []string
+	for _, n := range w.Decisions {
+		decisions = append(decisions, n.Text)
+	}
+	acceptance := ""
+	if len(content.Acceptance) > 0 {
+		acceptance = "It is done when:\n\n" + bullets(content.Acceptance)
+	}
+	return text.Join("\n\n",
+		part("What", append(w.summaries(), acceptance)...),
+		part("Why", content.Purpose, content.WhyNow),
+		part("Decisions", bullets(decisions)),
+		part("Proof", bullets(w.proof())),
+	) + "\n"
+}
+
+// summaries returns what each handoff that finished the card said, since a
+// second round tells only of what it mended. With none, the last handoff speaks.
+func (w Work) summaries() []string {
+	var said []string
+	for i, h := range w.Handoffs {
+		last := i == len(w.Handoffs)-1
+		if (last || card.Status(h.Status).Finishes()) && !slices.Contains(said, h.Summary) {
+			said = append(said, h.Summary)
+		}
+	}
+	return said
+}
+
+func (w Work) proof() []string {
+	var lines []string
+	c := w.Card
+	checks := c.Checks.Values()
+	for _, check := range checks {
+		ran := slices.IndexFunc(w.Results, func(r Result) bool { return r.Run != nil && r.Command == check })
+		switch {
+		case c.Backing() == card.Proven && c.LastStatus.Proof.Passes[check] != "":
+			lines = append(lines, code(check)+" passed when the work was finished")
+		case ran >= 0:
+			lines = append(lines, w.Results[ran].line())
+		default:
+			lines = append(lines, code(check)+" was not run")
+		}
+	}
+	for _, r := range w.Results {
+		if r.Run == nil || !slices.Contains(checks, r.Command) {
+			lines = append(lines, r.line())
+		}
+	}
+	if c.Backing() == card.Waived {
+		lines = append(lines, "The checks were waived: "+c.LastStatus.Proof.Waiver)
+	}
+	for _, d := range c.DroppedChecks {
+		lines = append(lines, "The "+d.String())
+	}
+	for _, d := range c.Worth().Doubts {
+		lines = append(lines, "Doubt: "+d.Text)
+	}
+	if len(lines) == 0 {
+		lines = append(lines, "No check was run.")
+	}
+	if !c.Status().Finishes() {
+		lines = append(lines, "The work is not finished.")
+	}
+	return lines
+}
+
+func (r Result) line() string {
+	if r.Run == nil {
+		command := code(r.Command)
+		if r.ExitCode != nil {
+			command += fmt.Sprintf(" (exit %d)", *r.ExitCode)
+		}
+		return "Reported, and not verified: " + text.Join(": ", strings.TrimSpace(command), r.Summary)
+	}
+	switch {
+	case !r.Passed():
+		return code(r.Command) + " did not pass: " + r.Outcome()
+	case !r.Fresh:
+		return code(r.Command) + " passed, on code that may have changed since"
+	}
+	return code(r.Command) + " passed"
+}
+
+func part(title string, paragraphs ...string) string {
+	body := strings.TrimSpace(text.Join("\n\n", paragraphs...))
+	if body == "" {
+		return ""
+	}
+	return "## " + title + "\n\n" + body
+}
+
+// bullets indents the further lines of each item, so that they stay in it.
+func bullets(items []string) string {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = "- " + strings.ReplaceAll(strings.TrimSpace(item), "\n", "\n  ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// code returns a command as a code span that no backtick in it can end.
+func code(command string) string {
+	command = text.Line(command, 500)
+	if command == "" {
+		return ""
+	}
+	if !strings.Contains(command, "`") {
+		return "`" + command + "`"
+	}
+	fence := "``"
+	for strings.Contains(command, fence) {
+		fence += "`"
+	}
+	return fence + " " + command + " " + fence
+}
