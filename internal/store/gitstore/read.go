@@ -75,6 +75,26 @@ func (s *Store) Diff(ctx context.Context, from, to string) (Diff, error) {
 	return d, s.diffTrees(ctx, &d, "", before, after)
 }
 
+// ReadAll hands every file of a commit to visit, as Read does. It lists one top
+// folder at a time, so its memory does not grow with the store.
+func (s *Store) ReadAll(ctx context.Context, commit string, visit func(File) error) error {
+	root, err := s.rootOf(ctx, commit)
+	if err != nil {
+		return fmt.Errorf("read commit %s: %w", commit, err)
+	}
+	delete(root, headerFile)
+	for _, name := range root.names() {
+		var d Diff
+		if err := s.diffTrees(ctx, &d, "", nil, tree{name: root[name]}); err != nil {
+			return err
+		}
+		if err := s.Read(ctx, d.Added, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *Store) diffTrees(ctx context.Context, d *Diff, dir string, before, after tree) error {
 	for name, old := range before {
 		if now := after[name]; now != old && (!old.isDir() || !now.isDir()) {

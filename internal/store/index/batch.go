@@ -34,8 +34,9 @@ const mostProblems = 20
 
 // batchSize is how many bytes of events to take in next, after so many. Small
 // batches get SQLite to work early. Larger ones follow, since a subject that
-// keeps growing has its whole state written once in each.
-func batchSize(taken int) int { return min(max(taken/16, 384<<10), 16<<20) }
+// keeps growing has its whole state written once in each. A batch takes
+// several times its size in memory, and four may be in hand at a time.
+func batchSize(taken int) int { return min(max(taken/16, 384<<10), 2<<20) }
 
 func newBatch() *batch { return &batch{of: map[event.Subject]*arrival{}} }
 

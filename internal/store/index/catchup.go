@@ -20,11 +20,10 @@ func (x *Index) catchUp(ctx context.Context) error {
 	if err != nil || v.shows(head) {
 		return err
 	}
-	diff, err := x.diff(ctx, v.meta.head, head)
+	files, err := x.lacking(ctx, v.meta.head, head)
 	if err != nil {
 		return err
 	}
-	files := func(visit func(gitstore.File) error) error { return x.store.Read(ctx, diff.Added, visit) }
 	return v.advance(head, files, x.store.Changed(), func() error { return nil })
 }
 
@@ -61,18 +60,16 @@ func (v *View) advance(head string, files source, arrived time.Time, stored func
 	return nil
 }
 
-// diff lists the files that the index lacks.
-func (x *Index) diff(ctx context.Context, from, to string) (gitstore.Diff, error) {
+// lacking returns the files that an index of one commit lacks of another.
+func (x *Index) lacking(ctx context.Context, from, to string) (source, error) {
 	if from == "" {
-		if _, err := x.store.Header(ctx, to); err != nil {
-			return gitstore.Diff{}, err
-		}
-		return x.store.Diff(ctx, "", to)
+		_, err := x.store.Header(ctx, to)
+		return func(visit func(gitstore.File) error) error { return x.store.ReadAll(ctx, to, visit) }, err
 	}
 	// The store may have been put back to an older state, or replaced.
 	diff, err := x.store.Diff(ctx, from, to)
 	if ctx.Err() == nil && (err != nil || diff.Lost) {
-		return diff, errRebuild
+		return nil, errRebuild
 	}
-	return diff, err
+	return func(visit func(gitstore.File) error) error { return x.store.Read(ctx, diff.Added, visit) }, err
 }
