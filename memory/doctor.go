@@ -60,10 +60,13 @@ func Doctor(ctx context.Context, m *Memory, req DoctorRequest) (Diagnosis, error
 	req.Fix = req.Fix || req.Salvage
 	d := Diagnosis{}.With(checkGit(ctx))
 	p, err := project.Open(ctx, m)
-	attached := false
-	if req.Fix && fault.Is(err, fault.CodeStoreMissing) && !m.Sync.Offline {
-		attached = fetchMissing(ctx, m, req.Transfer) == nil
-		if attached {
+	recovered := ""
+	if req.Fix && fault.Is(err, fault.CodeStoreMissing) {
+		var failure error
+		recovered, failure = recoverStore(ctx, m, req.Transfer)
+		if failure != nil {
+			err = failure
+		} else if recovered != "" {
 			p, err = project.Open(ctx, m)
 		}
 	}
@@ -80,11 +83,11 @@ func Doctor(ctx context.Context, m *Memory, req DoctorRequest) (Diagnosis, error
 	// The store comes first: the index may hold the last copy of what it has lost.
 	locks := checkLocks(ctx, p, req)
 	store := checkStore(ctx, p, req)
-	whole := store.Status == project.Healthy
+	whole := store.Status != project.Failing
 	index := checkIndex(ctx, p, req.Fix && whole, store.Fixed)
 	link := healthy("link", "project %s", p.ID)
-	if attached {
-		link = mended("link", "fetched project %s from the remote", p.ID)
+	if recovered != "" {
+		link = mended("link", "%s", recovered)
 	}
 	d = d.With(link, store, index, locks)
 	if whole && index.Status == project.Healthy {
@@ -110,12 +113,29 @@ func checkGit(ctx context.Context) Finding {
 	return healthy("git", "%s", strings.TrimPrefix(said, "git "))
 }
 
-// fetchMissing gets the project that the checkout is linked to from the remote.
-func fetchMissing(ctx context.Context, m *Memory, t Transfer) error {
+// recoverStore brings back the missing store of the checkout's project: from
+// its index if that is still here, or else from the remote. It says which, or
+// nothing if neither has it.
+func recoverStore(ctx context.Context, m *Memory, t Transfer) (string, error) {
 	c, err := project.FindCheckout(ctx, m)
 	if err != nil {
-		return err
+		return "", err
 	}
+	id := strings.ToLower(c.Project)
+	restored, err := project.RestoreStore(ctx, m, id)
+	switch {
+	case err != nil:
+		return "", err
+	case restored:
+		return "restored project " + id + " from its index", nil
+	case !m.Sync.Offline && fetchMissing(ctx, m, c, t) == nil:
+		return "fetched project " + id + " from the remote", nil
+	}
+	return "", nil
+}
+
+// fetchMissing gets the project that a checkout is linked to from the remote.
+func fetchMissing(ctx context.Context, m *Memory, c checkout.Checkout, t Transfer) error {
 	r, err := project.ConnectedRemote(m)
 	if err != nil {
 		return err

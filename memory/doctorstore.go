@@ -33,8 +33,7 @@ func checkStore(ctx context.Context, p *project.Project, req DoctorRequest) Find
 	found := flawLines(damage.Flaws, len(damage.Flaws))
 	switch {
 	case found == "":
-		loose, packs := p.Store.Layout()
-		return healthy(name, "whole: %s and %s", text.Count(loose, "loose object"), text.Count(packs, "pack"))
+		return checkDangling(ctx, p, req.Fix)
 	case !req.Fix:
 		return Finding{Name: name, Status: project.Failing, Detail: found,
 			Mend: "run `dipper doctor --fix`, which restores what the remote or the index has, and deletes nothing"}
@@ -63,6 +62,32 @@ func checkStore(ctx context.Context, p *project.Project, req DoctorRequest) Find
 		left.Mend = "run `dipper doctor --fix` again when the remote answers: " + unfetched.Error()
 	}
 	return left
+}
+
+// checkDangling looks in a whole store for writes that its head does not follow.
+func checkDangling(ctx context.Context, p *project.Project, fix bool) Finding {
+	const name = "store"
+	dangling, err := p.Store.Dangling(ctx, p.ID)
+	if err == nil && fix {
+		err = p.Rejoin(ctx, dangling)
+	}
+	if err != nil {
+		return failing(name, project.Explain(p.Memory, err))
+	}
+	if fix {
+		p.Store.ForgetFormerHeads()
+	}
+	lines := text.Count(len(dangling), "line") + " of writes"
+	switch {
+	case len(dangling) == 0:
+		loose, packs := p.Store.Layout()
+		return healthy(name, "whole: %s and %s", text.Count(loose, "loose object"), text.Count(packs, "pack"))
+	case fix:
+		return mended(name, "merged %s that its head had lost", lines)
+	}
+	return Finding{Name: name, Status: project.Warning,
+		Detail: "it holds " + lines + " not in its history: a copy was laid over the root, or a write was cut short",
+		Mend:   "run `dipper doctor --fix`, which merges them"}
 }
 
 func inspectAfter(ctx context.Context, p *project.Project, err error) (gitstore.Damage, error) {

@@ -50,6 +50,7 @@ const (
 	CodeNoEditor           Code = "no-editor"
 	CodeNoFolder           Code = "no-folder"
 	CodeNoGit              Code = "no-git"
+	CodeNoHardLinks        Code = "no-hard-links"
 	CodeNoHome             Code = "no-home"
 	CodeNoPane             Code = "no-pane"
 	CodeNoRemote           Code = "no-remote"

@@ -40,6 +40,8 @@ func Store(dir string) Git {
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false",
 		"-c", "commit.gpgSign=false", "-c", "push.gpgSign=false",
 		"-c", "gc.auto=0", "-c", "maintenance.auto=false",
+		// On macOS git's own method leaves data in the drive's cache.
+		"-c", "core.fsync=all", "-c", "core.fsyncMethod=fsync",
 	}}
 }
 

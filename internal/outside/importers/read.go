@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"math"
 	"os"
@@ -158,19 +159,48 @@ func (r Request) load(l Location) (Format, []byte, error) {
 		return "", nil, unknownFormat(l.Path)
 	}
 
-	all := bytes.NewBuffer(head)
-	all.Grow(int(max(0, size-int64(len(head)))) + bytes.MinRead)
-	if _, err := all.ReadFrom(io.LimitReader(from, limit+1-int64(len(head)))); err != nil {
-		return "", nil, unreadable(err)
-	}
-	if int64(all.Len()) > limit {
+	all, err := readRest(from, head, size, limit)
+	if errors.Is(err, errOverLimit) {
 		return "", nil, tooLarge(l.Path)
 	}
-	data, err := input.Transcode(all.Bytes())
+	if err != nil {
+		return "", nil, unreadable(err)
+	}
+	data, err := input.Transcode(all)
 	if err == nil && format != Backlog && bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")) {
 		data, err = input.Unfence(data)
 	}
 	return format, unwrapAnswer(data), inFile(input.Label(l.Path), err)
+}
+
+var errOverLimit = errors.New("over the limit")
+
+// readRest returns head and all that follows it in from. size is that of the
+// whole, or 0 if it is unknown. A stream is read in pieces, since a buffer that
+// doubles would take several times the limit before it reached it.
+func readRest(from io.Reader, head []byte, size, limit int64) ([]byte, error) {
+	const pieceSize = 1 << 20
+	var pieces [][]byte
+	total := int64(0)
+	piece := append(make([]byte, 0, max(size+1, int64(len(head))+pieceSize)), head...)
+	for {
+		n, err := io.ReadFull(from, piece[len(piece):cap(piece)])
+		piece = piece[:len(piece)+n]
+		pieces = append(pieces, piece)
+		total += int64(len(piece))
+		switch {
+		case total > limit:
+			return nil, errOverLimit
+		case err == nil:
+			piece = make([]byte, 0, pieceSize)
+		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, err
+		case len(pieces) == 1:
+			return piece, nil
+		default:
+			return bytes.Join(pieces, nil), nil
+		}
+	}
 }
 
 func inFile(file string, err error) error {

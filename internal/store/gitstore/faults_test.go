@@ -61,9 +61,14 @@ func failing(err error, lasts bool) mishap {
 			return nil
 		}
 		defer func() { r.beforeStep = nil }()
-		got, struck := r.apply(commit), steps.Load() >= n
-		if errors.Is(got, err) != struck {
-			r.t.Fatalf("a failure at step %d of %d was reported as %v", n, steps.Load(), got)
+		var warning error
+		r.Warn = func(err error) { warning = err }
+		before := r.head()
+		failure := r.apply(commit)
+		struck := steps.Load() >= n
+		// Once the head has moved, a fault is only a warning.
+		if errors.Is(errors.Join(failure, warning), err) != struck || (failure == nil) != (r.head() != before) {
+			r.t.Fatalf("a fault at step %d of %d gave the failure %v and the warning %v", n, steps.Load(), failure, warning)
 		}
 		return struck
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -67,7 +68,7 @@ func (s *Store) nextHead() string { return filepath.Join(s.dir, "dipper-next-hea
 
 func (s *Store) branchLock() string { return filepath.Join(s.dir, Branch+".lock") }
 
-// stageHead durably writes the id that swapHead will publish.
+// stageHead writes out the id that swapHead will publish.
 func (s *Store) stageHead(commit string) error {
 	var f *os.File
 	err := s.steps(
@@ -78,9 +79,12 @@ func (s *Store) stageHead(commit string) error {
 			f, err = os.OpenFile(s.nextHead(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
 			return err
 		},
-		func() error { return disk.Fill(f, []byte(commit+"\n"), true) },
+		func() error { return disk.Fill(f, []byte(commit+"\n"), false) },
 	)
-	if err != nil && f != nil {
+	if err == nil {
+		return s.writeOut(s.nextHead())
+	}
+	if f != nil {
 		_ = f.Close() // It may be closed already.
 	}
 	return err
@@ -115,7 +119,6 @@ func (s *Store) swapHead(ctx context.Context, old string) error {
 			return err
 		},
 		func() error { return os.Rename(s.branchLock(), filepath.Join(s.dir, Branch)) },
-		func() error { return disk.SyncDir(filepath.Dir(s.branchLock())) },
 	)
 	if err != nil {
 		return errors.Join(err, s.steps(s.dropOwnLock))
@@ -130,7 +133,7 @@ func (s *Store) lockBranch(ctx context.Context) error {
 		err := os.Link(s.nextHead(), s.branchLock())
 		switch {
 		case !errors.Is(err, fs.ErrExist):
-			return err
+			return explainLink(err)
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case time.Since(start) > patience:
@@ -138,4 +141,14 @@ func (s *Store) lockBranch(ctx context.Context) error {
 				WithHint("if no git is running on the store, run `dipper doctor --fix`, which removes %s", s.branchLock())
 		}
 	}
+}
+
+// explainLink names the cause if a hard link failed because the file system has
+// none. Linux then answers EPERM, which would read as a root that is read-only.
+func explainLink(err error) error {
+	if !errors.Is(err, syscall.EPERM) && !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	return fault.Environment(fault.CodeNoHardLinks, "Dipper's root is on a file system with no hard links, such as exFAT or FAT: %w", err).
+		WithHint("point DIPPER_ROOT at a folder on another disk; the checkout can stay where it is")
 }

@@ -58,6 +58,12 @@ func (v *View) Conflicts() []Waiting {
 	return list
 }
 
+// Exists reports whether there is an index on the disk. Like Files, it needs no store.
+func (x *Index) Exists() bool {
+	_, err := os.Stat(x.path())
+	return err == nil
+}
+
 // asItLies calls read with the index on disk, if there is one, without
 // catching it up or mending it.
 func (x *Index) asItLies(ctx context.Context, read func(*View)) error {
