@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	fastjson "github.com/segmentio/encoding/json"
-
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
@@ -18,14 +16,6 @@ import (
 // Cards is the cards. View.ListCards lists them in order of work.
 func Cards() Kind[card.Card] {
 	return Kind[card.Card]{card.SubjectKind, (*card.Card).Apply, cardEntry, card.Describe}
-}
-
-// prepareCards has the JSON libraries work out how a card is read and digested,
-// which takes as long as opening the database and can be done meanwhile.
-func prepareCards() {
-	var c card.Card
-	_ = fastjson.Unmarshal([]byte("{}"), &c) // Only the side effect matters.
-	c.Revision()
 }
 
 // NameKey files a card under its callsign and each of its aliases.

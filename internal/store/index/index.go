@@ -113,7 +113,6 @@ func (x *Index) begin(ctx context.Context, statement string) *View {
 }
 
 func (x *Index) open(ctx context.Context) (err error) {
-	go prepareCards()
 	if _, err = os.Stat(x.path()); errors.Is(err, fs.ErrNotExist) {
 		err = x.create(ctx)
 	}

@@ -44,7 +44,6 @@ type folder interface {
 	// returns the new state, or nil if no event has ever applied.
 	fold(state []byte, run func(apply applier)) ([]byte, entry, error)
 	entryOf(v *View, state []byte) entry
-	foundOf(v *View, state []byte) found
 	say(event.Event) string
 }
 
@@ -55,15 +54,6 @@ func (k Kind[S]) kindName() string { return k.name }
 func (k Kind[S]) say(e event.Event) string { return k.describe(e) }
 
 func (k Kind[S]) entryOf(v *View, state []byte) entry { return k.entry(decode[S](v, state)) }
-
-// foundOf is a part of entryOf. The rest of a card's entry would be most of what a hit costs.
-func (k Kind[S]) foundOf(v *View, state []byte) found {
-	s := decode[S](v, state)
-	if c, isCard := any(&s).(*card.Card); isCard {
-		return cardFound(*c, c.Content())
-	}
-	return k.entry(s).found
-}
 
 // entryOf returns how a stored state is filed.
 func (v *View) entryOf(kind string, state []byte) entry {
