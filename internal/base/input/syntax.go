@@ -71,7 +71,8 @@ func parseWithin(source []byte, line int, most bounds) (hujson.Value, error) {
 // broken puts the parser's error into words, naming the usual causes.
 func broken(source []byte, firstLine int, err error) error {
 	var line, column, at int
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column) // Without them, the start is blamed.
+	// The parser gives the place only in its message. Without it, the start is blamed.
+	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
 	for range line - 1 {
 		at += bytes.IndexByte(source[at:], '\n') + 1
 	}

@@ -59,14 +59,27 @@ func Legible(data []byte, line int) error {
 	for at := 0; ; {
 		r, size := utf8.DecodeRune(data[at:])
 		if r == 0 || r == utf8.RuneError && size == 1 {
-			return undecodable("%s: byte 0x%02x is not UTF-8 text", position(data, at, line), data[at])
+			return undecodable(data, at, line, fmt.Sprintf("byte 0x%02x is not UTF-8 text", data[at]))
 		}
 		at += size
 	}
 }
 
-func undecodable(format string, args ...any) error {
-	return fault.Usage(fault.CodeInvalidInput, format, args...).WithHint("save the file as UTF-8")
+// An UndecodableError is the failure to read bytes as text.
+type UndecodableError struct {
+	// Line is where the text breaks off.
+	Line int
+	error
+}
+
+func (e UndecodableError) Unwrap() error { return e.error }
+
+// undecodable blames an offset in data, whose first line has the given number.
+func undecodable(data []byte, offset, line int, problem string) error {
+	return UndecodableError{
+		Line:  line + bytes.Count(data[:offset], []byte("\n")),
+		error: fault.Usage(fault.CodeInvalidInput, "%s: %s", position(data, offset, line), problem).WithHint("save the file as UTF-8"),
+	}
 }
 
 // utf16Order returns the byte order of data, if it is UTF-16. With no mark, the
@@ -93,7 +106,7 @@ func fromUTF16(data []byte, order unicode.Endianness) ([]byte, error) {
 		return decoded, nil
 	}
 	if again, _ := utf16.NewEncoder().Bytes(decoded); !bytes.Equal(again, data) {
-		return nil, undecodable("%s: the UTF-16 text is broken", position(decoded, at, 1))
+		return nil, undecodable(decoded, at, 1, "the UTF-16 text is broken")
 	}
 	return decoded, nil
 }

@@ -3,7 +3,6 @@ package importers
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -46,13 +45,13 @@ func (s *Source) refuseFile(place string, err error) { s.refuse(at(place, lineOf
 
 // lineOf returns the line of a file that an error is about.
 func lineOf(err error) int {
-	line := 1
 	if known, ok := errors.AsType[lineError](err); ok {
-		line = known.line
-	} else {
-		_, _ = fmt.Sscanf(err.Error(), "line %d", &line) // The decoder's errors start with it.
+		return known.line
 	}
-	return line
+	if known, ok := errors.AsType[input.UndecodableError](err); ok {
+		return known.Line
+	}
+	return 1
 }
 
 // add reads one Markdown file. name is its path in the folder, and place its

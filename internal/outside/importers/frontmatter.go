@@ -50,6 +50,7 @@ func parseYAML(source string, above int) (value, error) {
 	if err != nil && yaml.Unmarshal([]byte(quoteLoose(source)), &root) != nil {
 		line := 1
 		problem := strings.TrimPrefix(err.Error(), "yaml: ")
+		// The parser gives the line only in its message.
 		if _, scanErr := fmt.Sscanf(problem, "line %d:", &line); scanErr == nil {
 			_, problem, _ = strings.Cut(problem, ": ")
 		}
