@@ -158,6 +158,11 @@ func restoreProject(ctx context.Context, m *Memory, c checkout.Checkout, req Imp
 		result.Report, err = restoreBackup(ctx, p, req, b)
 		return err
 	}
+	if !req.DryRun {
+		if _, err := project.RestoreStore(ctx, m, id); err != nil {
+			return err
+		}
+	}
 	err := into(project.HomeOf(m, id))
 	switch {
 	case !errors.Is(err, gitstore.ErrNoStore):

@@ -40,6 +40,9 @@ func OfAnotherRepository(offered ...remote.Project) error {
 // FetchProject makes this machine hold all that the remote has of a project, unless
 // its events say that it belongs to a repository with other roots.
 func FetchProject(ctx context.Context, m *Memory, r remote.Remote, id string, roots []string, t Transfer) (received int, err error) {
+	if _, err := RestoreStore(ctx, m, id); err != nil {
+		return 0, err
+	}
 	fetch := func(dir local.Home, fresh bool) error {
 		p, err := OpenAt(m, dir, id, checkout.Checkout{})
 		if err != nil {

@@ -71,12 +71,11 @@ func Open(ctx context.Context, m *Memory) (*Project, error) {
 	}
 	p, err := OpenAt(m, HomeOf(m, id.String()), id.String(), c)
 	if errors.Is(err, gitstore.ErrNoStore) {
-		return nil, fault.Environment(fault.CodeStoreMissing, "this checkout is linked to project %s, which is not under %s", id, m.Root).
-			WithHint("point --root or DIPPER_ROOT at the folder that holds it, fetch it with `dipper attach %s`, "+
-				"or start again with `dipper unlink` and `dipper init`", id)
+		return nil, storeMissing(m, id.String())
 	}
 	if err == nil {
 		p.origin = originOf(ctx, c)
+		p.rejoinStrays(ctx)
 	}
 	return p, err
 }
@@ -88,6 +87,7 @@ func OpenAt(m *Memory, dir local.Home, id string, c checkout.Checkout) (*Project
 	}
 	p := &Project{Memory: m, ID: id, Home: dir, Checkout: c, Store: store, Index: index.New(dir.Cache("index"), store)}
 	p.Index.Now = m.Now
+	store.Warn = func(err error) { p.Warnf("%v", err) }
 	return p, nil
 }
 

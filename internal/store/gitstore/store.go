@@ -44,6 +44,10 @@ type Header struct {
 type Store struct {
 	dir     string
 	objects objects
+	// Warn, if it is set, is told of a fault that comes after a write has taken effect.
+	Warn func(error)
+	// beforeSync lets a test watch a write wait for the disk.
+	beforeSync func(syncKind, string)
 	// beforeStep lets a test fail, or end the process at, each step of a write.
 	beforeStep func() error
 }
