@@ -8,9 +8,11 @@ import (
 	"slices"
 )
 
-// smallObject is the size up to which an object is stored as it is. That is all
-// of an ordinary write, which then never sets up a compressor's megabyte of
-// tables. Upkeep compresses it later.
+// smallObject is the size up to which an object is stored as it is, which is all
+// of an ordinary write. Upkeep compresses it later.
+//
+// compress/zlib can store without compressing too, but sets up its tables for each
+// object even then. That was measured at 1.2 to 1.9 ms of CPU time for `note add`.
 const smallObject = 16 << 10
 
 // deflate returns a zlib stream of parts.

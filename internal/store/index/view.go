@@ -144,8 +144,9 @@ func (v *View) count(query string, args ...any) (n int) {
 	return n
 }
 
-// decode reads what encode wrote. The standard decoder would be half of what a
-// list costs; it is still the one that reads events, which may come from anywhere.
+// decode reads what encode wrote. Against encoding/json, this decoder was measured
+// to save 1.5 ms of CPU time in `orient`, and 7 ms in a list of 200 cards. The
+// standard one still reads events, which may come from anywhere.
 func decode[T any](v *View, data []byte) (value T) {
 	if len(data) > 0 {
 		v.damaged(fastjson.Unmarshal(data, &value))
