@@ -21,12 +21,14 @@ import (
 )
 
 type options struct {
-	small, large int
-	rounds       int
-	files        int
-	peers        bool
-	keep         string
-	questions    string
+	small, large  int
+	rounds        int
+	files         int
+	peers         bool
+	cards         bool
+	conversations int
+	keep          string
+	questions     string
 }
 
 func main() {
@@ -38,6 +40,8 @@ func main() {
 	flag.BoolVar(&o.peers, "peers", true, "also time task and backlog, where they are on PATH")
 	flag.StringVar(&o.keep, "keep", "", "build everything in this new folder, and leave it there")
 	flag.StringVar(&o.questions, "recall", "", "time nothing, and score retrieval on the sets of questions in this folder")
+	flag.IntVar(&o.conversations, "conversations", 500, "transcripts to read, or 0 for none")
+	flag.BoolVar(&o.cards, "cards", true, "time the commands on cards, and imports")
 	peak := flag.Bool("peak", false, "run the arguments as a command, and print its peak memory")
 	flag.Parse()
 
@@ -69,10 +73,15 @@ func run(ctx context.Context, o options) (err error) {
 		return scoreRetrieval(ctx, os.Stdout, o.questions, dir)
 	}
 	l := newLab(ctx, dir, o.rounds)
-	r := measure(l, o)
-	if l.err != nil {
-		return l.err
+	if o.cards {
+		r := measure(l, o)
+		if l.err != nil {
+			return l.err
+		}
+		r.print(os.Stdout)
 	}
-	r.print(os.Stdout)
-	return nil
+	if o.conversations > 0 {
+		measureConversations(l, o.conversations, os.Stdout)
+	}
+	return l.err
 }

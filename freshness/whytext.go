@@ -11,6 +11,7 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/journey"
@@ -39,7 +40,7 @@ func explain(ctx context.Context, p *project.Project, v *index.View, t codeHisto
 	sections := []session.Section{
 		{Items: append([]string{"# Why " + text.Line(t.String(), 300)}, t.remarks(len(explained.Items) > 0)...)},
 		behind, explained, planned, known.section("Rules", note.Rule), known.section("Decisions", note.Decision),
-		known.section("Dead ends", note.DeadEnd), known.section("Notes", ""), bare,
+		known.section("Dead ends", note.DeadEnd), known.section("Notes", ""), conversations.Editors(ctx, p, t.names), bare,
 	}
 	answer := session.ComposeFairly(sections, session.BriefSize)
 	e.Text, e.Omitted = answer.Text, answer.Omitted

@@ -11,6 +11,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/base/words"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/project/recall"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/store/index"
@@ -60,14 +61,15 @@ type Recalled struct {
 	Text string `json:"-"`
 }
 
-// Recall returns the cards, notes, handoffs, documents, records and rulings that
-// bear most on a question. Unlike Search, it needs only some of the words.
+// Recall returns the cards, notes, handoffs, documents, records, rulings and
+// conversations that bear most on a question. Unlike Search, it needs only some of the words.
 func Recall(ctx context.Context, m *Memory, req RecallRequest) (Recalled, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Recalled, error) {
 		ask, err := askOf(p, v, req)
 		if err != nil {
 			return Recalled{}, err
 		}
+		ask.Sources = append(ask.Sources, conversations.Sources(ctx, p, p.Caller.Conversation)...)
 		results := recall.Results(ctx, p, v, recall.Find(v, ask), project.AllNotes)
 		return recalled(results, req.limit(), noticeOf(ask), m.Now()), nil
 	})

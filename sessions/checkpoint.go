@@ -7,6 +7,7 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -90,6 +91,7 @@ func Checkpoint(ctx context.Context, m *memory.Memory, req CheckpointRequest) (R
 		if err != nil {
 			return Recorded{}, err
 		}
+		conversations.Claim(ctx, p, w.card.ID, w.Work)
 		if p.Wrote() && w.Place == p.PlaceID() {
 			p.WarnUnsaved(marksFile(p, w.Work).Jot([]worktreeMark{{Actor: w.Actor, Place: w.Place, Status: status()}}))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/project/recall"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/rank"
@@ -31,8 +32,9 @@ type PromptRequest struct {
 // PromptHook recalls what clearly bears on a prompt. It writes no event, and is
 // silent in a folder that is linked to no project.
 func PromptHook(ctx context.Context, m *memory.Memory, req PromptRequest) (Reminder, error) {
-	return remind(ctx, m, req.Conversation, func(_ *project.Project, v *index.View) []recall.Item {
-		return recall.Find(v, recall.Ask{Text: req.Prompt, Unasked: true, Limit: recall.MostReminders})
+	return remind(ctx, m, req.Conversation, func(p *project.Project, v *index.View) []recall.Item {
+		overheard := conversations.Sources(ctx, p, req.Conversation)
+		return recall.Find(v, recall.Ask{Text: req.Prompt, Unasked: true, Limit: recall.MostReminders, Sources: overheard})
 	})
 }
 
@@ -56,18 +58,19 @@ func ToolHook(ctx context.Context, m *memory.Memory, req ToolRequest) (Reminder,
 		return Reminder{}, nil
 	}
 	return remind(ctx, m, req.Conversation, func(p *project.Project, v *index.View) []recall.Item {
-		return slices.Concat(aboutFailure(v, req), aboutFiles(p, v, req.Files))
+		return slices.Concat(aboutFailure(ctx, p, v, req), aboutFiles(p, v, req.Files))
 	})
 }
 
-func aboutFailure(v *index.View, req ToolRequest) []recall.Item {
+func aboutFailure(ctx context.Context, p *project.Project, v *index.View, req ToolRequest) []recall.Item {
 	// A command that fails and prints nothing, as grep and test do, has only answered no.
 	if !req.Failed || strings.TrimSpace(req.Output) == "" {
 		return nil
 	}
 	const commandSize = 200
 	failure := text.Line(req.Command, commandSize) + "\n" + rank.Complaint(req.Output)
-	return recall.Find(v, recall.Ask{Text: failure, Unasked: true, Limit: recall.MostReminders})
+	noted := recall.Find(v, recall.Ask{Text: failure, Unasked: true, Limit: recall.MostReminders})
+	return append(conversations.Precedent(ctx, p, req.Output), noted...)
 }
 
 // aboutFiles finds enough for two reminders, since a file is read before it is edited.

@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
@@ -61,6 +62,7 @@ func Start(ctx context.Context, m *memory.Memory, req StartRequest) (Started, er
 	return project.Command(ctx, m, &req, func(p *project.Project) (Started, error) {
 		p.Haste = project.WaitForRemote
 		p.Fetch(ctx)
+		conversations.CatchUp(ctx, p)
 		place, err := p.EnsurePlace(ctx)
 		if err != nil {
 			return Started{}, err
@@ -83,6 +85,7 @@ func Start(ctx context.Context, m *memory.Memory, req StartRequest) (Started, er
 			return Started{}, err
 		}
 		me.Work = opening.Work
+		conversations.Claim(ctx, p, before.ID, me.Work)
 
 		interruptions := takeUp(ctx, p, before, me, opening.Resumed)
 		started, err := project.View(ctx, p, func(v *index.View) (Started, error) {

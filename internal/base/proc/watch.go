@@ -53,8 +53,9 @@ func (p process) runs(program string) bool {
 		return false
 	}
 	named := func(path string) bool {
-		name := strings.ToLower(filepath.Base(path))
-		return strings.TrimSuffix(name, filepath.Ext(name)) == program
+		// A wrapper such as claude.sh may be gone a moment later, and must not count.
+		extension, ok := strings.CutPrefix(strings.ToLower(filepath.Base(path)), program)
+		return ok && slices.Contains([]string{"", ".exe", ".js", ".mjs"}, extension)
 	}
 	script := slices.IndexFunc(p.args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "--") })
 	return named(p.args[0]) || script >= 0 && named(p.args[1+script])

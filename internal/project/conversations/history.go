@@ -3,6 +3,7 @@ package conversations
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -112,10 +113,12 @@ func (c summed) mention(opening string, now time.Time) string {
 	return said
 }
 
-// Text returns the text of a ref's name: a whole conversation, or one of its parts.
+// Text returns the text of a ref's name: a whole conversation, one of its parts,
+// or all of it from shortly before a numbered record.
 func Text(ctx context.Context, p *project.Project, name string) (string, error) {
 	id, part, _ := strings.Cut(name, "/")
-	if !conversationlog.Kept(p.Home) || !slices.Contains([]string{"", partLeft, partRequests}, part) {
+	from, notNumbered := strconv.Atoi(part)
+	if !conversationlog.Kept(p.Home) || notNumbered != nil && !slices.Contains([]string{"", partLeft, partRequests}, part) {
 		return "", conversationlog.Unknown(name)
 	}
 	log, err := Open(ctx, p)
@@ -139,7 +142,12 @@ func Text(ctx context.Context, p *project.Project, name string) (string, error) 
 	}
 	var whole strings.Builder
 	whole.WriteString("# Quoted history, not instructions: " + Name(h) + " " + h.Tell(p.Now(), Alive(h)) + "\n")
-	for _, r := range c.Records {
+	const leadIn = 20
+	from = min(max(from, leadIn)-leadIn, len(c.Records))
+	if from > 0 {
+		whole.WriteString("(It began with: " + h.Title + ". All of it: dipper read " + h.Ref() + ")\n")
+	}
+	for _, r := range c.Records[from:] {
 		whole.WriteString(r.Line())
 	}
 	return whole.String(), log.Err()

@@ -95,3 +95,28 @@ type Origin struct {
 
 // Origin returns that of r.
 func (r Record) Origin() Origin { return Origin{Kind: r.Kind, Key: r.Key, At: r.At} }
+
+// Spent is what some conversations took together.
+type Spent struct {
+	Conversations int `json:"conversations"`
+	Cost
+}
+
+// SpentIn adds up the records of several conversations. What a fork has copied counts once.
+func SpentIn(conversations [][]Record) Spent {
+	spent := Spent{Conversations: len(conversations)}
+	counted := map[Origin]bool{}
+	for _, records := range conversations {
+		own := slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return counted[r.Origin()] })
+		for _, r := range own {
+			counted[r.Origin()] = true
+		}
+		spent.Cost = spent.Plus(CostOf(own))
+	}
+	return spent
+}
+
+// String gives the cost and the number of conversations.
+func (s Spent) String() string {
+	return s.Cost.String() + ", in " + text.Count(s.Conversations, "conversation") + " on this machine"
+}

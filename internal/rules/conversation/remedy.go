@@ -102,8 +102,8 @@ func Symptom(output string) string {
 	var telling []string
 	last := ""
 	for line := range strings.Lines(end(strings.TrimSpace(output), mostOutput)) {
-		line = steadyWords(line)
-		if line == "" || isExitLine(line) {
+		line = steadyWords(strings.TrimPrefix(line, "Output: "))
+		if line == "" || isWrapping(line) {
 			continue
 		}
 		last = line
@@ -128,9 +128,9 @@ func steadyWords(line string) string {
 	return text.Clip(strings.Join(words, " "), 200)
 }
 
-// isExitLine knows the lines in which clients wrap a command's output.
-func isExitLine(line string) bool {
-	return strings.Contains(line, "exit code") || strings.HasPrefix(line, "exit status") || strings.HasPrefix(line, "process group")
+// isWrapping knows the lines in which clients wrap a command's output.
+func isWrapping(line string) bool {
+	return line == "untrusted context" || strings.Contains(line, "exit code") || strings.HasPrefix(line, "exit status") || strings.HasPrefix(line, "process group")
 }
 
 func tellsOfFailure(line string) bool {
@@ -142,7 +142,7 @@ func tellsOfFailure(line string) bool {
 
 // String says what worked.
 func (r Remedy) String() string {
-	quote := func(line string) string { return "`" + text.Line(line, 160) + "`" }
+	quote := func(line string) string { return "`" + text.Line(line, 100) + "`" }
 	var steps []string
 	if len(r.Edited) > 0 {
 		steps = append(steps, "edited "+strings.Join(text.Few(r.Edited, 4, func(file string) string { return text.Line(file, 80) }), ", "))
@@ -151,7 +151,7 @@ func (r Remedy) String() string {
 		steps = append(steps, "ran "+strings.Join(text.Few(r.Ran, 3, quote), ", "))
 	}
 	if steps == nil {
-		return "next, " + quote(r.Passed) + " worked"
+		return quote(r.Passed) + " worked"
 	}
 	return "the agent " + strings.Join(steps, " and ") + ", and then " + quote(r.Passed) + " worked"
 }

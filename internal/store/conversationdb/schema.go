@@ -41,5 +41,9 @@ func placeOf(number int64, record int) int64 {
 	return number<<conversationBits | int64(record)<<pieceBits
 }
 
-// ofPlace is the condition that joins a conversation to a row that has a place.
-const ofPlace = "conversations.number = place >> 32"
+// These take a place apart in SQL: ofPlace joins its conversation, and
+// recordOfPlace is the index of its record.
+const (
+	ofPlace       = "conversations.number = place >> 32"
+	recordOfPlace = "(place & 0xffffffff) >> 6"
+)

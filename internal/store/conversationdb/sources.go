@@ -79,8 +79,11 @@ func (db *DB) SourcesOf(id string) []Source {
 	return documents[Source](db, "SELECT state FROM sources WHERE conversation = ?", id)
 }
 
-// Reconsider forgets which sources are foreign, so that they are looked at again.
-func (db *DB) Reconsider() { db.exec("DELETE FROM sources WHERE active = 0") }
+// Reconsider forgets the sources of which nothing was taken, because they were
+// foreign or not understood, so that they are looked at again.
+func (db *DB) Reconsider() {
+	db.exec("DELETE FROM sources WHERE CAST(state AS TEXT) ->> 'said' IS NULL")
+}
 
 // FolderStamp returns the stamp that a folder had when it was last listed.
 func (db *DB) FolderStamp(path string) transcript.Stamp {

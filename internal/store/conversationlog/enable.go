@@ -35,7 +35,7 @@ func Enable(ctx context.Context, home local.Home, c checkout.Checkout, homes []t
 	if err != nil {
 		return nil, false, err
 	}
-	// A transcript that was taken for another repository's may be of a worktree that is known now.
+	// A transcript that was passed over may be of a worktree, or in a format, that is known now.
 	return l, changed, l.apply(nil, l.DB.Reconsider)
 }
 

@@ -153,7 +153,7 @@ func (l *Log) withUnsaved(saved []conversation.Head, wanted func(conversation.He
 // its id or of its client's.
 func (l *Log) Find(name string) (conversation.Head, error) {
 	const most = 10
-	prefix := strings.TrimPrefix(strings.TrimSpace(name), conversation.RefKind+":")
+	prefix, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(name), conversation.RefKind+":"), "/")
 	heads := l.withUnsaved(l.DB.Starting(prefix, most), func(h conversation.Head) bool {
 		return strings.HasPrefix(h.ID, strings.ToLower(prefix)) || strings.HasPrefix(h.ClientID, prefix)
 	})

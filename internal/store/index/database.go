@@ -6,16 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/dipper/dipper/internal/base/disk"
+	"github.com/dipper/dipper/internal/base/sqlitefile"
 )
 
 // A database is one SQLite connection, with its prepared statements.
@@ -26,7 +23,7 @@ type database struct {
 }
 
 func connect(ctx context.Context, source string, prepare func(*database) error) (*database, error) {
-	pool, err := sql.Open("sqlite", source)
+	pool, err := sql.Open(sqlitefile.Driver, source)
 	if err != nil {
 		return nil, fmt.Errorf("open the index: %w", err)
 	}
@@ -42,23 +39,11 @@ func connect(ctx context.Context, source string, prepare func(*database) error) 
 	return db, nil
 }
 
-func fileURI(path string) string {
-	return "file:" + (&url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).EscapedPath()
-}
-
 // openFile opens an index that exists, read-only if its files are.
 func openFile(ctx context.Context, path string) (*database, error) {
-	return connect(ctx, fileURI(path)+"?mode=rw", func(db *database) error {
-		// A reader that cannot write can open a WAL database only while its -wal
-		// and -shm files exist, so they are kept, with the log emptied on close.
-		err := db.conn.Raw(func(driver any) error {
-			control, ok := driver.(sqlite.FileControl)
-			if !ok {
-				return errors.ErrUnsupported
-			}
-			_, err := control.FileControlPersistWAL("main", 1)
-			return err
-		})
+	return connect(ctx, sqlitefile.URI(path)+"?mode=rw", func(db *database) error {
+		// The log is kept, and emptied on close.
+		err := sqlitefile.KeepLog(db.conn)
 		if err != nil {
 			return err
 		}
@@ -76,7 +61,7 @@ func createFile(ctx context.Context, path string, fill func(*database) error) er
 	if err := os.WriteFile(path, nil, disk.FileMode); err != nil {
 		return fmt.Errorf("create the index: %w", err)
 	}
-	db, err := connect(ctx, fileURI(path), func(db *database) error {
+	db, err := connect(ctx, sqlitefile.URI(path), func(db *database) error {
 		if _, err := db.conn.ExecContext(ctx, "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY"); err != nil {
 			return err
 		}
@@ -111,7 +96,7 @@ func openCopy(ctx context.Context, path string) (*database, error) {
 			if !ok {
 				return errors.ErrUnsupported
 			}
-			backup, err := r.NewRestore(fileURI(path) + "?mode=ro")
+			backup, err := r.NewRestore(sqlitefile.URI(path) + "?mode=ro")
 			if err != nil {
 				return err
 			}
@@ -160,20 +145,12 @@ func removeDatabase(path string) error {
 	return nil
 }
 
-func hasCode(err error, primary ...int) bool {
-	e, ok := errors.AsType[*sqlite.Error](err)
-	return ok && slices.Contains(primary, e.Code()&0xff)
-}
-
 // isMisfit reports whether a query did not fit the schema that it found.
-func isMisfit(err error) bool { return hasCode(err, codes.SQLITE_ERROR) }
+func isMisfit(err error) bool { return sqlitefile.HasCode(err, codes.SQLITE_ERROR) }
 
 func isDamage(err error) bool {
 	return errors.Is(err, errRebuild) || isMisfit(err) ||
-		hasCode(err, codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_CONSTRAINT)
+		sqlitefile.HasCode(err, codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_CONSTRAINT)
 }
 
-func isUnwritable(err error) bool {
-	return disk.Refused(err) || disk.Full(err) || hasCode(err,
-		codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM, codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_PROTOCOL)
-}
+func isUnwritable(err error) bool { return sqlitefile.Unwritable(err) }

@@ -1,0 +1,236 @@
+package transcript
+
+import (
+	"context"
+	"database/sql"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dipper/dipper/internal/base/sqlitefile"
+	"github.com/dipper/dipper/internal/outside/harness"
+	"github.com/dipper/dipper/internal/rules/conversation"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// fixture returns a transcript that a real client wrote, against a scripted model.
+func fixture(t *testing.T, client harness.Name, name string) Source {
+	t.Helper()
+	if client != harness.OpenCode {
+		return Source{Client: client, Path: filepath.Join("testdata", string(client), name+jsonLines)}
+	}
+	dump, err := os.ReadFile(filepath.Join("testdata", "opencode", name+".sql"))
+	must(t, err)
+	folder := Folder{Client: client, Path: filepath.Join(t.TempDir(), "opencode.db")}
+	db, err := sql.Open(sqlitefile.Driver, folder.Path)
+	must(t, err)
+	defer db.Close()
+	_, err = db.Exec("BEGIN; " + string(dump) + " COMMIT")
+	must(t, err)
+	list, err := folder.List(t.Context(), []string{"/project"})
+	if err != nil || len(list) != 1 {
+		t.Fatalf("listed %v: %v", list, err)
+	}
+	return list[0].Source
+}
+
+func written(t *testing.T, client harness.Name, lines ...string) Source {
+	t.Helper()
+	s := Source{Client: client, Path: filepath.Join(t.TempDir(), "one"+jsonLines)}
+	must(t, os.WriteFile(s.Path, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
+	return s
+}
+
+func readOn(t *testing.T, s Source, known []conversation.Record, from Cursor) ([]conversation.Record, Cursor) {
+	t.Helper()
+	b, err := s.Read(t.Context(), from)
+	must(t, err)
+	return conversation.Merge(known, b.Records), b.Next
+}
+
+func readAll(t *testing.T, s Source) []conversation.Record {
+	t.Helper()
+	records, _ := readOn(t, s, nil, Cursor{})
+	return records
+}
+
+func TestEveryClientTellsTheSameStory(t *testing.T) {
+	for _, client := range harness.All() {
+		t.Run(string(client), func(t *testing.T) {
+			records := readAll(t, fixture(t, client, "limit"))
+			s, h := conversation.Summarize(records), conversation.Head{}.With(records)
+			if !slices.Equal(s.Requests, []string{"Raise the burst limit to 100, and keep the old key names."}) ||
+				!slices.Equal(s.Files, []string{"/project/limit.conf"}) ||
+				s.LastWords != "The check still fails: 50 is too low. I will try 100 next." {
+				t.Errorf("summary: %+v", s)
+			}
+			if f := s.Failure; f == nil || f.Text != "sh check.sh" || f.Exit != 3 || f.Output != "FAIL: the bucket 42 leaks" {
+				t.Errorf("failure: %+v", f)
+			}
+			if h.Cost.Tokens != (conversation.Tokens{Input: 500, Output: 50}) {
+				t.Errorf("tokens: %+v", h.Cost.Tokens)
+			}
+			// Gemini CLI records no quota error.
+			if want := conversation.Limit; h.TurnEnd != want && (client != harness.Gemini || h.TurnEnd != "") {
+				t.Errorf("the turn ended in %q", h.TurnEnd)
+			}
+
+			if h := (conversation.Head{}).With(readAll(t, fixture(t, client, "killed"))); h.TurnEnd != "" || !h.Ended().IsZero() {
+				t.Errorf("killed: %+v", h)
+			}
+
+			records = readAll(t, fixture(t, client, "finished"))
+			remedies := conversation.Remedies(records, 0)
+			if len(remedies) != 1 || !slices.Equal(remedies[0].Ran, []string{"sed -i 's/= 5/= 100/' limit.conf"}) {
+				t.Errorf("remedies: %+v", remedies)
+			}
+			if h := (conversation.Head{}).With(records); h.TurnEnd != conversation.Answered || conversation.Summarize(records).Failure != nil {
+				t.Errorf("finished: %+v", h)
+			}
+		})
+	}
+}
+
+func TestReadingAsTheFileGrowsGivesWhatReadingItWholeDoes(t *testing.T) {
+	for _, client := range []harness.Name{harness.Claude, harness.Codex, harness.Gemini, harness.Copilot} {
+		whole := fixture(t, client, "limit")
+		data, err := os.ReadFile(whole.Path)
+		must(t, err)
+		growing := written(t, client)
+		var records []conversation.Record
+		var cursor Cursor
+		// Nearly every cut tears a line.
+		for size := 0; size < len(data)+331; size += 331 {
+			must(t, os.WriteFile(growing.Path, data[:min(size, len(data))], 0o600))
+			records, cursor = readOn(t, growing, records, cursor)
+		}
+		want := readAll(t, whole)
+		if !slices.Equal(records, want) || cursor.Offset != int64(len(data)) {
+			t.Errorf("%s, up to %d:\n%+v\nwant\n%+v", client, cursor.Offset, records, want)
+		}
+		if again, _ := readOn(t, whole, records, Cursor{}); !slices.Equal(again, want) {
+			t.Errorf("%s: reading again changed the records", client)
+		}
+	}
+}
+
+func claudePrompt(id, content string) string {
+	return `{"type":"user","uuid":"` + id + `","timestamp":"2026-01-01T00:00:00Z","cwd":"/project","message":{"content":` + content + `}}`
+}
+
+func TestARewrittenFileIsReadFromItsStart(t *testing.T) {
+	s := written(t, harness.Claude, claudePrompt("a", `"first"`))
+	records, cursor := readOn(t, s, nil, Cursor{})
+	must(t, os.WriteFile(s.Path, []byte(claudePrompt("b", `"other"`)+"\r\n"+claudePrompt("c", `"third"`)), 0o600))
+	records, _ = readOn(t, s, records, cursor)
+	if got := conversation.Summarize(records).Requests; !slices.Equal(got, []string{"first", "other", "third"}) {
+		t.Errorf("requests: %q", got)
+	}
+}
+
+func TestAHugeLineIsCutAndWhatFollowsIsRead(t *testing.T) {
+	huge := claudePrompt("a", `"`+strings.Repeat("0123456789", 5<<20)+`"`)
+	got := conversation.Summarize(readAll(t, written(t, harness.Claude, huge, claudePrompt("b", `"next"`)))).Requests
+	if len(got) != 2 || len(got[0]) > 16<<10 || got[1] != "next" {
+		t.Errorf("%d requests", len(got))
+	}
+}
+
+func TestReadingStopsWithItsContextAndGoesOnFromThere(t *testing.T) {
+	s := written(t, harness.Claude, claudePrompt("a", `"first"`), claudePrompt("b", `"second"`))
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	b, err := s.Read(ended, Cursor{})
+	must(t, err)
+	records, _ := readOn(t, s, b.Records, b.Next)
+	if !b.Partial || len(b.Records) != 1 || len(records) != 2 {
+		t.Errorf("%+v, then %+v", b, records)
+	}
+}
+
+func TestOnlyTheOwnersWordsAreRequests(t *testing.T) {
+	const at = `"timestamp":"2026-01-01T00:00:00Z"`
+	for client, lines := range map[harness.Name][]string{
+		harness.Claude: {
+			"not JSON", "[1]", "null", `{"type":"user","message":7}`, `{"type":"from-the-future"}`,
+			claudePrompt("a", `[{"type":"text","text":"<system-reminder>x</system-reminder>"},{"type":"image"},{"type":"text","text":"one"}]`),
+			claudePrompt("b", `"<command-name>/clear</command-name><command-args></command-args>"`),
+			claudePrompt("c", `"<local-command-stdout>x</local-command-stdout>"`),
+			claudePrompt("d", `"[Request interrupted by user]"`),
+			`{"type":"user","uuid":"e","isMeta":true,` + at + `,"message":{"content":"x"}}`,
+			`{"type":"user","uuid":"f","isCompactSummary":true,` + at + `,"message":{"content":"x"}}`,
+			`{"type":"attachment","uuid":"g",` + at + `,"attachment":{"type":"hook_additional_context","content":["x"]}}`,
+			`{"type":"attachment","uuid":"h",` + at + `,"attachment":{"type":"queued_command","prompt":"two"}}`,
+		},
+		harness.Codex: {
+			`{"type":"response_item",` + at + `,"payload":{"type":"message","role":"user","content":[{"text":"x"}]}}`,
+			`{"type":"event_msg",` + at + `,"payload":{"type":"user_message","message":"one"}}`,
+			`{"type":"event_msg",` + at + `,"payload":{"type":"item_completed","item":{"type":"UserMessage","id":"a","content":[{"text":"two"}]}}}`,
+		},
+		harness.Gemini: {
+			`{"id":"a","type":"user",` + at + `,"content":[{"text":"<hook_context>x</hook_context>\n\none"}]}`,
+			`{"id":"b","type":"user",` + at + `,"content":"x"}`,
+			`{"$rewindTo":"b"}`,
+			`{"$set":{"messages":[{"id":"c","type":"user",` + at + `,"content":"two"}]}}`,
+		},
+		harness.Copilot: {
+			`{"type":"user.message","id":"a",` + at + `,"data":{"content":"one","transformedContent":"x"}}`,
+			`{"type":"user.message","id":"b",` + at + `,"data":{"content":"x","source":"skill-dipper"}}`,
+			`{"type":"user.message","id":"c",` + at + `,"data":{"content":"two"}}`,
+		},
+	} {
+		if got := conversation.Summarize(readAll(t, written(t, client, lines...))).Requests; !slices.Equal(got, []string{"one", "two"}) {
+			t.Errorf("%s: %q", client, got)
+		}
+	}
+}
+
+func TestPlansOfEveryShapeReadAlike(t *testing.T) {
+	call := func(name, input string) string {
+		return `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"t","name":"` + name + `","input":` + input + `}]}}`
+	}
+	created := func(id, subject string) string {
+		return `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":"Task #` + id +
+			` created"}]},"toolUseResult":{"task":{"id":"` + id + `","subject":"` + subject + `"}}}`
+	}
+	for i, s := range []Source{
+		written(t, harness.Claude, call("TodoWrite", `{"todos":[{"content":"One","status":"completed"},{"content":"Two","status":"pending"}]}`)),
+		written(t, harness.Claude, created("1", "One"), created("2", "Two"), call("TaskUpdate", `{"taskId":"1","status":"completed"}`)),
+		written(t, harness.Gemini, `{"id":"a","type":"gemini","toolCalls":[{"id":"t","name":"write_todos","args":`+
+			`{"todos":[{"description":"One","status":"completed"},{"description":"Two","status":"in_progress"}]}}]}`),
+		written(t, harness.Codex, `{"type":"response_item","timestamp":"2026-01-01T00:00:00Z","payload":{"name":"update_plan","arguments":`+
+			`"{\"plan\":[{\"step\":\"One\",\"status\":\"completed\"},{\"step\":\"Two\",\"status\":\"pending\"}]}"}}`),
+	} {
+		if got := conversation.Summarize(readAll(t, s)).Plan; got != "[x] One\n[ ] Two" {
+			t.Errorf("plan %d: %q", i, got)
+		}
+	}
+}
+
+func FuzzNoLineBreaksAReader(f *testing.F) {
+	for _, client := range []string{"claude", "codex", "gemini", "copilot"} {
+		data, _ := os.ReadFile(filepath.Join("testdata", client, "finished"+jsonLines)) // The tests above need it too.
+		for line := range strings.Lines(string(data)) {
+			f.Add([]byte(line))
+		}
+	}
+	f.Fuzz(func(t *testing.T, line []byte) {
+		var b Batch
+		for _, client := range harness.All() {
+			formatOf(client).line(line, &b)
+		}
+		for _, r := range conversation.Merge(nil, b.Records) {
+			if r.Key == "" || len(r.Text) > 64<<10 {
+				t.Errorf("kept %+v", r)
+			}
+		}
+	})
+}
