@@ -140,6 +140,8 @@ func welcome(before card.Card, me card.Session, o session.Opening, news News) st
 		return fmt.Sprintf("Resumed as %s (work %.8s).", actor, me.Work)
 	case o.Started.TakeOver:
 		return fmt.Sprintf("Started as %s (work %.8s), taking over from %s.", actor, me.Work, other)
+	case o.HolderEnded:
+		return fmt.Sprintf("Started as %s (work %.8s). The conversation of %s had ended.", actor, me.Work, other)
 	case other != "":
 		return fmt.Sprintf("Started as %s (work %.8s). The claim of %s had lapsed.", actor, me.Work, other)
 	case before.Status() == card.Review:

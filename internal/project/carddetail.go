@@ -8,6 +8,7 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/conversation"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/moment"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -56,6 +57,8 @@ type CardDetail struct {
 	Waivers       []card.Waiver       `json:"waivers"`
 	DroppedChecks []card.DroppedCheck `json:"droppedChecks"`
 	Problems      []string            `json:"problems"`
+	// Cost is what its conversations took on this machine, if it has had any.
+	Cost *conversation.Spent `json:"cost,omitempty"`
 	Surroundings
 }
 

@@ -238,7 +238,9 @@ func (p *Project) Claims(v *index.View, c card.Card) []session.Claim {
 		if _, ours := p.PlaceOf(w.Value.Place); ours && last.Work != "" {
 			active = last.Time
 		}
-		claims = append(claims, session.Claim{Session: w.Value, Idle: max(0, p.Now().Sub(active))})
+		claim := session.Claim{Session: w.Value, Idle: max(0, p.Now().Sub(active))}
+		claim.Ended = !claim.Lapsed() && p.endedAfter(w.Value.Work, active)
+		claims = append(claims, claim)
 	}
 	return claims
 }

@@ -20,10 +20,12 @@ const renewal = time.Minute
 type Claim struct {
 	card.Session
 	Idle time.Duration
+	// Ended is true if the conversation that made the claim is known to have ended.
+	Ended bool
 }
 
 // Lapsed reports whether anyone may now take the card.
-func (c Claim) Lapsed() bool { return c.Idle >= lapse }
+func (c Claim) Lapsed() bool { return c.Ended || c.Idle >= lapse }
 
 // String names the holder and says how long it has been silent.
 func (c Claim) String() string {
@@ -44,6 +46,8 @@ func Live(claims []Claim) (live Claim, held bool) {
 type Opening struct {
 	Work    string
 	Resumed bool
+	// HolderEnded is true if the claim that was displaced had ended with its conversation.
+	HolderEnded bool
 	// Started is set unless the session was resumed.
 	Started card.WorkStarted
 	Events  []event.Draft
@@ -77,7 +81,7 @@ func Start(c card.Card, claims []Claim, me card.Session, takeOver bool) (Opening
 
 	if own != nil && (len(others) == 0 || !takeOver) {
 		o.Resumed = true
-		if own.Idle >= renewal {
+		if own.Ended || own.Idle >= renewal {
 			record(card.WorkResumed{})
 		}
 		return o, nil
@@ -89,6 +93,7 @@ func Start(c card.Card, claims []Claim, me card.Session, takeOver bool) (Opening
 		o.Started.Displaced, o.Started.TakeOver = holder.Actor, true
 	} else if len(others) > 0 {
 		o.Started.Displaced = others[len(others)-1].Actor
+		o.HolderEnded = others[len(others)-1].Ended
 	}
 	record(o.Started)
 	if c.Status() != card.InProgress || c.State.Conflicted() {
