@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/personal"
 	"github.com/dipper/dipper/internal/project/recall"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
@@ -56,17 +58,7 @@ func inLinkedProject[R any](ctx context.Context, m *memory.Memory, do func(*proj
 
 func reminderIn(ctx context.Context, p *project.Project, conversation string, find finder) (Reminder, error) {
 	file := remindedFile(p, conversation)
-	results, err := project.View(ctx, p, func(v *index.View) ([]recall.Result, error) {
-		heard := file.Recall()
-		var news []recall.Item
-		for _, item := range find(p, v) {
-			if len(news) < recall.MostReminders && !slices.Contains(heard, item.Ref) {
-				news = append(news, item)
-				heard = append(heard, item.Ref)
-			}
-		}
-		return recall.Results(ctx, p, v, news, project.AllNotes), nil
-	})
+	results, err := unheard(ctx, p, find, file.Recall())
 	if err != nil || len(results) == 0 {
 		return Reminder{}, err
 	}
@@ -88,6 +80,32 @@ func reminderIn(ctx context.Context, p *project.Project, conversation string, fi
 		return Reminder{}, err
 	}
 	return Reminder{recall.Reminder(results, p.Now())}, nil
+}
+
+// unheard returns the first few things that find gives and that are not among the
+// refs heard: the project's, and then those of the owner's personal memory.
+func unheard(ctx context.Context, p *project.Project, find finder, heard []string) ([]recall.Result, error) {
+	var results []recall.Result
+	newsIn := func(holder *project.Project, v *index.View) ([]recall.Result, error) {
+		told := append(lists.Map(results, func(r recall.Result) string { return r.Ref }), heard...)
+		var news []recall.Item
+		for _, item := range find(p, v) {
+			if len(results)+len(news) < recall.MostReminders && !slices.Contains(told, item.Ref) {
+				news = append(news, item)
+				told = append(told, item.Ref)
+			}
+		}
+		return recall.Results(ctx, holder, v, news, project.AllNotes), nil
+	}
+	results, err := project.View(ctx, p, func(v *index.View) ([]recall.Result, error) { return newsIn(p, v) })
+	if err != nil || len(results) == recall.MostReminders {
+		return results, err
+	}
+	// A hook starts nothing that uses the network, and a brief tells of a memory that cannot be read.
+	offline := *p.Memory
+	offline.Sync.Offline = true
+	own, _ := personal.Read(ctx, &offline, newsIn)
+	return append(results, own...), nil
 }
 
 // remindedFile holds the refs that a conversation has been told.

@@ -3,7 +3,6 @@ package briefing
 import (
 	"slices"
 
-	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/recall"
 	"github.com/dipper/dipper/internal/rules/card"
@@ -18,8 +17,6 @@ const (
 	mostRelatives = 200
 	// mostTouches is how many notes and cards are looked at for all of a card's paths.
 	mostTouches = 1000
-	// mostByWords is how many notes are taken for their words.
-	mostByWords = 8
 )
 
 // A circle is a card with all that bears on it: the cards around it in the plan,
@@ -40,12 +37,15 @@ type circle struct {
 	naming []index.Row
 	// sameWords is the dead ends and decisions that share enough of its words.
 	sameWords []note.Note
+	// deadEndCount is how many dead ends the project has in all.
+	deadEndCount int
 }
 
 func circleOf(v *index.View, c card.Card) *circle {
 	around := &circle{view: v, card: c, paths: c.Paths.Values(), ancestors: card.Ancestors(v.Graph(), c.ID)}
 	around.byPlan()
 	around.byPaths()
+	around.deadEndCount = index.Notes().Count(v, index.Filter{Tag: string(note.DeadEnd)})
 	around.byWords()
 	return around
 }
@@ -83,20 +83,6 @@ func (c *circle) byPaths() {
 		}
 	}
 	c.samePaths = event.Without(event.Distinct(c.samePaths), []string{c.card.ID, ""})
-}
-
-func (c *circle) byWords() {
-	lesson := func(item recall.Item) bool {
-		return item.Card != c.card.ID && (item.Tag == string(note.DeadEnd) || item.Tag == string(note.Decision))
-	}
-	// A note must have a share of a question's words, so a long one would find nothing.
-	for _, question := range []string{c.card.Title.Value(), c.card.Purpose.Value()} {
-		ask := recall.Ask{Text: text.Clip(question, 160), Kinds: []string{note.SubjectKind}, Keep: lesson, Unasked: true, Limit: mostByWords}
-		for _, item := range recall.Find(c.view, ask) {
-			n, _ := index.Notes().Get(c.view, item.Subject.ID())
-			c.sameWords = append(c.sameWords, n)
-		}
-	}
 }
 
 // aboutPaths returns up to limit notes of a kind that name the card's paths, and

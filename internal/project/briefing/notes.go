@@ -92,7 +92,7 @@ func (c *circle) lessonList(kind note.Kind, limit int) *noteList {
 func (c *circle) deadEnds() (bearing, others Notes) {
 	l := c.lessonList(note.DeadEnd, 0)
 	bearing = l.result()
-	others.Total = index.Notes().Count(c.view, index.Filter{Tag: string(note.DeadEnd)}) - len(l.notes)
+	others.Total = c.deadEndCount - len(l.notes)
 	if others.Total == 0 {
 		return bearing, others
 	}

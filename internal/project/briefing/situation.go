@@ -19,10 +19,7 @@ import (
 func Gather(ctx context.Context, p *project.Project, v *index.View, c card.Card, limit int) session.Situation {
 	g := v.Graph()
 	s := session.Situation{Now: p.Now(), Card: c}
-	s.Next, _ = index.Progress().Newest(v, index.NextKey(c.ID))
-	s.Checkpoint, _ = project.LastProgress(v, c.ID, session.TypeCheckpoint)
-	s.Handoff, _ = project.LastProgress(v, c.ID, session.TypeHandoff)
-	s.Withheld = s.Handoff.ID != "" && project.Withheld(v, s.Handoff)
+	addProgress(v, &s)
 
 	around := circleOf(v, c)
 	for _, id := range around.ancestors {
@@ -64,6 +61,14 @@ func Gather(ctx context.Context, p *project.Project, v *index.View, c card.Card,
 		s.Sources = append(s.Sources, session.Source{Name: name, Why: content.SourceRoles[name].Why, Text: d.Text.Value()})
 	}
 	return s
+}
+
+// addProgress adds where the card's work was left.
+func addProgress(v *index.View, s *session.Situation) {
+	s.Next, _ = index.Progress().Newest(v, index.NextKey(s.Card.ID))
+	s.Checkpoint, _ = project.LastProgress(v, s.Card.ID, session.TypeCheckpoint)
+	s.Handoff, _ = project.LastProgress(v, s.Card.ID, session.TypeHandoff)
+	s.Withheld = s.Handoff.ID != "" && project.Withheld(v, s.Handoff)
 }
 
 // addNotes adds the notes that bear on the card and its evidence to a situation,

@@ -52,6 +52,11 @@ type Result struct {
 	Why []string `json:"why"`
 	// Score orders the results of one question, and means nothing beyond that.
 	Score float64 `json:"score"`
+	// Personal is true if it comes from the owner's personal memory.
+	Personal bool `json:"personal,omitempty"`
+	// ProjectID and Project name the project that it comes from, if that is not the caller's.
+	ProjectID string `json:"projectId,omitempty"`
+	Project   string `json:"project,omitempty"`
 }
 
 // Results shows items with their cards' status and their freshness. It reads the
@@ -62,10 +67,16 @@ func Results(ctx context.Context, p *project.Project, v *index.View, items []Ite
 	var places []int
 	for i, item := range items {
 		results[i] = resultOf(v, item)
+		results[i].Personal = p.Personal
 		if item.Kind != note.SubjectKind {
 			continue
 		}
-		if n, _ := index.Notes().Get(v, item.Subject.ID()); len(n.Paths) > 0 {
+		n, _ := index.Notes().Get(v, item.Subject.ID())
+		switch {
+		case !n.Ages():
+		case p.Checkout.Top == "":
+			results[i].Result = fingerprint.Result{Reason: "it is about another checkout"}
+		default:
 			anchored = append(anchored, n)
 			places = append(places, i)
 		}
@@ -104,6 +115,11 @@ func (r Result) heading(now time.Time, size int) string {
 		what = r.Kind
 	}
 	var about []string
+	if r.Personal {
+		about = append(about, "personal")
+	} else if r.ProjectID != "" {
+		about = append(about, "in project "+r.Project)
+	}
 	if r.Kind == card.SubjectKind {
 		about = append(about, r.CardStatus)
 	} else if r.Callsign != "" {

@@ -56,6 +56,10 @@ func (s Section) Whole() string {
 	for _, item := range s.Items {
 		b.WriteString(s.line(item))
 	}
+	// A section that has no read of its own may have loaded only some of its items.
+	if s.Ref == "" {
+		b.WriteString(s.notice(len(s.Items), 0))
+	}
 	return b.String() + s.Appendix
 }
 

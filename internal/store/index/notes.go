@@ -10,6 +10,9 @@ func Notes() Kind[note.Note] {
 	return Kind[note.Note]{note.SubjectKind, (*note.Note).Apply, noteEntry, note.Describe}
 }
 
+// LessonTag is the kind by which Having finds dead ends and decisions alone.
+const LessonTag = "lesson"
+
 func noteEntry(n note.Note) entry {
 	e := entry{card: n.Card, tag: string(n.Kind), live: n.Live()}
 	if !n.Live() {
@@ -21,6 +24,9 @@ func noteEntry(n note.Note) entry {
 		parts = append(parts, a.Text)
 	}
 	e.found = found{kind: "note", body: text.Join("\n", append(parts, n.Paths...)...)}
+	if n.Kind == note.DeadEnd || n.Kind == note.Decision {
+		e.found.tag = LessonTag
+	}
 	if n.Open() {
 		e.waiting = []Waiting{{Kind: WaitQuestion, Text: n.Text, Hint: "dipper note answer " + note.Short(n.ID) + " TEXT"}}
 	}

@@ -13,6 +13,8 @@ import (
 // found is what search knows of a subject. With no kind, it is not searched.
 type found struct {
 	kind, title, body string
+	// tag, if it is set, is a second kind by which Having can select it.
+	tag string
 }
 
 // terms is a found as the search table takes it. It is zero if that is not searched.
@@ -24,7 +26,11 @@ func (f found) terms() terms {
 	if f.kind == "" {
 		return terms{}
 	}
-	return terms{words.Terms(f.title), words.Terms(f.body) + words.Tag(f.kind)}
+	tags := words.Tag(f.kind)
+	if f.tag != "" {
+		tags += " " + words.Tag(f.tag)
+	}
+	return terms{words.Terms(f.title), words.Terms(f.body) + tags}
 }
 
 func (u *update) reindex(sid int64, before found, after terms) {
