@@ -15,6 +15,14 @@ type Deferral struct {
 	Reason string    `json:"reason,omitempty"`
 }
 
+// Times implements event.Timed.
+func (u Updated) Times() []time.Time {
+	if u.Deferral == nil {
+		return nil
+	}
+	return []time.Time{u.Deferral.Until}
+}
+
 // Defer returns the event that defers c, or with the zero time wakes it.
 //
 // The deferral travels as a key of card-updated, which a version that lacks it

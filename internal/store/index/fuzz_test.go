@@ -136,8 +136,11 @@ func TestATimeThatCannotBeWrittenDamagesOnlyItsEvent(t *testing.T) {
 		fmt.Appendf(nil, note, "2025-01-01T00:00:00+23:59"),
 		fmt.Appendf(nil, note, "2025-01-01T00:00:00+24:00"),
 		fmt.Appendf(nil, note, "0000-01-01T00:00:00+01:00"),
+		[]byte(`{"id":"a","type":"card-created","subject":"card:a","clock":1}`),
+		[]byte(`{"id":"b","type":"card-updated","subject":"card:a","clock":2,"data":{"deferral":{"until":"2025-01-01T00:00:00+24:00"}}}`),
 	})
-	if len(problems) != 2 || problems[0].Line != 2 || !strings.Contains(problems[1].Message, "out of range") {
+	noneSetAside(t, problems)
+	if len(problems) != 3 || problems[0].Line != 2 || !strings.Contains(problems[1].Message, "out of range") {
 		t.Errorf("the problems are %v", problems)
 	}
 }

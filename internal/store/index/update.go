@@ -98,9 +98,10 @@ func (u *update) take(b *batch) error {
 
 // widenCache keeps room for the table indexes that an update adds to at random,
 // which come to about half the size of its events. With less, it would read and
-// write a page for each row. Past some 300,000 events it does, so that memory stays bounded.
+// write a page for each row. Past some 100,000 events it does, so that memory
+// stays bounded: the driver takes twice what the cache is allowed.
 func (u *update) widenCache(size int) {
-	const least, most = 16 << 20, 96 << 20
+	const least, most = 16 << 20, 44 << 20
 	u.taken += size
 	if want := min(max(u.taken*2/3, least), most); want > u.cache {
 		u.cache = want
