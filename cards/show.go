@@ -5,6 +5,7 @@ import (
 
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
@@ -41,7 +42,10 @@ func show(ctx context.Context, m *memory.Memory, req CardRequest, limit int) (Ca
 		if err != nil {
 			return CardDetail{}, err
 		}
+		// This comes first, since reading the transcripts may show that a claim has ended.
+		cost := conversations.SpentOn(ctx, p, c.ID)
 		d := p.DetailUpTo(ctx, v, c.ID, limit)
+		d.Cost = cost
 		d.Surroundings = p.Surroundings(v, c, limit)
 		return d, nil
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/conversations"
 )
 
 // DoctorRequest asks whether all is well.
@@ -93,6 +94,7 @@ func Doctor(ctx context.Context, m *Memory, req DoctorRequest) (Diagnosis, error
 	if whole && index.Status == project.Healthy {
 		d = d.With(checkEvents(ctx, p))
 	}
+	d = d.With(conversations.Findings(ctx, p)...)
 	d = d.With(checkRemote(ctx, m, p.Checkout)...)
 	if whole && index.Status == project.Healthy {
 		d = d.With(checkUnsynced(ctx, p, req)...).With(checkSecrets(ctx, p))

@@ -135,5 +135,8 @@ type ErrorCode = fault.Code
 // A Cost is the tokens and the time that conversations took.
 type Cost = conversation.Cost
 
+// Spent is what the conversations of a card took together.
+type Spent = conversation.Spent
+
 // Tokens counts what a model read and wrote.
 type Tokens = conversation.Tokens

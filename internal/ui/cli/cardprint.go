@@ -90,6 +90,9 @@ func (p *printer) card(c cards.CardDetail) {
 	p.field("Labels", strings.Join(c.Labels, ", "))
 	p.field("Paths", strings.Join(c.Paths, ", "))
 	p.field("Also called", strings.Join(c.Aliases, ", "))
+	if c.Cost != nil {
+		p.field("Cost", c.Cost.String())
+	}
 	if !c.Status.Finishes() {
 		p.field("Next", c.Next)
 	}
