@@ -78,6 +78,9 @@ type Subject = event.Subject
 // A Stamp says who did something, and when.
 type Stamp = event.Stamp
 
+// Behalf says whose agent, or whose CI run, an actor is.
+type Behalf = event.Behalf
+
 // A Conflict is a field that holds several values.
 type Conflict = event.Conflict
 
