@@ -25,6 +25,8 @@ type RecallRequest struct {
 	// Card favours what this card and those around it hold. Alone, it asks about
 	// the card's own title, purpose and paths.
 	Card string `json:"card,omitempty"`
+	// All asks every other project on this machine too. The personal memory is always asked.
+	All bool `json:"all,omitempty" jsonschema:"ask every project on this machine"`
 	// Limit is 5 if nil. Zero asks for all that fits.
 	Limit *int `json:"limit,omitempty"`
 }
@@ -64,15 +66,19 @@ type Recalled struct {
 // Recall returns the cards, notes, handoffs, documents, records, rulings and
 // conversations that bear most on a question. Unlike Search, it needs only some of the words.
 func Recall(ctx context.Context, m *Memory, req RecallRequest) (Recalled, error) {
-	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Recalled, error) {
+	found, err := project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Recalled, error) {
 		ask, err := askOf(p, v, req)
 		if err != nil {
 			return Recalled{}, err
 		}
 		ask.Sources = append(ask.Sources, conversations.Sources(ctx, p, p.Caller.Conversation)...)
 		results := recall.Results(ctx, p, v, recall.Find(v, ask), project.AllNotes)
-		return recalled(results, req.limit(), noticeOf(ask), m.Now()), nil
+		return recalledWith(ctx, m, req, ask, p.ID, results)
 	})
+	if req.needsNoProject(err) {
+		return recalledWith(ctx, m, req, recall.Ask{Text: req.Question, Limit: req.limit() + 1}, "", nil)
+	}
+	return found, err
 }
 
 // askOf asks for one more than the limit, to learn whether there are more.

@@ -9,6 +9,7 @@ import (
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/personal"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -27,7 +28,21 @@ type RetractRequest struct {
 // RetractNote takes an item out of briefs, search and recall. It stays in
 // history. What is no note is returned in the shape of one, whose kind is
 // checkpoint, handoff or evidence.
+// A note that the project lacks is looked for in the personal memory.
 func RetractNote(ctx context.Context, m *Memory, req RetractRequest) (NoteResult, error) {
+	result, err := retract(ctx, m, req)
+	notHere := fault.Is(err, fault.CodeUnknownNote) || project.IsNoProject(err)
+	if !notHere || m.Personal || !personal.Exists(m) {
+		return result, err
+	}
+	own, ownErr := retract(ctx, personal.Of(m), req)
+	if fault.Is(ownErr, fault.CodeUnknownNote) || fault.Is(ownErr, fault.CodeUnknownRef) {
+		return result, err
+	}
+	return own, ownErr
+}
+
+func retract(ctx context.Context, m *Memory, req RetractRequest) (NoteResult, error) {
 	all, err := RetractSeveral(ctx, m, RetractSeveralRequest{RetractRequest: req})
 	if err != nil {
 		return NoteResult{}, err

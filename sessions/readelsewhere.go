@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
@@ -54,6 +53,5 @@ func textInProject(ctx context.Context, m *memory.Memory, idStart, ref string) (
 
 // isPersonalRead reports whether a read that failed for want of a project may be of a personal note.
 func isPersonalRead(m *memory.Memory, ref string, failure error) bool {
-	noProject := fault.Is(failure, fault.CodeUnlinked) || fault.Is(failure, fault.CodeNotACheckout)
-	return noProject && strings.HasPrefix(ref, note.SubjectKind+":") && personal.Exists(m)
+	return project.IsNoProject(failure) && strings.HasPrefix(ref, note.SubjectKind+":") && personal.Exists(m)
 }

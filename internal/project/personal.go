@@ -30,6 +30,11 @@ func openPersonal(ctx context.Context, m *Memory) (*Project, error) {
 	return p, err
 }
 
+// IsNoProject reports whether err says that the caller's folder belongs to no project.
+func IsNoProject(err error) bool {
+	return fault.Is(err, fault.CodeUnlinked) || fault.Is(err, fault.CodeNotACheckout)
+}
+
 // FetchDue reports whether the background process should fetch. A project is
 // fetched by its own briefs, and those never wait for the personal memory.
 func (p *Project) FetchDue(l SyncRecord) bool {
