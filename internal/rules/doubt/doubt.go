@@ -8,6 +8,7 @@ package doubt
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dipper/dipper/internal/base/text"
 )
@@ -37,4 +38,7 @@ func RanNoTest(check string) Doubt {
 	return Doubt{NoTests, fmt.Sprintf("The check %s ran no test.", quoted(check))}
 }
 
-func quoted(code string) string { return "`" + text.Line(code, 100) + "`" }
+// quoted shows code on one line. A line break in it stays visible, since it may be the fault.
+func quoted(code string) string {
+	return "`" + text.Line(strings.ReplaceAll(strings.TrimSpace(code), "\n", `\n`), 100) + "`"
+}

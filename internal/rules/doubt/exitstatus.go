@@ -24,10 +24,11 @@ func Mend(check string) string {
 	const mostEdits = 10
 	for range mostEdits {
 		found := firstLeak(check, shellOptions{})
-		if found == nil {
+		if found == nil && parse(check) != nil {
 			return strings.TrimSpace(check)
 		}
-		if found.mend == (edit{}) {
+		// The text of a here-document lies apart from its command, so no range can be cut around one.
+		if found == nil || found.mend == (edit{}) || found.mend.to > 0 && strings.Contains(check, "<<") {
 			break
 		}
 		check = check[:found.mend.from] + found.mend.text + check[found.mend.to:]

@@ -104,6 +104,8 @@ func TestAHiddenFailureIsFoundAndMended(t *testing.T) {
 		"bash -c 'go test ./... | tail'":             "bash -c 'go test ./...'",
 		`for f in t/*.sh; do sh "$f"; done`:          `for f in t/*.sh; do sh "$f" || exit 1; done`,
 		"if go test; then echo ok; else echo no; fi": "go test",
+		"python3 - <<E | tail\nassert 0\nE":          "",
+		"python3 - <<E\nassert 0\nE\necho ok":        "set -e; python3 - <<E\nassert 0\nE\necho ok",
 		"go test ./... &":                            "go test ./...;",
 		"if grep -q TODO a.go; then echo found; fi":  "",
 	} {

@@ -47,3 +47,20 @@ func TestAPassOnMovingCodeIsNotKept(t *testing.T) {
 		t.Error("the pass counts for code that it never saw")
 	}
 }
+
+func TestAServerDoesNotTurnTheGateOff(t *testing.T) {
+	var tally Tally
+	for stop, want := range []struct {
+		tasks int
+		waits bool
+	}{{1, true}, {1, true}, {1, false}, {2, false}, {0, false}, {1, true}} {
+		var waits bool
+		tally, waits = tally.WaitFor(want.tasks)
+		if waits != want.waits {
+			t.Errorf("stop %d, with %d tasks: waits is %t", stop, want.tasks, waits)
+		}
+		if !waits {
+			tally, _ = tally.After(Check{Outcome: Passed}, MaxBlocks)
+		}
+	}
+}
