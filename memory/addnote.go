@@ -91,7 +91,7 @@ func AddNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, er
 // noteOf returns the note that a request asks for, but for a card that it names,
 // and the ids of the notes that it replaces.
 func noteOf(ctx context.Context, p *project.Project, req AddNoteRequest) (note.Note, []string, error) {
-	given, err := notePaths(ctx, p, req.Paths, "")
+	given, err := cleanNotePaths(p, req.Paths)
 	if err != nil {
 		return note.Note{}, nil, err
 	}
@@ -108,7 +108,7 @@ func noteOf(ctx context.Context, p *project.Project, req AddNoteRequest) (note.N
 			n.Card = ""
 		}
 		if len(given) == 0 {
-			n.Paths = event.Distinct(append(n.Paths, old.Paths...))
+			n.Paths = event.Distinct(append(n.Paths, presentPaths(ctx, p, old)...))
 		}
 		replaced = append(replaced, old.ID)
 	}

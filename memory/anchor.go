@@ -16,9 +16,9 @@ import (
 )
 
 // notePaths returns the given paths as they are stored, or without any, those
-// of the named note if one is named, as its files are called now.
+// of the named note, as its files are called now.
 func notePaths(ctx context.Context, p *project.Project, given []string, name string) ([]string, error) {
-	if len(given) > 0 || name == "" {
+	if len(given) > 0 {
 		return cleanNotePaths(p, given)
 	}
 	n, err := project.View(ctx, p, func(v *index.View) (note.Note, error) { return project.FindNote(v, name) })

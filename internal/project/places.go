@@ -37,7 +37,8 @@ func (p *Project) places() []place {
 // it is not there, its id is empty and its index -1.
 func FindPlace(c checkout.Checkout, places []place) (place, int) {
 	here := place{Top: c.Top, GitDir: c.GitDir, Born: disk.Birth(c.GitDir)}
-	if info, err := os.Stat(here.GitDir); err == nil {
+	info, err := os.Stat(here.GitDir)
+	if err == nil {
 		here.Inode = disk.Inode(info)
 	}
 	i := slices.IndexFunc(places, func(known place) bool { return known.GitDir == here.GitDir })
@@ -46,8 +47,9 @@ func FindPlace(c checkout.Checkout, places []place) (place, int) {
 			if known.Inode != here.Inode || known.Born != here.Born {
 				return false
 			}
-			_, err := os.Stat(known.GitDir)
-			return err != nil
+			// The worktree has moved, or this is another spelling of its path, such as in another letter case.
+			old, err := os.Stat(known.GitDir)
+			return err != nil || os.SameFile(old, info)
 		})
 	}
 	if i >= 0 {

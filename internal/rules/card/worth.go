@@ -48,9 +48,9 @@ func (c Card) Worth() Worth {
 	return shown
 }
 
-// Verdict says what stands behind a finished card, to follow its title: a few
+// ProofSummary says what stands behind a finished card, to follow its title: a few
 // words in brackets, and then any doubts.
-func (c Card) Verdict() string {
+func (c Card) ProofSummary() string {
 	worth := c.Worth()
 	switch {
 	case len(worth.Doubts) > 0:

@@ -106,9 +106,9 @@ func cardWaiting(c card.Card) []Waiting {
 		}
 		waiting = append(waiting, Waiting{Kind: WaitChanged, Text: title + " (its contract changed after it was " + judged + ")", Hint: accept})
 	case c.Status() == card.Review:
-		waiting = append(waiting, Waiting{Kind: WaitReview, Text: title + " " + c.Verdict(), Hint: accept})
+		waiting = append(waiting, Waiting{Kind: WaitReview, Text: title + " " + c.ProofSummary(), Hint: accept})
 	case c.Status() == card.Done && !c.IsAccepted() && !c.LastStatus.Imported:
-		waiting = append(waiting, Waiting{Kind: WaitDone, Text: title + " " + c.Verdict(), Hint: accept})
+		waiting = append(waiting, Waiting{Kind: WaitDone, Text: title + " " + c.ProofSummary(), Hint: accept})
 	}
 	return append(waiting, checksSetAside(c)...)
 }

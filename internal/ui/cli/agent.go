@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/internal/outside/jev"
 	"github.com/dipper/dipper/internal/ui/mcp"
@@ -58,7 +59,9 @@ func disarm(e *env) *cobra.Command {
 	var id string
 	c := e.command("disarm", `End the stop gate in this worktree
 
-In an agent's shell it leaves the gates of other conversations alone.`, "dipper disarm")
+In your own terminal it also takes unmet goals out of the inbox. In an agent's
+shell it ends that conversation's gate wherever it was armed, and leaves those of
+other conversations alone.`, "dipper disarm")
 	c.then(func([]string) error {
 		id = conversation()
 		return nil
@@ -69,6 +72,9 @@ In an agent's shell it leaves the gates of other conversations alone.`, "dipper 
 		}
 		for _, g := range r.Kept {
 			p.line("Left %s, which holds another conversation; `dipper disarm` in your own terminal ends it.", p.cyan(g.Title()))
+		}
+		if r.Dismissed > 0 {
+			p.line("Took %s out of the inbox.", text.Count(r.Dismissed, "unmet goal"))
 		}
 		if len(r.Disarmed)+len(r.Kept) == 0 {
 			p.line("%s", p.dim("Nothing is armed in this worktree."))

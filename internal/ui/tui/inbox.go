@@ -44,6 +44,8 @@ func dutyOf(item cards.InboxItem) duty {
 			return duty{look{paint.Muted, "!", "Checks waived, on record"}, "Review", review}
 		}
 		return duty{look{paint.Red, "!", "Checks waived"}, "Review", review}
+	case "unmet":
+		return duty{look{paint.Red, "!", "Goal not met"}, "How", (*model).showHint}
 	case "checks-changed":
 		return duty{look{paint.Yellow, "!", "Checks changed"}, "Review", review}
 	case "changed":

@@ -27,7 +27,7 @@ export const stageWord = (card) => (card.accepted && !card.retired ? "Accepted" 
 const tones = {
   good: ["✓", "fresh", "passed", "proven", "holds", "met", "ruled"],
   bad: ["✕", "failed", "not met", "conflict", "cycle"],
-  warn: ["▲", "stale", "waived", "doubted", "disputed", "changed", "checks-changed", "needs review"],
+  warn: ["▲", "stale", "waived", "doubted", "unmet", "disputed", "changed", "checks-changed", "needs review"],
   unsure: ["?", "unknown", "question", "unproven", "unchecked"],
 };
 
