@@ -26,7 +26,7 @@ const irregular = "become became,begin began begun,break broke broken,bring brou
 	"hide hid hidden,hold held,index indices,keep kept,know knew known,lose lost,make made,mean meant,meet met," +
 	"override overrode overridden,overwrite overwrote overwritten,pay paid,rebuild rebuilt,rewrite rewrote rewritten,ride rode," +
 	"run ran,say said,see saw seen,sell sold,send sent,show shown,sing sang sung,sleep slept,speak spoke spoken,spend spent," +
-	"swim swam,take took taken,teach taught,tell told,think thought,throw threw thrown,try tried," +
+	"swim swam,take took taken,teach taught,tell told,think thought,throw threw thrown," +
 	"understand understood,wake woke,wear wore worn,win won,write wrote written"
 
 // formsOf returns a word and its irregular forms.

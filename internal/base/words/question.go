@@ -15,6 +15,8 @@ type Question struct {
 	Terms []Term
 	// Pairs are the terms that stood side by side.
 	Pairs []Pair
+	// Clauses has the terms of each sentence or line, by their index, if there are several.
+	Clauses [][]int
 	// Cut is true if the question had more terms than are looked for.
 	Cut bool
 
@@ -50,7 +52,8 @@ const (
 // A use is one occurrence of a word in a question.
 type use struct {
 	word, stem string
-	place      int
+	// place counts the words before it, and start the bytes.
+	place, start int
 }
 
 // Ask reads a question. Nothing in it is syntax. Stop words count only in a
@@ -77,7 +80,36 @@ func Ask(question string) Question {
 	for i := 1; i < len(uses); i++ {
 		q.pair(uses[i-1], uses[i])
 	}
+	if clauses := q.clauses(question, uses); len(clauses) > 1 {
+		q.Clauses = clauses
+	}
 	return q
+}
+
+// clauses groups the terms by sentence and by line. It leaves out a clause that
+// has a word which is no term, as those in the middle of a long question do.
+func (q Question) clauses(question string, uses []use) (clauses [][]int) {
+	var clause []int
+	whole := true
+	for i, u := range uses {
+		term, known := q.byStem[u.stem]
+		whole = whole && known
+		if !slices.Contains(clause, term) {
+			clause = append(clause, term)
+		}
+		if i+1 < len(uses) && !endsClause(question[u.start:uses[i+1].start]) {
+			continue
+		}
+		if whole {
+			clauses = append(clauses, clause)
+		}
+		clause, whole = nil, true
+	}
+	return clauses
+}
+
+func endsClause(s string) bool {
+	return strings.ContainsAny(s, "\n。") || strings.Contains(s, ". ") || strings.Contains(s, "? ") || strings.Contains(s, "! ")
 }
 
 // Vague reports whether the question has no terms but stop words.
@@ -85,9 +117,9 @@ func (q Question) Vague() bool { return len(q.Terms) == 0 || isStop(q.Terms[0].W
 
 func usesIn(s string) []use {
 	var uses []use
-	eachWord(s, func(word string, place, _ int) {
+	eachWord(s, func(word string, place, start int) {
 		if folded := fold(word); folded != "" {
-			uses = append(uses, use{folded, Stem(folded), place})
+			uses = append(uses, use{folded, Stem(folded), place, start})
 		}
 	})
 	return uses

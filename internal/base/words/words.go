@@ -155,3 +155,16 @@ func humps(word string) []string {
 	}
 	return append(parts, word[start:])
 }
+
+// Count returns how many words s has, or most if it has more.
+func Count(s string, most int) (n int) {
+	for at := range spans(s) {
+		if n == most {
+			break
+		}
+		if !at.sign {
+			n++
+		}
+	}
+	return n
+}

@@ -2,8 +2,9 @@ package recall
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/dipper/dipper/internal/base/words"
 	"github.com/dipper/dipper/internal/rules/rank"
@@ -14,8 +15,12 @@ import (
 const (
 	// mostPostings is how many rows are listed for all the terms together.
 	mostPostings = 12000
-	// mostByWords is how many of them are read and ranked.
+	// mostByWords is how many of them are read and ranked, and mostUnasked how many
+	// where only the clearest matches are wanted.
 	mostByWords = 100
+	mostUnasked = 50
+	// mostBytes is how much text is read before the remaining rows are passed over.
+	mostBytes = 6 << 20
 )
 
 // A gathering is the candidates for one Ask, before they are read.
@@ -23,8 +28,10 @@ type gathering struct {
 	Ask
 	view     *index.View
 	question rank.Question
-	// rows may name a candidate more than once.
+	// rows may name a candidate more than once. Those taken for their words are last, the likeliest first.
 	rows []index.Row
+	// called has the cards that the question names.
+	called []index.Row
 	// ownLinks has the links of single subjects to the paths, and cardLinks those
 	// that all of a card's subjects share.
 	ownLinks  map[index.Row][]rank.Link
@@ -37,10 +44,32 @@ func gather(v *index.View, ask Ask) *gathering {
 		Ask: ask, view: v, question: rank.Question{Words: words.Ask(ask.Text), Texts: v.Subjects()},
 		ownLinks: map[index.Row][]rank.Link{}, cardLinks: map[string][]rank.Link{}, ties: map[string]rank.Tie{},
 	}
-	g.byWords()
+	g.byName()
 	g.byFiles()
 	g.byPlan()
+	g.byWords()
 	return g
+}
+
+// byName takes the cards whose id, callsign or alias is the question or a word of it.
+func (g *gathering) byName() {
+	const mostNames, longest = 12, 80
+	var names []string
+	if whole := strings.TrimSpace(g.Text); whole != "" && len(whole) <= longest && !g.Unasked {
+		names = append(names, whole)
+	}
+	for field := range strings.FieldsSeq(g.Text) {
+		name := strings.TrimPrefix(strings.Trim(field, "\"'`()[]<>.,:;!?"), "card:")
+		// An alias may be a plain word or a number, which in a sentence is not meant as a name.
+		looksLikeName := strings.ContainsAny(name, "-#0123456789") && strings.ContainsFunc(name, func(r rune) bool { return r == '#' || unicode.IsLetter(r) })
+		if looksLikeName && len(name) <= longest && len(names) < mostNames && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		g.called = append(g.called, g.view.Called(name)...)
+	}
+	g.rows = append(g.rows, g.called...)
 }
 
 // byWords weighs the terms, and takes the rows that have the greatest weight of them.
@@ -64,19 +93,12 @@ func (g *gathering) byWords() {
 			common = append(common, i)
 		}
 	}
+	most := mostByWords
 	if g.Unasked {
-		least := g.question.Bar() - g.weightOf(common)
-		maps.DeleteFunc(weights, func(_ index.Row, weight float64) bool { return weight < least })
+		most = mostUnasked
 	}
-	g.rows = append(g.rows, heaviest(weights, max(mostByWords, g.Limit))...)
+	g.rows = append(g.rows, heaviest(weights, max(most, g.Limit))...)
 	g.byCommonWords(common)
-}
-
-func (g *gathering) weightOf(terms []int) (sum float64) {
-	for _, term := range terms {
-		sum += g.question.Weight(term)
-	}
-	return sum
 }
 
 // byCommonWords takes the rows that have several common terms at once. The lists

@@ -99,7 +99,7 @@ func (i Item) repeats(other Item) bool {
 	return i.Title == "" && other.Title == "" && i.Body == other.Body
 }
 
-// candidates reads the rows that were gathered, newest first, and adds what the sources have.
+// candidates returns what was gathered, and then what the sources have.
 func (g *gathering) candidates() (items []Item, candidates []rank.Candidate) {
 	add := func(item Item, class rank.Class) {
 		wanted := item.Kind != "" && (len(g.Kinds) == 0 || slices.Contains(g.Kinds, item.Kind))
@@ -109,11 +109,10 @@ func (g *gathering) candidates() (items []Item, candidates []rank.Candidate) {
 		items = append(items, item)
 		candidates = append(candidates, rank.Candidate{
 			Title: item.Title, Body: item.Body, Class: class, Card: item.Card, Files: g.linksOf(item.Memo), Tie: g.ties[item.Card],
+			Called: slices.Contains(g.called, item.Row),
 		})
 	}
-	slices.Sort(g.rows)
-	for _, row := range slices.Backward(slices.Compact(g.rows)) {
-		memo := g.view.Memo(row)
+	for _, memo := range g.read() {
 		add(Item{Memo: memo, Ref: project.RefOf(memo.Subject)}, classOf(memo))
 	}
 	if len(g.question.Words.Terms) > 0 {
@@ -126,10 +125,28 @@ func (g *gathering) candidates() (items []Item, candidates []rank.Candidate) {
 	return items, candidates
 }
 
+// read returns the memos of the rows that were gathered, newest first.
+func (g *gathering) read() []index.Memo {
+	var memos []index.Memo
+	seen := map[index.Row]bool{}
+	size := 0
+	for _, row := range g.rows {
+		if seen[row] || size > mostBytes {
+			continue
+		}
+		seen[row] = true
+		memo := g.view.Memo(row)
+		size += len(memo.Body)
+		memos = append(memos, memo)
+	}
+	slices.SortFunc(memos, func(a, b index.Memo) int { return cmp.Compare(b.Row, a.Row) })
+	return memos
+}
+
 func classOf(m index.Memo) rank.Class {
 	switch m.Kind {
 	case note.SubjectKind:
-		if slices.Contains([]note.Kind{note.DeadEnd, note.Decision, "rule"}, note.Kind(m.Tag)) {
+		if slices.Contains([]note.Kind{note.DeadEnd, note.Decision, note.Rule}, note.Kind(m.Tag)) {
 			return rank.Lesson
 		}
 	case jury.SubjectKind:

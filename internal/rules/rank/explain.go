@@ -26,6 +26,9 @@ func (r Ranked) Passage(q Question, c Candidate, size int) string {
 // Why returns the reasons for which c was chosen, in words.
 func (r Ranked) Why(q Question, c Candidate) []string {
 	var why []string
+	if c.Called {
+		why = append(why, "the question names it")
+	}
 	if terms := termsIn(r.reading.title, r.reading.body); len(terms) > 0 {
 		const most = 5
 		slices.SortStableFunc(terms, func(a, b int) int { return cmp.Compare(q.Having[a], q.Having[b]) })

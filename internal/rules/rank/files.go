@@ -34,23 +34,27 @@ const (
 	// folderCloseness is what is left of a link for each folder between its two paths.
 	folderCloseness = 0.6
 	// fileWeight is what a file that nothing else is linked to is worth, in words that no other text has.
-	fileWeight = 1.5
-	fileFading = 0.7
+	fileWeight = 2
+	// plannedShare is what is left of a link that is only among a card's paths, where no commit shows it.
+	plannedShare = 0.8
 )
 
 // closeness is 1 for the very file, and less for a folder the further it is above it.
 func (l Link) closeness() float64 {
 	depth := func(p string) int { return strings.Count(path.Clean(scope.Base(p)), "/") }
 	between := math.Abs(float64(depth(l.Asked) - depth(l.Path)))
+	if between == 0 && scope.Base(l.Path) == "." {
+		between = 1 // A glob from the top is not the very file.
+	}
 	return math.Pow(folderCloseness, between)
 }
 
 // worth fades with every later link to the path. So a file that all work touches
 // says little, and says it of the latest work.
 func (l Link) worth() float64 {
-	worth := l.closeness() / math.Pow(float64(1+l.Later), fileFading)
+	worth := l.closeness() / float64(1+l.Later)
 	if l.Via == OfCard {
-		return worth * 0.8
+		return worth * plannedShare
 	}
 	return worth
 }

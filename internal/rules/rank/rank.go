@@ -27,18 +27,22 @@ type Question struct {
 func (q Question) Weight(term int) float64 { return q.rarity(q.Having[term]) }
 
 func (q Question) rarity(having int) float64 {
-	// In a young project every word is in a large share of the few texts, which
-	// does not make it common. So rarity is judged as if there were some more.
-	const unwritten = 20
-	return math.Log((float64(max(q.Texts, having)) + unwritten) / (float64(having) + 0.5))
+	return math.Log((float64(max(q.Texts, having)) + 1) / (float64(having) + 0.5))
 }
 
-// weight returns the sum of the terms' weights.
-func (q Question) weight() (sum float64) {
-	for term := range q.Having {
-		sum += q.Weight(term)
+func (q Question) weights() []float64 {
+	weights := make([]float64, len(q.Having))
+	for term := range weights {
+		weights[term] = q.Weight(term)
 	}
-	return sum
+	return weights
+}
+
+func sum(weights []float64) (total float64) {
+	for _, w := range weights {
+		total += w
+	}
+	return total
 }
 
 // A Candidate is one text that may answer a question.
@@ -50,6 +54,8 @@ type Candidate struct {
 	// Files are its links to the paths that were asked about.
 	Files []Link
 	Tie   Tie
+	// Called is true for a card whose id, callsign or alias is in the question.
+	Called bool
 }
 
 // A Class says how deliberately a text was written to be remembered.
@@ -104,25 +110,32 @@ type Ranked struct {
 // Order returns the candidates that bear on q at all, best first. Of two that are
 // equal, the earlier stays first.
 func Order(q Question, candidates []Candidate) []Ranked {
-	readings, usualLength := readAll(q, candidates)
-	scale := q.weight() + q.rarity(1)
+	readings := readAll(q, candidates)
+	weights := q.weights()
+	scale := sum(weights) + q.rarity(1)
 	var order []Ranked
 	for i, c := range candidates {
-		r := readings[i]
-		score := r.score(q, usualLength) + q.FileScore(c.Files)
+		score := readings[i].score(weights) + q.FileScore(c.Files)
 		if c.Tie != Untied && c.Class == Lesson {
 			// What the cards around a card have learned bears on it, in whatever words.
 			score = max(score, q.rarity(1)/4)
 		}
+		score *= c.Class.factor() * c.Tie.factor() / scale
+		if c.Called {
+			score += calledScore
+		}
 		if score > 0 {
-			score *= c.Class.factor() * c.Tie.factor() / scale
-			order = append(order, Ranked{Index: i, Score: score, Sure: r.sure(q) || c.sureByFiles(), reading: r})
+			order = append(order, Ranked{Index: i, Score: score, reading: readings[i]})
 		}
 	}
 	sortByScore(order)
 	spread(order, candidates)
+	markSure(q, order, candidates)
 	return order
 }
+
+// calledScore is more than words and files can earn.
+const calledScore = 100
 
 func sortByScore(order []Ranked) {
 	slices.SortStableFunc(order, func(a, b Ranked) int { return cmp.Compare(b.Score, a.Score) })

@@ -1,27 +1,98 @@
 package rank
 
-const leastShare = 0.45
+import (
+	"math"
+	"slices"
+	"strings"
+)
 
-// Bar returns the least weight of terms that a text must have to be told unasked.
-func (q Question) Bar() float64 { return leastShare * q.weight() }
+// What is told unasked interrupts, so it must clear a bar: its score, relative to
+// the weight of what was asked, must be more than chance would give.
+const (
+	// fullBar holds from so many texts on. Among fewer, less matches by chance,
+	// and the bar falls towards a part of that.
+	fullBar, fullBarTexts, leastOfBar = 1.28, 500, 0.45
+	// clauseCaution raises the bar for each of a question's clauses by how many they are.
+	clauseCaution = 0.25
+	// Once one result clears the bar, the others of the first few need only a share of its strength.
+	firstFew, companionShare = 3, 0.6
+	// latestCards is how many of the cards that touched a file have their lessons told.
+	latestCards = 3
+)
 
-// sure reports whether the words alone justify speaking unasked.
-func (r reading) sure(q Question) bool {
-	terms := termsIn(r.title, r.passage)
-	var weight float64
-	for _, term := range terms {
-		weight += q.Weight(term)
+// markSure decides which of the ordered candidates may be told unasked.
+func markSure(q Question, order []Ranked, candidates []Candidate) {
+	tests := q.tests()
+	strengths := make([]float64, len(order))
+	for i, r := range order {
+		c := candidates[r.Index]
+		together := termsIn(r.reading.title, r.reading.passage)
+		for _, t := range tests {
+			strengths[i] = max(strengths[i], t.strength(&r.reading, together)*c.Class.factor())
+		}
+		order[i].Sure = strengths[i] >= 1 || c.Called || slices.ContainsFunc(c.Files, c.isCloseTo)
 	}
-	return len(terms) >= 2 && weight >= q.Bar() && !q.Words.Vague()
-}
-
-// sureByFiles reports whether the files alone justify speaking unasked: the text
-// names the file, or is a lesson of a card that was closely concerned with it.
-func (c Candidate) sureByFiles() bool {
-	for _, l := range c.Files {
-		if l.Via == Named || c.Class == Lesson && l.closeness() >= folderCloseness {
-			return true
+	first := strengths[:min(len(strengths), firstFew)]
+	for i, strength := range first {
+		if best := slices.Max(first); best >= 1 && strength >= companionShare*best {
+			order[i].Sure = true
 		}
 	}
-	return false
+}
+
+// isCloseTo reports whether a link alone justifies speaking unasked: the text
+// names the file, or is a lesson of a card that was lately and closely concerned with it.
+func (c Candidate) isCloseTo(l Link) bool {
+	return l.Via == Named || c.Class == Lesson && l.closeness() >= folderCloseness && l.Later < latestCards
+}
+
+// A test is one way to clear the bar: by the whole question, or by one clause of it.
+type test struct {
+	// weights are 0 for the terms that are not in the clause.
+	weights []float64
+	bar     float64
+}
+
+func (q Question) tests() []test {
+	if q.Words.Vague() {
+		return nil
+	}
+	size := min(1, math.Log(float64(1+q.Texts))/math.Log(fullBarTexts))
+	bar := fullBar * (leastOfBar + (1-leastOfBar)*size)
+	// In a young project every word is in a large share of the few texts, which
+	// does not make it common. So rarity is judged as if there were some more.
+	const unwritten = 20
+	q.Texts += unwritten
+	weights := q.weights()
+	// One rare word is added to what was asked, so that two common words cannot clear the bar.
+	tests := []test{{weights, bar * (sum(weights) + q.rarity(1))}}
+
+	bar *= 1 + clauseCaution*math.Log(float64(1+len(q.Words.Clauses)))
+	for _, clause := range q.Words.Clauses {
+		own := make([]float64, len(weights))
+		for _, term := range clause {
+			// An error's line has times, ports and hashes that no text could be expected to have.
+			if q.Having[term] > 0 || !strings.ContainsAny(q.Words.Terms[term].Word, "0123456789") {
+				own[term] = weights[term]
+			}
+		}
+		tests = append(tests, test{own, bar * (sum(own) + q.rarity(1))})
+	}
+	return tests
+}
+
+// strength is 1 at the bar. It is 0 unless two of the test's terms are among
+// those that stand together in one passage.
+func (t test) strength(r *reading, together []int) float64 {
+	const least = 2
+	shared := 0
+	for _, term := range together {
+		if t.weights[term] > 0 {
+			shared++
+		}
+	}
+	if shared < least {
+		return 0
+	}
+	return r.score(t.weights) / t.bar
 }

@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dipper/dipper/internal/base/words"
 )
@@ -15,46 +16,76 @@ const (
 	titleWeight = 2.0
 	// passageWords is the length of a passage, stop words included.
 	passageWords = 60
-	// passageWeight and pairWeight are relative to the score of the whole text.
-	passageWeight = 1.0
-	pairWeight    = 0.25
+	// passageLuck is how much a passage is discounted for the length of its text,
+	// since among many passages one will match by chance.
+	passageLuck = 0.25
+	// pairWeight is what two words earn again for standing side by side.
+	pairWeight = 0.5
+	// leadWords is the most words of an opening line that stand in for a title.
+	leadWords = 30
 )
 
 // A reading is where a question's terms stand in one candidate.
 type reading struct {
-	title, body []words.Hit
+	// title has the hits in the title, and in a line that stands in for one.
+	// body has all those of the body, and rest those after such a line.
+	title, body, rest []words.Hit
 	// length is in words, with the title weighted.
 	length float64
-	// passage is the part of body that matches best. The title counts as a part of every passage.
+	// passage is the part of rest that matches best. The title counts as a part of every passage.
 	passage []words.Hit
+	// worth has, for each term, what its occurrences are worth if its weight is 1.
+	worth []float64
+	// pairs are those of the question that stand side by side here too.
+	pairs []words.Pair
 }
 
-// readAll also returns the mean length of the candidates that have any term.
-func readAll(q Question, candidates []Candidate) (readings []reading, usualLength float64) {
+func readAll(q Question, candidates []Candidate) []reading {
 	reader := q.Words.Reader()
-	weights := q.weights()
-	readings = make([]reading, len(candidates))
-	var sum, count float64
+	readings := make([]reading, len(candidates))
+	var logs, count float64
 	for i, c := range candidates {
-		title, titleLength := reader.Read(c.Title)
-		body, bodyLength := reader.Read(c.Body)
-		r := reading{title: title, body: body, length: titleWeight*float64(titleLength) + float64(bodyLength)}
-		r.passage = bestWindow(weights, title, body, passageWords)
-		readings[i] = r
-		if len(title)+len(body) > 0 {
-			sum += r.length
+		readings[i] = read(reader, c)
+		if readings[i].matches() {
+			logs += math.Log(readings[i].length)
 			count++
 		}
 	}
-	return readings, sum / max(count, 1)
+	// Candidates are longer than texts at large, which the geometric mean makes up for.
+	usualLength := math.Exp(logs / max(count, 1))
+	weights := q.weights()
+	for i := range readings {
+		if readings[i].matches() {
+			readings[i].weigh(q.Words.Pairs, weights, readings[i].length/usualLength)
+		}
+	}
+	return readings
 }
 
-func (q Question) weights() []float64 {
-	weights := make([]float64, len(q.Having))
-	for term := range weights {
-		weights[term] = q.Weight(term)
+func (r *reading) matches() bool { return len(r.title)+len(r.body) > 0 }
+
+func read(reader words.Reader, c Candidate) reading {
+	title, titleLength := reader.Read(c.Title)
+	body, bodyLength := reader.Read(c.Body)
+	lead := leadLength(c)
+	inLead := 0
+	for inLead < len(body) && body[inLead].Place < lead {
+		inLead++
 	}
-	return weights
+	return reading{
+		title: append(title, body[:inLead]...), body: body, rest: body[inLead:],
+		length: titleWeight*float64(titleLength+lead) + float64(bodyLength-lead),
+	}
+}
+
+// leadLength returns how many words at the start of the body say what it is about,
+// as a title does: the first line of a note, or a document's heading.
+func leadLength(c Candidate) int {
+	if c.Class == Overheard || c.Title != "" && !strings.HasPrefix(c.Body, "# ") {
+		return 0
+	}
+	line, _, _ := strings.Cut(c.Body, "\n")
+	return words.Count(line, leadWords)
 }
 
 // saturated is what a term is worth that occurs so many times: 1 for once in a
@@ -100,34 +131,39 @@ func bestWindow(weights []float64, title, body []words.Hit, size int) []words.Hi
 	return window
 }
 
-// score adds three views of a text: the whole of it, its best passage, and the
-// question's pairs of words that it has side by side too.
-func (r reading) score(q Question, usualLength float64) (score float64) {
-	if len(r.title)+len(r.body) == 0 {
-		return 0
+// weigh takes three views of a text: the whole of it, its best passage, and the
+// question's pairs of words.
+func (r *reading) weigh(pairs []words.Pair, weights []float64, relativeLength float64) {
+	r.passage = bestWindow(weights, r.title, r.rest, passageWords)
+	whole := counts(len(weights), r.title, r.rest)
+	passage := counts(len(weights), r.title, r.passage)
+	passageWeight := math.Pow(max(1, relativeLength), -passageLuck)
+	r.worth = make([]float64, len(weights))
+	for term := range weights {
+		r.worth[term] = saturated(whole[term], relativeLength) + passageWeight*saturated(passage[term], 1)
 	}
-	terms := len(q.Having)
-	whole := counts(terms, r.title, r.body)
-	passage := counts(terms, r.title, r.passage)
-	for term := range terms {
-		if whole[term] > 0 {
-			score += q.Weight(term) * (saturated(whole[term], r.length/usualLength) + passageWeight*saturated(passage[term], 1))
+	for _, p := range pairs {
+		if whole[p.First] > 0 && whole[p.Second] > 0 && (hasPair(r.title, p) || hasPair(r.body, p)) {
+			r.pairs = append(r.pairs, p)
 		}
 	}
-	for _, p := range q.Words.Pairs {
-		if whole[p.First] > 0 && whole[p.Second] > 0 && r.has(p) {
-			score += pairWeight * (q.Weight(p.First) + q.Weight(p.Second))
-		}
+}
+
+// score returns what the text earns if the terms have these weights.
+func (r *reading) score(weights []float64) (score float64) {
+	for term, worth := range r.worth {
+		score += weights[term] * worth
+	}
+	for _, p := range r.pairs {
+		score += pairWeight * (weights[p.First] + weights[p.Second])
 	}
 	return score
 }
 
-func (r reading) has(p words.Pair) bool { return hasPair(r.title, p) || hasPair(r.body, p) }
-
 func hasPair(hits []words.Hit, p words.Pair) bool {
 	firstAt := math.MinInt / 2
 	for _, h := range hits {
-		if h.Term == p.Second && h.Place-firstAt <= max(1, p.Gap) {
+		if h.Term == p.Second && h.Place >= firstAt && h.Place-firstAt <= max(1, p.Gap) {
 			return true
 		}
 		if h.Term == p.First {
