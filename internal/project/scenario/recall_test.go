@@ -1,0 +1,115 @@
+package scenario
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/note"
+	"github.com/dipper/dipper/internal/store/index"
+	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/sessions"
+)
+
+// remember adds notes in one write, oldest first.
+func remember(t *testing.T, m *memory.Memory, notes ...note.Note) {
+	t.Helper()
+	var drafts []event.Draft
+	for _, n := range notes {
+		n.ID, n.Kind = project.NewID(), note.DeadEnd
+		drafts = append(drafts, n.Add())
+	}
+	_, err := project.UseUnchecked(t.Context(), m, func(p *project.Project) (struct{}, error) {
+		p.Actor = "first"
+		return struct{}{}, p.Write(t.Context(), func(*index.View) ([]event.Draft, error) { return drafts, nil })
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAnOldAnswerIsFoundAmongManyAndAnswersStayBounded(t *testing.T) {
+	f := newLoopFixture(t)
+	notes := []note.Note{{Text: "cache eviction"}}
+	for i := range 450 {
+		notes = append(notes, note.Note{Text: fmt.Sprint("cache warming ", i, strings.Repeat(" größer", 60)), Paths: []string{"cache.go"}})
+	}
+	remember(t, f.Memory, notes...)
+
+	found, err := memory.Search(t.Context(), f.Memory, memory.SearchRequest{Query: "cache"})
+	f.must(err)
+	if found.Total != len(notes) || found.Results[0].Snippet != "cache eviction" {
+		t.Errorf("the first of %d matches is %+v", found.Total, found.Results[0])
+	}
+	recalled, err := memory.Recall(t.Context(), f.Memory, memory.RecallRequest{Question: "how does the cache evict?", Limit: new(0)})
+	f.must(err)
+	if recalled.Results[0].Snippet != "cache eviction" || len(recalled.Text) > 4096 || !recalled.More || !strings.Contains(recalled.Text, "did not fit") {
+		t.Errorf("recalled, in %d bytes:\n%s", len(recalled.Text), recalled.Text)
+	}
+	told, err := sessions.ToolHook(t.Context(), f.Memory, sessions.ToolRequest{Files: []string{"cache.go"}})
+	f.must(err)
+	if len(told.Text) > 1024 || strings.Count(told.Text, "\n- ") != 3 {
+		t.Errorf("told, in %d bytes:\n%s", len(told.Text), told.Text)
+	}
+}
+
+func TestHooksTellAThingOnceAndOnlyWhereItBears(t *testing.T) {
+	f := newLoopFixture(t)
+	remember(t, f.Memory,
+		note.Note{Text: "Redis is too slow for the rate limiter"},
+		note.Note{Text: "Do not reorder these columns", Paths: []string{"db/*.sql"}},
+		note.Note{Text: "linker cc not found means that the image lacks gcc"},
+	)
+	expect := func(want string) func(sessions.Reminder, error) {
+		return func(r sessions.Reminder, err error) {
+			t.Helper()
+			f.must(err)
+			if !strings.Contains(r.Text, want) || want == "" && r.Text != "" {
+				t.Errorf("told %q, want %q", r.Text, want)
+			}
+		}
+	}
+	prompt := func(conversation, text string) (sessions.Reminder, error) {
+		return sessions.PromptHook(t.Context(), f.Memory, sessions.PromptRequest{Conversation: conversation, Prompt: text})
+	}
+	tool := func(req sessions.ToolRequest) (sessions.Reminder, error) {
+		req.Conversation = "one"
+		return sessions.ToolHook(t.Context(), f.Memory, req)
+	}
+	const request = "Please move the rate limiter to Redis"
+	expect("")(prompt("one", "why is the login page so slow?"))
+	expect("too slow")(prompt("one", request))
+	expect("")(prompt("one", request))
+	expect("too slow")(prompt("two", request))
+	_, err := sessions.ResetReminders(t.Context(), f.Memory, sessions.ResetRemindersRequest{Conversation: "one"})
+	f.must(err)
+	expect("too slow")(prompt("one", request))
+
+	output := "Compiling app v0.1.0\nerror: linker `cc` not found\n  = note: No such file or directory (os error 2)\n"
+	expect("")(tool(sessions.ToolRequest{Command: "cargo build", Output: output}))
+	expect("lacks gcc")(tool(sessions.ToolRequest{Command: "cargo build", Output: output, Failed: true}))
+	expect("")(tool(sessions.ToolRequest{Files: []string{"db/readme.md", filepath.Join(t.TempDir(), "db/users.sql")}}))
+
+	var spoke atomic.Int32
+	var hooks sync.WaitGroup
+	for range 4 {
+		hooks.Go(func() {
+			r, err := tool(sessions.ToolRequest{Files: []string{filepath.Join(f.Dir, "db/users.sql")}})
+			if err == nil && strings.Contains(r.Text, "these columns") {
+				spoke.Add(1)
+			}
+		})
+	}
+	hooks.Wait()
+	if spoke.Load() != 1 {
+		t.Errorf("%d of the hooks that ran at once spoke", spoke.Load())
+	}
+
+	f.Dir = t.TempDir()
+	expect("")(prompt("three", request))
+}
