@@ -1,4 +1,4 @@
-// Package lists has two helpers for lists that are shown as JSON.
+// Package lists has the few helpers for lists that the standard library lacks.
 package lists
 
 // Map converts a list. The result is never nil, so that JSON shows [].

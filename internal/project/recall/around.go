@@ -3,6 +3,7 @@ package recall
 import (
 	"slices"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/rank"
 	"github.com/dipper/dipper/internal/store/index"
@@ -75,7 +76,7 @@ func bestLinked[K index.Row | string](q rank.Question, links map[K][]rank.Link, 
 	for key, its := range links {
 		scores[key] = q.FileScore(its)
 	}
-	return heaviest(scores, n)
+	return lists.Heaviest(scores, n)
 }
 
 func (g *gathering) linksOf(m index.Memo) []rank.Link {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/words"
 	"github.com/dipper/dipper/internal/rules/rank"
 	"github.com/dipper/dipper/internal/store/index"
@@ -97,7 +98,7 @@ func (g *gathering) byWords() {
 	if g.Unasked {
 		most = mostUnasked
 	}
-	g.rows = append(g.rows, heaviest(weights, max(most, g.Limit))...)
+	g.rows = append(g.rows, lists.Heaviest(weights, max(most, g.Limit))...)
 	g.byCommonWords(common)
 }
 
@@ -115,28 +116,4 @@ func (g *gathering) byCommonWords(common []int) {
 	}
 	rows, _ := g.view.Having(terms, g.Kinds, mostRows)
 	g.rows = append(g.rows, rows...)
-}
-
-// heaviest returns the n keys with the greatest weights, and of equal ones the highest.
-func heaviest[K cmp.Ordered](weights map[K]float64, n int) []K {
-	type weighed struct {
-		key    K
-		weight float64
-	}
-	order := func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.key, a.key)) }
-	best := make([]weighed, 0, n+1)
-	for key, weight := range weights {
-		w := weighed{key, weight}
-		if len(best) == n && order(w, best[n-1]) > 0 {
-			continue
-		}
-		at, _ := slices.BinarySearchFunc(best, w, order)
-		best = slices.Insert(best, at, w)
-		best = best[:min(len(best), n)]
-	}
-	keys := make([]K, len(best))
-	for i, w := range best {
-		keys[i] = w.key
-	}
-	return keys
 }

@@ -51,8 +51,9 @@ func Open(ctx context.Context, path string, patience time.Duration) (*DB, error)
 	if db.err == nil {
 		db.err = sqlitefile.KeepLog(db.conn)
 	}
+	// The cache is small because reading a page again costs less than fresh memory for it.
 	db.script(fmt.Sprint("PRAGMA busy_timeout = ", patience.Milliseconds(),
-		"; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0; PRAGMA temp_store = MEMORY"))
+		"; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0; PRAGMA temp_store = MEMORY; PRAGMA cache_size = 48"))
 	db.define()
 	if db.err != nil {
 		db.Close()

@@ -1,13 +1,12 @@
 package conversationdb
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/words"
 	"github.com/dipper/dipper/internal/rules/conversation"
 )
@@ -22,12 +21,12 @@ type Passage struct {
 }
 
 // mostPostings bounds the rows that one search lists, for all its terms together.
-const mostPostings = 8000
+const mostPostings = 4000
 
 // Search returns the passages that have the most of a question's terms, a rare
 // term counting for more, the best first. Ranking them well is left to the caller.
 func (db *DB) Search(q words.Question, limit int) []Passage {
-	weights := map[int64]float64{}
+	weights := make(map[int64]float64, mostPostings)
 	most := min(mostPostings/max(1, len(q.Terms)), mostPostings/4)
 	var common []string
 	for _, term := range q.Terms {
@@ -40,10 +39,7 @@ func (db *DB) Search(q words.Question, limit int) []Passage {
 			common = append(common, term.Match())
 		}
 	}
-	best := slices.SortedFunc(maps.Keys(weights), func(a, b int64) int {
-		return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(b, a))
-	})
-	best = best[:min(len(best), limit)]
+	best := lists.Heaviest(weights, limit)
 	// The lists of common terms were cut short, so an old passage with all of them is in none.
 	const mostCommon = 5
 	if len(common) > 1 && len(common) <= mostCommon {
