@@ -157,19 +157,6 @@ func classOf(m index.Memo) rank.Class {
 	return rank.Plain
 }
 
-// Twins returns the live notes that say nearly what text says, the nearest first.
-func Twins(v *index.View, text string) []note.Note {
-	const most = 5
-	var twins []note.Note
-	for _, item := range Find(v, Ask{Text: text, Kinds: []string{note.SubjectKind}, Unasked: true, Limit: most}) {
-		n, ok := index.Notes().Get(v, item.Subject.ID())
-		if ok && rank.Alike(text, n.Text) {
-			twins = append(twins, n)
-		}
-	}
-	return twins
-}
-
 // Closest returns what comes nearest to a search that found nothing.
 func Closest(v *index.View, req project.SearchRequest) []Item {
 	const most = 5

@@ -45,6 +45,12 @@ func (v *View) NotesOn(cards []string, kind note.Kind, page Page) []note.Note {
 		ORDER BY clock DESC`+page.sql()+`) ORDER BY clock DESC, id DESC`, note.SubjectKind, string(kind), string(encode(v, cards)))
 }
 
+// NoteIn returns the note in a row, or zero if the row holds something else.
+func (v *View) NoteIn(row Row) note.Note {
+	n, _ := first(Notes().states(v, "SELECT state FROM subjects WHERE sid = ? AND +kind = ?", int64(row), note.SubjectKind))
+	return n
+}
+
 // NotesIn returns, newest first, the notes of a kind that are in any of the rows.
 func (v *View) NotesIn(rows []Row, kind note.Kind, page Page) []note.Note {
 	if len(rows) == 0 {
