@@ -21,6 +21,9 @@ type OrientRequest struct {
 	// Offset is where the page of unfinished cards starts.
 	Offset         int  `json:"offset,omitempty"`
 	IncludeRetired bool `json:"includeRetired,omitempty"`
+
+	// reserved is how many of the brief's bytes the caller needs for text of its own.
+	reserved int
 }
 
 // Problems lists what is wrong with r.
@@ -86,7 +89,7 @@ func orient(ctx context.Context, p *project.Project, v *index.View, req OrientRe
 	case req.Offset > 0:
 		brief = session.Compose([]session.Section{list}, session.BriefSize)
 	case o.Current == nil:
-		brief = session.Compose(overview(ctx, p, v, o, opening, list), session.BriefSize)
+		brief = session.Compose(overview(ctx, p, v, o, opening, list), session.BriefSize-req.reserved)
 	default:
 		s := briefing.Gather(ctx, p, v, current, project.Few)
 		if claim := current.Claim.Value(); claim.Work != "" && claim.Place == p.PlaceID() {
@@ -98,6 +101,7 @@ func orient(ctx context.Context, p *project.Project, v *index.View, req OrientRe
 		if o.Unfinished.Total == 1 && o.Unfinished.Cards[0].ID == current.ID {
 			list = session.Section{}
 		}
+		s.Reserved = req.reserved
 		brief = s.Brief([]session.Section{opening}, []session.Section{list})
 	}
 	o.Brief = brief.Text

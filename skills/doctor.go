@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,7 +42,10 @@ func hookFinding(m *memory.Memory, n harness.Name, homes harness.Homes, c checko
 		case i >= 0:
 			problem, mend := hooks[i].Problem(n, homes)
 			state := text.Join(", ", "is installed", problem)
-			details = append(details, fmt.Sprintf("%s %s and %s", h, state, lastRun(m, n, h)))
+			if h.Basic() {
+				state += " and " + lastRun(m, n, h)
+			}
+			details = append(details, string(h)+" "+state)
 			mends = append(mends, mend)
 			paths = append(paths, hooks[i].Path)
 		case h.Basic():
@@ -82,7 +84,7 @@ func serverFindings(m *memory.Memory, homes harness.Homes) []memory.Finding {
 	setting := harness.Setting{Client: harness.Codex, Purpose: harness.ForMCP, Path: homes.CodexConfig()}
 	config, _ := readSettings(setting.Path) // With none, there is no server.
 	_, missing, err := setting.Add(config, m.Root, harness.Addition{})
-	if err != nil || len(missing.Members) == 0 || m.Root == filepath.Join(homes.User, ".local", "share", "dipper") {
+	if err != nil || len(missing.Members) == 0 || m.Root == (harness.Homes{User: homes.User}).UsualRoot() {
 		return nil
 	}
 	return []memory.Finding{{

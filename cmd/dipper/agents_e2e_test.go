@@ -24,8 +24,12 @@ func hookedMachine(t *testing.T, client harness.Name) *agenttest.Machine {
 	m.Append("check.sh", "test -e fixed || { echo the bucket $((6 * 7)) leaks; exit 1; }\n")
 	m.Shell(`git add --all && git commit --quiet --message Check
 		dipper init
-		dipper card create "Limit requests per key" --check "sh check.sh"
-		dipper hook install ` + string(client))
+		dipper card create "Limit requests per key" --check "sh check.sh"`)
+	if client.SharesSettings() {
+		m.Shell("dipper hook install " + string(client))
+	} else {
+		m.Shell("dipper setup --yes --no-conversations --harness " + string(client) + " && rm -r ~/.agents")
+	}
 	if client == harness.Codex {
 		approveInCodex(t, m)
 	}
@@ -79,9 +83,10 @@ func mustAsk(t *testing.T, requests []agenttest.Request, times int) {
 	}
 }
 
+// withEachClient runs a test with each client that has a stop hook.
 func withEachClient(t *testing.T, test func(*testing.T, harness.Name, *agenttest.Machine)) {
 	t.Helper()
-	for _, client := range []harness.Name{harness.Claude, harness.Codex, harness.Gemini} {
+	for _, client := range []harness.Name{harness.Claude, harness.Codex, harness.Gemini, harness.Copilot} {
 		t.Run(string(client), func(t *testing.T) { test(t, client, hookedMachine(t, client)) })
 	}
 }
@@ -178,8 +183,9 @@ func TestRealAgentsGetTheBriefAgainOnResumeAndAfterCompaction(t *testing.T) {
 
 func TestRealAgentsCallMCPTools(t *testing.T) {
 	for client, set := range map[harness.Name]struct{ register, tool, actor string }{
-		harness.Claude: {"claude mcp add --scope user dipper -- dipper mcp", "mcp__dipper__start", "claude-code"},
-		harness.Gemini: {"gemini mcp add --scope user dipper dipper mcp", "mcp_dipper_start", "gemini-cli"},
+		harness.Claude:  {"claude mcp add --scope user dipper -- dipper mcp", "mcp__dipper__start", "claude-code"},
+		harness.Gemini:  {"gemini mcp add --scope user dipper dipper mcp", "mcp_dipper_start", "gemini-cli"},
+		harness.Copilot: {"copilot mcp add dipper -- dipper mcp", "dipper-start", "copilot-cli"},
 	} {
 		t.Run(string(client), func(t *testing.T) {
 			m := hookedMachine(t, client)

@@ -46,14 +46,16 @@ func (h InstalledHook) Problem(n harness.Name, homes harness.Homes) (problem, me
 	if h.Rushed() {
 		return fmt.Sprintf("is cut off after %s", h.Timeout), fmt.Sprintf("run `dipper hook uninstall %s`, then `dipper hook install %[1]s`", n)
 	}
-	if n != harness.Codex {
-		return "", ""
-	}
-	config, _ := os.ReadFile(homes.CodexConfig()) // With none, nothing is approved.
-	if !harness.CodexApproves(string(config), h.Path, h.Entry) && !harness.CodexApproves(string(config), disk.Resolved(h.Path), h.Entry) {
+	if n == harness.Codex && !h.TrustedByCodex(homes) {
 		return "is not trusted by Codex yet", "start codex and trust the hooks with /hooks; until then it skips them"
 	}
 	return "", ""
+}
+
+// TrustedByCodex reports whether the user has approved a hook of Codex's.
+func (h InstalledHook) TrustedByCodex(homes harness.Homes) bool {
+	config, _ := os.ReadFile(homes.CodexConfig()) // With none, nothing is approved.
+	return harness.CodexApproves(string(config), h.Path, h.Entry) || harness.CodexApproves(string(config), disk.Resolved(h.Path), h.Entry)
 }
 
 // LastRun holds when a hook last ran where it had something to do with Dipper.

@@ -19,7 +19,7 @@ type Step struct {
 	// Read is the absolute path of a file to read.
 	Read string
 	Edit Edit
-	// Tool is called with Arguments, a JSON object.
+	// Tool is called with Arguments, a JSON object. For Codex it may be NAMESPACE.NAME.
 	Tool, Arguments string
 	// Limit refuses the request, because the account's usage is spent.
 	Limit bool

@@ -84,8 +84,12 @@ func responses(a answer) []string {
 			`"role":"assistant","content":[{"type":"output_text","text":%s}]}}`, a.id, quote(a.text)))
 	}
 	if a.tool != "" {
+		name := `"name":` + quote(a.tool)
+		if namespace, tool, ok := strings.Cut(a.tool, "."); ok {
+			name = `"namespace":` + quote(namespace) + `,"name":` + quote(tool)
+		}
 		events = append(events, fmt.Sprintf(`{"type":"response.output_item.done","item":{"type":"function_call",`+
-			`"call_id":"call_%d","name":%q,"arguments":%s}}`, a.id, a.tool, quote(a.arguments)))
+			`"call_id":"call_%d",%s,"arguments":%s}}`, a.id, name, quote(a.arguments)))
 	}
 	return append(events, fmt.Sprintf(`{"type":"response.completed","response":{"id":"resp_%d",`+
 		`"usage":{"input_tokens":100,"output_tokens":10,"total_tokens":110}}}`, a.id))

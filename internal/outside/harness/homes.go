@@ -36,8 +36,16 @@ func (h Homes) Folder(n Name) string {
 }
 
 // OpenCodeData returns the folder of OpenCode's database.
-func (h Homes) OpenCodeData() string {
-	return filepath.Join(cmp.Or(h.Data, filepath.Join(h.User, ".local", "share")), "opencode")
+func (h Homes) OpenCodeData() string { return filepath.Join(h.data(), "opencode") }
+
+// UsualRoot returns where Dipper keeps memory unless DIPPER_ROOT or --root names another place.
+func (h Homes) UsualRoot() string { return filepath.Join(h.data(), "dipper") }
+
+func (h Homes) data() string {
+	if filepath.IsAbs(h.Data) {
+		return h.Data
+	}
+	return filepath.Join(h.User, ".local", "share")
 }
 
 // Found returns the clients that are on PATH, or that have made their folder.
@@ -47,6 +55,13 @@ func (h Homes) Found() []Name {
 		_, noFolder := os.Stat(h.Folder(n))
 		return notOnPath != nil && noFolder != nil
 	})
+}
+
+// HasHook reports whether the user's own settings for a client run a hook.
+func (h Homes) HasHook(n Name, hook Hook) bool {
+	settings, _ := os.ReadFile(n.Settings(h.Folder(n))) // What cannot be read runs nothing.
+	entries, _ := n.Entries(settings)
+	return slices.ContainsFunc(entries, func(e Entry) bool { return e.Hook == hook })
 }
 
 // Folder returns the client's folder in a home or at the top of a checkout.

@@ -87,8 +87,8 @@ func (n Name) bindings() []binding {
 			{Tool, "postToolUse", ""}, {End, "sessionEnd", ""},
 		}
 	default:
-		// OpenCode's plugin calls these itself. It cannot hold an agent that stops.
-		return []binding{{hook: Start}, {hook: Prompt}, {hook: Tool}}
+		// OpenCode's plugin calls these itself, by Claude Code's names. It cannot hold an agent that stops.
+		return []binding{{Start, "SessionStart", ""}, {Prompt, "UserPromptSubmit", ""}, {Tool, "PostToolUse", ""}}
 	}
 }
 

@@ -53,6 +53,8 @@ type Situation struct {
 	// Notes are questions, assumptions and observations.
 	Notes   Lines
 	Sources []Source
+	// Reserved is how many of the brief's bytes are kept free for other text.
+	Reserved int
 }
 
 // Lines are the first of Total items, most relevant first.
@@ -71,7 +73,7 @@ func (l Lines) Section(title, ref string, clip int) Section {
 // Brief fits the situation into a brief, between sections of the caller's.
 // Those that come after it yield to it.
 func (s Situation) Brief(before, after []Section) Brief {
-	b := Compose(slices.Concat(before, s.Sections(), lists.Map(after, Section.Last)), BriefSize)
+	b := Compose(slices.Concat(before, s.Sections(), lists.Map(after, Section.Last)), BriefSize-s.Reserved)
 	for _, source := range s.Sources[:min(len(s.Sources), mostSources)] {
 		b.Reads = append(b.Reads, source.read())
 	}

@@ -22,17 +22,43 @@ import (
 )
 
 func hookCommand(e *env) *cobra.Command {
-	return noun("hook", `Brief agents when they start, and check their work when they stop
+	return noun("hook", `Brief agents when they start, remind them as they work, and check them when they stop
 
-A HARNESS is claude, codex or gemini.`, hookInstall(e), hookUninstall(e), hookStart(e), hookStop(e))
+"dipper setup" installs all of these. A HARNESS is claude, codex, gemini, copilot
+or opencode.`, hookInstall(e), hookUninstall(e), hookStart(e), hookPrompt(e), hookTool(e), hookStop(e), hookEnd(e))
 }
 
 func hookStart(e *env) *cobra.Command {
-	c := e.command("start", `Give a starting agent the orient brief
+	c := e.command("start", `Give a starting agent the orient brief, and the few commands that it needs
 
 A harness runs this, with its JSON on standard input. In a folder that is linked
 to no project it prints nothing. It always exits 0.`, "dipper hook start --harness claude")
 	return c.hook(harness.Start, hook.Start)
+}
+
+func hookPrompt(e *env) *cobra.Command {
+	c := e.command("prompt", `Remind an agent of what bears on the owner's prompt
+
+A harness runs this, with its JSON on standard input. It adds at most three items
+in 1 KiB, each once in a conversation, and prints nothing if nothing is relevant
+or anything goes wrong. It always exits 0.`, "dipper hook prompt --harness claude")
+	return c.hook(harness.Prompt, hook.Prompt)
+}
+
+func hookTool(e *env) *cobra.Command {
+	c := e.command("tool", `Remind an agent of what is known about a file that it used, or a command that failed
+
+A harness runs this after a tool, with its JSON on standard input. It has the
+limits of "dipper hook prompt", and always exits 0.`, "dipper hook tool --harness claude")
+	return c.hook(harness.Tool, hook.Tool)
+}
+
+func hookEnd(e *env) *cobra.Command {
+	c := e.command("end", `Take note that a conversation has been closed
+
+A harness runs this, with its JSON on standard input. It does nothing unless
+conversations are enabled, prints nothing, and always exits 0.`, "dipper hook end --harness claude")
+	return c.hook(harness.End, hook.End)
 }
 
 func hookStop(e *env) *cobra.Command {
@@ -66,40 +92,50 @@ why: letting go never means done.`,
 // codes for blocks, so here even bad usage is a notice and exit 0.
 func (c *command) hook(h harness.Hook, answer func(context.Context, memory.Memory, harness.Name, io.Reader) hook.Reply) *cobra.Command {
 	e := c.env
-	var from harness.Name
-	choose(c, &from, "harness", "the `HARNESS` whose form to answer in")
-	fail := func(err error) error { return e.reply(hook.Failure(h, err), from == "") }
+	var named harness.Name
+	choose(c, &named, "harness", "the `HARNESS` whose form to answer in")
+	fail := func(err error) error { return e.reply(hook.Failure(h, err), named) }
 	c.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return fail(flagError(cmd, err)) })
 	c.Args = cobra.ArbitraryArgs
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		if os.Getenv(proc.Nested) != "" {
-			return e.reply(hook.Reply{}, from == "")
+			return e.reply(hook.Reply{}, named)
 		}
 		m, err := e.memory()
 		if err = cmp.Or(c.count(args), err); err != nil {
 			return fail(err)
 		}
-		var known harness.Name
-		if from != "" {
-			known, err = text.Choose("--harness", string(from), harness.All()...)
+		var from harness.Name
+		if named != "" {
+			from, err = text.Choose("--harness", string(named), harness.All()...)
 			if err != nil {
 				return fail(err)
+			}
+		}
+		// Copilot CLI also runs a project's hooks for Claude Code. It sets this for its hooks only.
+		if from == harness.Claude && os.Getenv("COPILOT_PROJECT_DIR") != "" {
+			from = harness.Copilot
+			if !c.Flags().Changed("run") && homes().HasHook(from, h) {
+				return e.reply(hook.Reply{}, from) // Its own hook does the work.
 			}
 		}
 		var stdin io.Reader = e.stdin
 		if isTerminal(e.stdin) {
 			stdin = strings.NewReader("{}") // A person is trying it out.
 		}
-		return e.reply(answer(cmd.Context(), *m, known, stdin), from == "")
+		return e.reply(answer(cmd.Context(), *m, from, stdin), from)
 	}
 	return c.Command
 }
 
-// reply prints a hook's answer: as JSON, or in the classic form of plain text and exit codes.
-func (e *env) reply(r hook.Reply, classic bool) error {
+// reply prints a hook's answer: as JSON for a harness, and for none in the
+// classic form of plain text and exit codes.
+func (e *env) reply(r hook.Reply, to harness.Name) error {
+	classic := to == ""
 	// Even a classic hook's notice reaches the person only as JSON.
-	if e.json || r != (hook.Reply{}) && !classic || r.Notice != "" && r.Block == "" && !isTerminal(e.stdout) {
-		_ = writeJSON(e.stdout, r.Message()) // The harness has gone.
+	onlyNotice := r.Notice != "" && r.Block == "" && !isTerminal(e.stdout)
+	if e.json || onlyNotice || !classic && !r.Silent() {
+		_ = writeJSON(e.stdout, r.Message(to)) // The harness has gone.
 	} else {
 		_, _ = io.WriteString(e.stdout, r.Context)
 	}
@@ -118,7 +154,8 @@ func (e *env) reply(r hook.Reply, classic bool) error {
 func hookInstall(e *env) *cobra.Command {
 	c := e.command("install HARNESS", `Add Dipper's two hooks to a client's settings
 
-All else in the file stays as it is, and installing twice changes nothing.`,
+They are the start hook and the stop hook, for claude, codex or gemini. All else
+in the file stays as it is, and installing twice changes nothing.`,
 		"dipper hook install claude", "dipper hook install codex --project --dry-run")
 	return run(c, c.hookSettings(), skills.InstallHooks, func(p *printer, r skills.HookSettings) {
 		p.hookSettings(r, "Installed in", "Would install in", "Already installed in")
@@ -142,7 +179,7 @@ func (c *command) hookSettings() *skills.HookSettingsRequest {
 	req := &skills.HookSettingsRequest{}
 	c.Flags().BoolVar(&req.Project, "project", false, "use the settings in this checkout, not your own")
 	c.Flags().BoolVar(&req.DryRun, "dry-run", false, "say what would change, and change nothing")
-	c.ValidArgsFunction = cobra.FixedCompletions(req.Harness.Choices(), cobra.ShellCompDirectiveNoFileComp)
+	c.ValidArgsFunction = cobra.FixedCompletions([]string{"claude", "codex", "gemini"}, cobra.ShellCompDirectiveNoFileComp)
 	c.args((*string)(&req.Harness)).then(func([]string) error {
 		req.Homes = homes()
 		return nil

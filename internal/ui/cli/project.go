@@ -9,7 +9,7 @@ import (
 
 func projectCommands(e *env) []*cobra.Command {
 	projects := noun("project", "See and delete the projects on this machine", projectList(e), projectDelete(e))
-	return []*cobra.Command{initCommand(e), link(e), unlink(e), projects}
+	return []*cobra.Command{setupCommand(e), initCommand(e), link(e), unlink(e), projects}
 }
 
 func initCommand(e *env) *cobra.Command {

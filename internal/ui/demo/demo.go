@@ -104,12 +104,13 @@ func (s *stage) exec(wantExit int, stdin, program string, args ...string) string
 	cmd := exec.CommandContext(s.ctx, program, args...)
 	cmd.Dir = s.at
 	cmd.Stdin = strings.NewReader(stdin)
+	callers := []string{"DIPPER_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_", "OPENCODE", "XDG_", "GIT_", "TYPESAFE_"}
 	cmd.Env = slices.DeleteFunc(gitcmd.Environ(), func(kv string) bool {
-		return slices.ContainsFunc([]string{"DIPPER_", "CLAUDE", "CODEX_", "GEMINI_", "GIT_", "TYPESAFE_"}, func(prefix string) bool {
-			return strings.HasPrefix(kv, prefix)
-		})
+		return slices.ContainsFunc(callers, func(prefix string) bool { return strings.HasPrefix(kv, prefix) })
 	})
-	cmd.Env = append(cmd.Env, "DIPPER_ROOT="+s.tour.Root, "DIPPER_ACTOR="+s.actor, "HOME="+s.tour.Dir,
+	// The demo runs set-up, so no variable may lead it to the caller's real home.
+	cmd.Env = append(cmd.Env, "DIPPER_ROOT="+s.tour.Root, "DIPPER_ACTOR="+s.actor, "HOME="+s.tour.Dir, "USERPROFILE="+s.tour.Dir,
+		"PATH="+filepath.Dir(s.binary)+string(filepath.ListSeparator)+os.Getenv("PATH"),
 		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != wantExit {

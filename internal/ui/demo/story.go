@@ -23,6 +23,7 @@ func suggestions() []string {
 		"dipper card history bucket",
 		"dipper evidence",
 		"dipper search goroutine",
+		"dipper conversation list",
 		"dipper start --next",
 	}
 }
@@ -34,6 +35,7 @@ func (s *stage) play() {
 	s.prove()
 	s.review()
 	s.age()
+	s.cutOff()
 }
 
 func (s *stage) plan() {

@@ -1,82 +1,77 @@
 // Package hook speaks to the harnesses that run Dipper's hooks. Whatever goes
-// wrong in here, the agent is free to go on or to stop, and the person is told.
+// wrong in here, the agent is free to go on or to stop.
 package hook
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/fault"
-	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
 )
 
-// A payload is what Dipper uses of a harness's input.
-type payload struct {
-	SessionID       string            `json:"session_id"`
-	Cwd             string            `json:"cwd"`
-	BackgroundTasks []json.RawMessage `json:"background_tasks"`
-	// Cursor runs Claude Code's hooks too, and sends these in place of the first two.
-	ConversationID string   `json:"conversation_id"`
-	WorkspaceRoots []string `json:"workspace_roots"`
-}
-
-// inputPatience is how long a hook waits for input that a harness sends at once.
-const inputPatience = 10 * time.Second
-
-// read reads a harness's input, and moves a to the folder that it names.
-func read(ctx context.Context, m *memory.Memory, stdin io.Reader) (payload, error) {
-	type outcome struct {
-		data []byte
-		err  error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		data, err := input.ReadFile("-", stdin, "a hook's input", input.MaxRequest)
-		done <- outcome{data, err}
-	}()
-	ctx, cancel := context.WithTimeout(ctx, inputPatience)
-	defer cancel()
-	var in outcome
-	select {
-	case in = <-done:
-	case <-ctx.Done():
-		in.err = errors.New("it never ended")
-	}
-
-	var p *payload
-	source, err := input.Text(in.data)
-	if err = cmp.Or(in.err, err); err == nil {
-		err = json.Unmarshal([]byte(source), &p)
-	}
-	if err != nil || p == nil {
-		return payload{}, fmt.Errorf("the hook's input is not the JSON object that a harness sends (%s)", fmt.Sprint(cmp.Or(err, errors.New("it is null"))))
-	}
-	for _, dir := range append([]string{p.Cwd}, p.WorkspaceRoots...) {
-		if info, err := os.Stat(dir); err == nil && info.IsDir() && filepath.IsAbs(dir) {
-			m.Dir = dir
-			break
-		}
-	}
-	return *p, nil
-}
-
-// Start answers the start of a conversation with the project's brief.
+// Start answers the start of a conversation, or of a subagent, with the project's brief.
 func Start(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Reader) Reply {
 	return guard(ctx, harness.Start, harness.Start.Deadline(), func(ctx context.Context) (Reply, error) {
-		_, _ = read(ctx, &m, stdin) // Without it, the working folder serves.
-		brief, err := sessions.StartHook(ctx, &m, from)
-		return Reply{Context: brief}, err
+		p, _ := read(ctx, &m, stdin) // Without it, the working folder serves.
+		brief, err := sessions.StartHook(ctx, &m, sessions.StartHookRequest{
+			Harness: from, Conversation: p.conversation(), Transcript: p.transcript(),
+			Compacted: p.Source == "compact", Subagent: p.inSubagent(),
+		})
+		event := "SessionStart"
+		if p.Event == "SubagentStart" {
+			event = p.Event
+		}
+		return Reply{Context: brief, Event: event}, err
+	})
+}
+
+// Prompt answers the owner's prompt with what memory has on it.
+func Prompt(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Reader) Reply {
+	return remind(ctx, &m, harness.Prompt, from, stdin, func(ctx context.Context, p payload) (sessions.Reminder, error) {
+		return sessions.PromptHook(ctx, &m, sessions.PromptRequest{Conversation: p.listener(), Prompt: p.ownersWords()})
+	})
+}
+
+// Tool answers a tool's result with what memory has on its files, or on its failure.
+func Tool(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Reader) Reply {
+	return remind(ctx, &m, harness.Tool, from, stdin, func(ctx context.Context, p payload) (sessions.Reminder, error) {
+		return sessions.ToolHook(ctx, &m, p.toolRequest(from, m.Dir))
+	})
+}
+
+func remind(ctx context.Context, m *memory.Memory, h harness.Hook, from harness.Name, stdin io.Reader,
+	recall func(context.Context, payload) (sessions.Reminder, error),
+) Reply {
+	return guard(ctx, h, h.Deadline(), func(ctx context.Context) (Reply, error) {
+		p, err := read(ctx, m, stdin)
+		if err != nil {
+			return Reply{}, err
+		}
+		reminder, err := recall(ctx, p)
+		// A client drops a reply that names another event than the one it sent.
+		return Reply{Context: reminder.Text, Event: cmp.Or(p.Event, from.Event(h))}, err
+	})
+}
+
+// End takes note that a conversation has been closed. It never has anything to say.
+func End(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Reader) Reply {
+	return guard(ctx, harness.End, harness.End.Deadline(), func(ctx context.Context) (Reply, error) {
+		p, err := read(ctx, &m, stdin)
+		if err != nil {
+			return Reply{}, err
+		}
+		_, err = sessions.ReportConversation(ctx, &m, sessions.ConversationReport{
+			Harness: from, ID: p.conversation(), Transcript: p.transcript(), Moment: sessions.MomentClosed,
+		})
+		return Reply{}, err
 	})
 }
 
@@ -85,7 +80,7 @@ func Start(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Rea
 func Stop(ctx context.Context, m memory.Memory, req sessions.StopRequest, timeout time.Duration, stdin io.Reader) Reply {
 	return guard(ctx, harness.Stop, timeout, func(ctx context.Context) (Reply, error) {
 		p, err := read(ctx, &m, stdin)
-		req.Conversation = cmp.Or(p.SessionID, p.ConversationID)
+		req.Conversation = p.conversation()
 		req.BackgroundTasks = len(p.BackgroundTasks)
 		req.Unreadable = err
 		ruling, err := sessions.StopHook(ctx, &m, req)
@@ -93,8 +88,13 @@ func Stop(ctx context.Context, m memory.Memory, req sessions.StopRequest, timeou
 	})
 }
 
-// grace is how long work may take to wind up after its deadline.
-const grace = 2500 * time.Millisecond
+// grace is how long a hook's work may take to wind up after its deadline.
+func grace(h harness.Hook) time.Duration {
+	if h.Basic() {
+		return 2500 * time.Millisecond
+	}
+	return 0 // It has started no process that must be ended.
+}
 
 // guard runs a hook's work, and turns an error, a panic or a hang into a reply.
 func guard(ctx context.Context, h harness.Hook, timeout time.Duration, work func(context.Context) (Reply, error)) Reply {
@@ -119,13 +119,17 @@ func guard(ctx context.Context, h harness.Hook, timeout time.Duration, work func
 	select {
 	case reply := <-done:
 		return reply
-	case <-time.After(timeout + grace):
+	case <-time.After(timeout + grace(h)):
 		return Failure(h, fmt.Errorf("it timed out after %s", timeout))
 	}
 }
 
-// Failure returns the reply of a hook that could not do its work.
+// Failure returns the reply of a hook that could not do its work. Those that run
+// many times in a turn stay silent: the start hook has said what is wrong.
 func Failure(h harness.Hook, err error) Reply {
+	if !h.Basic() {
+		return Reply{}
+	}
 	why := text.Line(err.Error(), 600)
 	if f, ok := errors.AsType[*fault.Error](err); ok && f.Hint != "" {
 		why += " (" + f.Hint + ")"

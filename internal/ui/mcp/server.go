@@ -45,6 +45,10 @@ type tool struct {
 	answer     func(ctx context.Context, m *memory.Memory, arguments []byte) (string, error)
 }
 
+// missingStoreHint replaces advice to start again, since a server most often lacks only its variable.
+const missingStoreHint = "do not start a new project. Tell the owner that this server may have been started without DIPPER_ROOT: " +
+	"Codex passes it on only if env_vars names it, which `dipper setup` sees to"
+
 // serve answers one call. A refusal is a result and no protocol error, so that
 // the model reads its hint.
 func (t tool) serve(ctx context.Context, m memory.Memory, call *sdk.CallToolRequest) (result *sdk.CallToolResult) {
@@ -56,6 +60,9 @@ func (t tool) serve(ctx context.Context, m memory.Memory, call *sdk.CallToolRequ
 	reply := func(said string, err error) *sdk.CallToolResult {
 		if err != nil {
 			f := fault.From(err)
+			if f.Code == fault.CodeStoreMissing {
+				f.Hint = missingStoreHint
+			}
 			said = text.Join("\nhint: ", fmt.Sprintf("error (%s): %s", f.Code, f.Error()), f.Hint)
 		}
 		said = text.Safe(strings.Join(append([]string{said}, warnings...), "\n"))
