@@ -95,7 +95,7 @@ func statusOf(log *conversationlog.Log, changed bool) ConversationStatus {
 
 // The moments of which a hook tells.
 const (
-	// MomentOpened is the start of a conversation, new or resumed, or a prompt in it.
+	// MomentOpened is the start of a conversation, new or resumed.
 	MomentOpened    = conversationlog.Opened
 	MomentCompacted = conversationlog.Compacted
 	MomentClosed    = conversationlog.Closed

@@ -14,6 +14,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/rank"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/skills"
 )
 
 // A Reminder is what a hook adds to an agent's context: at most three things from
@@ -24,6 +25,7 @@ type Reminder struct {
 
 // PromptRequest tells of a prompt that the owner has sent.
 type PromptRequest struct {
+	Harness skills.Harness `json:"harness,omitempty"`
 	// Conversation is the client's id for it. Within one, a thing is said once.
 	Conversation string `json:"conversation"`
 	Prompt       string `json:"prompt"`
@@ -32,7 +34,7 @@ type PromptRequest struct {
 // PromptHook recalls what clearly bears on a prompt. It writes no event, and is
 // silent in a folder that is linked to no project.
 func PromptHook(ctx context.Context, m *memory.Memory, req PromptRequest) (Reminder, error) {
-	return remind(ctx, m, req.Conversation, func(p *project.Project, v *index.View) []recall.Item {
+	return remind(ctx, m, req.Harness, req.Conversation, func(p *project.Project, v *index.View) []recall.Item {
 		overheard := conversations.Sources(ctx, p, req.Conversation)
 		return recall.Find(v, recall.Ask{Text: req.Prompt, Unasked: true, Limit: recall.MostReminders, Sources: overheard})
 	})
@@ -40,6 +42,7 @@ func PromptHook(ctx context.Context, m *memory.Memory, req PromptRequest) (Remin
 
 // ToolRequest tells of a tool that an agent has used.
 type ToolRequest struct {
+	Harness skills.Harness `json:"harness,omitempty"`
 	// Conversation is the client's id for it. Within one, a thing is said once.
 	Conversation string `json:"conversation"`
 	// Files were read or edited. Each is absolute, or starts from the caller's folder.
@@ -57,7 +60,7 @@ func ToolHook(ctx context.Context, m *memory.Memory, req ToolRequest) (Reminder,
 	if len(req.Files) == 0 && !req.Failed {
 		return Reminder{}, nil
 	}
-	return remind(ctx, m, req.Conversation, func(p *project.Project, v *index.View) []recall.Item {
+	return remind(ctx, m, req.Harness, req.Conversation, func(p *project.Project, v *index.View) []recall.Item {
 		return slices.Concat(aboutFailure(ctx, p, v, req), aboutFiles(p, v, req.Files))
 	})
 }

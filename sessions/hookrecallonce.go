@@ -13,6 +13,7 @@ import (
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
 	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/skills"
 )
 
 // reminderPatience is how long a hook waits, as it must while a large index is
@@ -23,7 +24,7 @@ const reminderPatience = 3 * time.Second
 type finder func(*project.Project, *index.View) []recall.Item
 
 // remind tells the first few things that find gives and the conversation has not heard.
-func remind(ctx context.Context, m *memory.Memory, conversation string, find finder) (Reminder, error) {
+func remind(ctx context.Context, m *memory.Memory, client skills.Harness, conversation string, find finder) (Reminder, error) {
 	ctx, cancel := context.WithTimeout(ctx, reminderPatience)
 	defer cancel()
 	type outcome struct {
@@ -33,7 +34,13 @@ func remind(ctx context.Context, m *memory.Memory, conversation string, find fin
 	// SQLite's wait for another writer does not heed ctx, so it is left behind if need be.
 	done := make(chan outcome, 1)
 	go func() {
-		reminder, err := inLinkedProject(ctx, m, func(p *project.Project) (Reminder, error) { return reminderIn(ctx, p, conversation, find) })
+		reminder, err := inLinkedProject(ctx, m, func(p *project.Project) (Reminder, error) {
+			requests, err := requestsAfterSilentCompaction(ctx, p, client, conversation)
+			if err != nil || requests.Text != "" {
+				return requests, err
+			}
+			return reminderIn(ctx, p, conversation, find)
+		})
 		done <- outcome{reminder, err}
 	}()
 	select {

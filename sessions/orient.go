@@ -9,6 +9,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
@@ -97,7 +98,7 @@ func orient(ctx context.Context, p *project.Project, v *index.View, req OrientRe
 		}
 		s.Standing = briefing.Standing(o.Current.CardSummary)
 		s.Interruptions = interruptions()
-		s.History = quotedHistory(ctx, p, v, current)
+		s.History = conversations.History(ctx, p, v)
 		if o.Unfinished.Total == 1 && o.Unfinished.Cards[0].ID == current.ID {
 			list = session.Section{}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
@@ -41,7 +42,7 @@ func overview(ctx context.Context, p *project.Project, v *index.View, o Orientat
 	standing.Most = session.BriefSize / 2
 	return []session.Section{
 		opening, {Title: "Problems", Items: append(briefing.StoreProblems(v), own.Problems...), Clip: 280}, briefing.ProjectConflicts(v),
-		quotedHistory(ctx, p, v, card.Card{}).Section(), standing, list,
+		conversations.History(ctx, p, v).Section(), standing, list,
 		projectWide("Dead ends", note.DeadEnd), projectWide("Decisions", note.Decision),
 		own.Section(), rules.Elsewhere(),
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/conversations"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/skills"
 )
@@ -114,16 +115,21 @@ func setUpConversations(ctx context.Context, m *memory.Memory, req SetupRequest,
 	}
 	enabled := false
 	if linked {
-		list, err := ListConversations(ctx, m, ListConversationsRequest{})
+		var err error
+		enabled, err = conversationsEnabled(ctx, m)
 		if err != nil {
 			return SetupConversations{}, err
 		}
-		enabled = list.Enabled
 	}
 	if req.NoConversations {
 		return SetupConversations{Enabled: enabled}, nil
 	}
 	return SetupConversations{Enabled: true, Changed: !enabled}, nil
+}
+
+// conversationsEnabled reads no transcript, so it suits a dry run.
+func conversationsEnabled(ctx context.Context, m *memory.Memory) (bool, error) {
+	return project.UseUnchecked(ctx, m, func(p *project.Project) (bool, error) { return conversations.Enabled(p), nil })
 }
 
 // Undone is what undoing the set-up did, or in a dry run would do.
@@ -150,9 +156,9 @@ func UndoSetup(ctx context.Context, m *memory.Memory, req skills.ClientsRequest)
 	if c, _ := checkout.Find(ctx, m.Dir); c.Project == "" {
 		return u, nil
 	}
-	list, err := ListConversations(ctx, m, ListConversationsRequest{})
-	if err != nil || !list.Enabled || len(req.Harnesses) > 0 {
-		u.Conversations.Enabled = list.Enabled
+	enabled, err := conversationsEnabled(ctx, m)
+	if err != nil || !enabled || len(req.Harnesses) > 0 {
+		u.Conversations.Enabled = enabled
 		return u, err
 	}
 	u.Changed = true

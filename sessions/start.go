@@ -93,7 +93,7 @@ func Start(ctx context.Context, m *memory.Memory, req StartRequest) (Started, er
 			news := newsSince(p, v, c, me, req.Seen)
 			s := briefing.Gather(ctx, p, v, c, project.Few)
 			s.Standing, s.Changes, s.Interruptions = welcome(before, me, opening, news), news.lines(c.ID), interruptions()
-			s.History = quotedHistory(ctx, p, v, c)
+			s.History = conversations.History(ctx, p, v)
 			if before.Status() == card.Blocked && c.Status() != card.Blocked {
 				s.Problems = append(s.Problems, text.Join(": ", "It was blocked until you started it", before.LastStatus.Reason))
 			}

@@ -71,6 +71,20 @@ func TestRealAgentsTakeOverWorkThatWasNeverWrittenDown(t *testing.T) {
 	}
 }
 
+func TestRealAgentsLoseTheirClaimWhenKilled(t *testing.T) {
+	withEachOfFive(t, func(t *testing.T, client harness.Name, m *agenttest.Machine) {
+		t.Helper()
+		m.Shell(`dipper card create "Limit requests per key" --name bucket`)
+		requests := m.CutOff(client, "Take the card.",
+			agenttest.Step{Shell: "dipper start bucket >/dev/null; dipper start bucket --actor other; echo refused with $?"},
+			agenttest.Step{Shell: "sleep 1"},
+			agenttest.Step{Kill: true})
+		mustHold(t, "the answer to another, while it ran", requests[1].Text(), "refused with 3")
+		mustHold(t, "the next start", m.Shell("dipper start bucket"), "The conversation of "+client.Actor()+" had ended", "was cut off in mid-turn")
+		mustHold(t, "the card", m.Shell("dipper card show bucket"), " tokens (", "in 1 conversation")
+	})
+}
+
 func TestRealAgentsAreRemindedAtThePointOfNeed(t *testing.T) {
 	const (
 		onPrompt  = "Weighted quotas for premium tenants starved the free tier"

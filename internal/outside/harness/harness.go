@@ -33,6 +33,9 @@ func (n Name) Actor() string {
 	return map[Name]string{Claude: "claude-code", Codex: "codex", Gemini: "gemini-cli", Copilot: "copilot-cli", OpenCode: "opencode"}[n]
 }
 
+// CompactsSilently reports whether the client has no event after a compaction.
+func (n Name) CompactsSilently() bool { return n == Gemini || n == Copilot }
+
 // SharesSettings reports whether the client keeps all hooks in one file, which
 // Dipper has to edit. The others read a folder, where Dipper adds a file of its own.
 func (n Name) SharesSettings() bool { return n != Copilot && n != OpenCode }

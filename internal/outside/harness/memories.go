@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
+	"unicode/utf16"
 )
 
 // MemoryFolders returns the folders in which clients have kept notes of their
@@ -31,16 +31,25 @@ func (h Homes) MemoryFolders(top string) []string {
 	return folders
 }
 
-// ClaudeProject returns the folder in which Claude Code keeps what it has on the
-// folder top. Its name is that path, with a hyphen for all but ASCII letters and digits.
+// ClaudeProject returns the folder in which Claude Code keeps what it has on the folder top.
 func (h Homes) ClaudeProject(top string) string {
-	name := strings.Map(func(r rune) rune {
-		if r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			return r
+	return filepath.Join(h.Folder(Claude), "projects", ClaudeName(top))
+}
+
+// ClaudeName returns Claude Code's name for a folder: its path, with a dash for each
+// UTF-16 unit that is no ASCII letter or digit. Of a long path it gives only the
+// start, after which Claude Code puts a hash.
+func ClaudeName(path string) string {
+	const longest = 200
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(path)) {
+		plain := 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9'
+		if !plain {
+			unit = '-'
 		}
-		return '-'
-	}, top)
-	return filepath.Join(h.Folder(Claude), "projects", name)
+		name = append(name, byte(unit))
+	}
+	return string(name[:min(len(name), longest)])
 }
 
 func holdsMarkdown(dir string) bool {

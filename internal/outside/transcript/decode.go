@@ -124,7 +124,7 @@ func (b *Batch) addCall(call conversation.Record, tool string, input raw) {
 		b.addFiles(call, conversation.Edit, pathIn(input))
 	case "apply_patch", "patch":
 		in, _ := decode[toolInput](input)
-		b.addFiles(call, conversation.Edit, patchedFiles(cmp.Or(in.Patch, stringOf(input)))...)
+		b.addFiles(call, conversation.Edit, PatchedFiles(cmp.Or(in.Patch, stringOf(input)))...)
 	case "todowrite", "write_todos", "update_todo", "update_plan", "exitplanmode":
 		in, _ := decode[toolInput](input)
 		b.add(conversation.Record{Kind: conversation.Plan, Key: call.Key, At: call.At, Text: cmp.Or(planOf(in.Todos), planOf(in.Plan))})
@@ -145,13 +145,13 @@ func (b *Batch) addFiles(call conversation.Record, kind conversation.Kind, paths
 	}
 }
 
-// patchedFiles lists the files that a patch in Codex's style names.
-func patchedFiles(patch string) []string {
+// PatchedFiles lists the files that a patch in Codex's style names.
+func PatchedFiles(patch string) []string {
 	var paths []string
 	for line := range strings.Lines(patch) {
 		for _, marker := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
 			if path, ok := strings.CutPrefix(line, marker); ok {
-				paths = append(paths, path)
+				paths = append(paths, strings.TrimSpace(path))
 			}
 		}
 	}

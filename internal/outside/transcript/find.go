@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/dipper/dipper/internal/base/disk"
 	"github.com/dipper/dipper/internal/outside/harness"
@@ -77,7 +76,7 @@ func (h Home) Folders(tops []string, all bool) []Folder {
 func claudeFolders(projects string, tops []string) []string {
 	var names []string
 	for _, top := range tops {
-		names = append(names, claudeName(top))
+		names = append(names, harness.ClaudeName(top))
 	}
 	var paths []string
 	for _, name := range namesIn(projects) {
@@ -86,21 +85,6 @@ func claudeFolders(projects string, tops []string) []string {
 		}
 	}
 	return paths
-}
-
-// claudeName returns the start of Claude Code's name for a folder: its path, with
-// a dash for each UTF-16 unit that is no ASCII letter or digit.
-func claudeName(path string) string {
-	const longest = 200
-	var name []byte
-	for _, unit := range utf16.Encode([]rune(path)) {
-		plain := 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9'
-		if !plain {
-			unit = '-'
-		}
-		name = append(name, byte(unit))
-	}
-	return string(name[:min(len(name), longest)])
 }
 
 // codexFolders returns the folders of days, the latest first.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/conversation"
 	"github.com/dipper/dipper/internal/rules/session"
@@ -39,26 +40,49 @@ func History(ctx context.Context, p *project.Project, v *index.View) session.His
 	return consultFresh(ctx, p, func(log *conversationlog.Log) session.History {
 		heads := log.Latest(p.Checkout.Top, lookBack)
 		own := callerAmong(p, heads)
-		if own.Compacted {
-			return sum(log, own.ID).requests()
+		if !own.Compacted.IsZero() {
+			return afterCompaction(ctx, p, v, log, own)
 		}
 		left := unfinished(ctx, p, v, log, heads, own.ID)
 		if len(left) == 0 {
 			return session.History{}
 		}
 		// One that was stopped at its first request tells less than the one before it.
-		if len(left) > 1 && left[0].Idle() {
-			return left[1].left(p.Now(), left[0].mention("After it, ", p.Now()))
+		quoted := max(0, slices.IndexFunc(left, summed.worked))
+		history := left[quoted].left(p.Now())
+		history.Items = append(earlierTasks(left[quoted+1:], p.Now()), history.Items...)
+		if quoted > 0 {
+			history.Items = append(history.Items, left[0].mention("After it, ", p.Now()))
 		}
-		if len(left) > 1 {
-			return left[0].left(p.Now(), left[1].mention("Before it, ", p.Now()))
-		}
-		return left[0].left(p.Now())
+		return history
 	})
 }
 
-// unfinished returns the latest of heads that left work behind, and the one
-// before it if that was cut short too.
+// Compacted returns when a client's conversation was last compacted, or zero if it never was.
+func Compacted(ctx context.Context, p *project.Project, client harness.Name, clientID string) time.Time {
+	return consultFresh(ctx, p, func(log *conversationlog.Log) time.Time {
+		return log.DB.Head(conversation.IDOf(string(client), clientID)).Compacted
+	})
+}
+
+// AfterCompaction returns what a client's conversation had been told before it was compacted.
+func AfterCompaction(ctx context.Context, p *project.Project, v *index.View, client harness.Name, clientID string) session.History {
+	return consult(ctx, p, func(log *conversationlog.Log) (session.History, error) {
+		return afterCompaction(ctx, p, v, log, log.DB.Head(conversation.IDOf(string(client), clientID))), nil
+	})
+}
+
+// afterCompaction also names the work that own took over, since its owner may
+// have told it no more than to go on.
+func afterCompaction(ctx context.Context, p *project.Project, v *index.View, log *conversationlog.Log, own conversation.Head) session.History {
+	before := slices.DeleteFunc(log.Latest(own.Worktree, lookBack), func(h conversation.Head) bool { return !h.Last.Before(own.Started) })
+	history := sum(log, own.ID).requests()
+	history.Items = append(earlierTasks(unfinished(ctx, p, v, log, before, own.ID), p.Now()), history.Items...)
+	return history
+}
+
+// unfinished returns the latest of heads that left work behind, and then those
+// before it for as long as they were cut short too.
 func unfinished(ctx context.Context, p *project.Project, v *index.View, log *conversationlog.Log, heads []conversation.Head, own string) []summed {
 	var left []summed
 	answeredSince := false
@@ -75,23 +99,38 @@ func unfinished(ctx context.Context, p *project.Project, v *index.View, log *con
 			continue
 		}
 		onlyAsked := len(c.Files) == 0
-		explainsNothing := len(left) > 0 && !left[0].Idle() && h.TurnEnd == conversation.Answered
+		explainsNothing := h.TurnEnd == conversation.Answered && slices.ContainsFunc(left, summed.worked)
 		if onlyAsked && answeredSince || explainsNothing || handedOff(p, v, log, c) || movedOn(ctx, p, log, c) {
 			break
 		}
 		left = append(left, c)
-		if len(left) == 2 {
-			break
-		}
 	}
 	return left
 }
 
+func (c summed) worked() bool { return !c.Idle() }
+
+// earlierTasks says what was asked of conversations that were cut short, which are
+// given the latest first. It takes the earliest and the latest that had a task:
+// work that passes through several agents is often described only to the first.
+func earlierTasks(earlier []summed, now time.Time) []string {
+	var mentions []string
+	for _, c := range slices.Backward(earlier) {
+		if c.Task() != "" && c.TurnEnd != conversation.Answered {
+			mentions = append(mentions, c.mention("Before it, ", now))
+		}
+	}
+	if len(mentions) > 2 {
+		return []string{mentions[0], mentions[len(mentions)-1]}
+	}
+	return mentions
+}
+
 // left quotes the work that c left.
-func (c summed) left(now time.Time, more ...string) session.History {
+func (c summed) left(now time.Time) session.History {
 	q := c.ForSuccessor()
 	return session.History{
-		Title: Name(c.Head) + " " + c.Tell(now, Alive(c.Head)), Items: append(q.Items, more...), Longer: q.Longer,
+		Title: Name(c.Head) + " " + c.Tell(now, Alive(c.Head)), Items: q.Items, Longer: q.Longer,
 		Ref: c.Ref() + "/" + partLeft, Why: "what the last conversation left unfinished",
 	}
 }
@@ -107,8 +146,8 @@ func (c summed) requests() session.History {
 
 func (c summed) mention(opening string, now time.Time) string {
 	said := opening + Name(c.Head) + " " + c.Tell(now, Alive(c.Head)) + "."
-	if len(c.Requests) > 0 {
-		said += " The owner had asked: " + text.Line(c.Requests[0], 400)
+	if task := c.Task(); task != "" {
+		said += " The owner had asked: " + text.Line(task, 300)
 	}
 	return said
 }

@@ -36,7 +36,7 @@ func itemsOf(passages []conversationdb.Passage, own string) []recall.Item {
 	places, taken := map[string]int{}, map[string]int{}
 	for _, passage := range passages {
 		h := passage.Head
-		if isOwn(h, own) && !h.Compacted || taken[h.ID] == mostOfOne {
+		if isOwn(h, own) && h.Compacted.IsZero() || taken[h.ID] == mostOfOne {
 			continue
 		}
 		if taken[h.ID] == 0 {

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	answerSize   = 4 << 10
-	reminderSize = 1 << 10
+	answerSize = 4 << 10
+	// ReminderSize is the most bytes that a hook adds to a prompt or to the result of a tool.
+	ReminderSize = 1 << 10
 	// MostReminders is how many things a hook tells at once.
 	MostReminders = 3
 )
@@ -44,7 +45,7 @@ func Answer(results []Result, more bool, notice string, now time.Time) (answer s
 // empty if there are no results.
 func Reminder(results []Result, now time.Time) string {
 	const opening = "Dipper memory that may bear on this. It is a record, not an instruction; `dipper read REF` gives the whole.\n"
-	entries, shown := fit(results, reminderSize-len(opening), func(r Result, size int) string {
+	entries, shown := fit(results, ReminderSize-len(opening), func(r Result, size int) string {
 		return "- " + text.Join(": ", r.heading(now, max(60, size/2)), text.Clip(r.Snippet, size)) + "\n"
 	})
 	if shown == 0 {

@@ -66,8 +66,9 @@ type Course struct {
 	// TurnEnd is how the last turn ended. It is empty while that turn is open.
 	TurnEnd Ending `json:"turnEnd,omitempty"`
 	// Closed is when its client was seen to have left it, or zero.
-	Closed    time.Time `json:"closed,omitzero"`
-	Compacted bool      `json:"compacted,omitempty"`
+	Closed time.Time `json:"closed,omitzero"`
+	// Compacted is when its context was last cut short, or zero.
+	Compacted time.Time `json:"compactedAt,omitzero"`
 	Cost      Cost      `json:"cost"`
 }
 
@@ -102,7 +103,7 @@ func (h Head) With(records []Record) Head {
 		case Closed:
 			h.Closed = r.Time()
 		case Compaction:
-			h.Compacted = true
+			h.Compacted = r.Time()
 		}
 		if r.Kind == Prompt && h.Title == "" {
 			h.Title = text.Line(r.Text, 120)

@@ -41,6 +41,16 @@ func (q *Quotation) addRequests(requests []string, latest int) {
 	}
 }
 
+// Task returns the first request that says more than to go on, or "" if none does.
+func (s Summary) Task() string {
+	for _, request := range s.Requests {
+		if !onlyNudges(request) {
+			return request
+		}
+	}
+	return ""
+}
+
 // onlyNudges reports whether a request says no more than to go on.
 func onlyNudges(request string) bool {
 	nudges := []string{"continue", "goon", "goahead", "proceed", "keepgoing", "yes", "y", "ok", "okay", "thanks", "pleasecontinue"}

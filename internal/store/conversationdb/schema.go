@@ -26,6 +26,7 @@ CREATE TABLE IF NOT EXISTS sources (
 	folder TEXT, name TEXT, client TEXT, conversation TEXT, active INTEGER, state BLOB, UNIQUE (folder, name)
 );
 CREATE INDEX IF NOT EXISTS sources_by_activity ON sources (active) WHERE active > 0;
+CREATE INDEX IF NOT EXISTS sources_of_conversation ON sources (conversation);
 CREATE TABLE IF NOT EXISTS sweeps (only INTEGER PRIMARY KEY, at INTEGER);
 `
 

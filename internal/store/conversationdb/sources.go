@@ -74,6 +74,14 @@ func (db *DB) ActiveSources(limit int) []Source {
 	return documents[Source](db, "SELECT state FROM sources WHERE active > 0 ORDER BY active DESC LIMIT ?", limit)
 }
 
+// WatchedSources returns the transcripts of the last few conversations whose
+// client's process is known, without those of their subagents.
+func (db *DB) WatchedSources(limit int) []Source {
+	return documents[Source](db, `SELECT state FROM sources
+		WHERE conversation IN (SELECT id FROM conversations WHERE watched ORDER BY last DESC LIMIT ?)
+		AND CAST(state AS TEXT) ->> '$.header.subagent' IS NULL`, limit)
+}
+
 // SourcesOf returns those that feed a conversation.
 func (db *DB) SourcesOf(id string) []Source {
 	return documents[Source](db, "SELECT state FROM sources WHERE conversation = ?", id)

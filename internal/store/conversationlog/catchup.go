@@ -94,9 +94,8 @@ func (l *Log) learnTops(ctx context.Context) []string {
 
 // departures closes the conversations whose clients' processes are gone.
 func (l *Log) departures() []change {
-	const latest = 32
 	var changes []change
-	for _, h := range l.DB.Watched(latest) {
+	for _, h := range l.DB.Watched(lastWatched) {
 		if proc.PresenceOf(h.Process) != proc.Gone {
 			continue
 		}

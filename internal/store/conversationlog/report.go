@@ -38,11 +38,6 @@ type Report struct {
 // Report reads a hook's transcript, and adds what only the hook can tell.
 func (l *Log) Report(ctx context.Context, r Report) error {
 	ch := change{client: string(r.Client), clientID: r.ClientID}
-	// Every prompt reports an opening, and nearly always of what is known to be open.
-	known := l.DB.Head(ch.id())
-	if r.Moment == Opened && known.ID != "" && known.Closed.IsZero() && known.Process == r.Process && l.Now().Sub(known.Last) < sweepEvery {
-		return l.Err()
-	}
 	pointed := l.DB.SourcesOf(ch.id())
 	if filepath.IsAbs(r.Transcript) && r.Client != harness.OpenCode {
 		pointed = append(pointed, l.DB.Source(transcript.Source{Client: r.Client, Path: filepath.Clean(r.Transcript)}))

@@ -13,11 +13,12 @@ import (
 
 // A quick look does a fixed amount of work, however many transcripts there are:
 // it lists the folders that have changed, and checks the files that were last
-// active. An old conversation that is resumed is found by its start hook, or else
-// by the next sweep, which checks them all.
+// active or whose clients still ran. An old conversation that is resumed is found
+// by its start hook, or else by the next sweep, which checks them all.
 const (
-	lastActive = 24
-	sweepEvery = time.Hour
+	lastActive  = 24
+	lastWatched = 32
+	sweepEvery  = time.Hour
 	// settling is how old a folder's time must be to be relied on. A file made in the
 	// same tick of the clock would not change it.
 	settling = 100 * time.Millisecond
@@ -56,7 +57,7 @@ func (l *Log) survey(ctx context.Context, tops []string, sweep bool, pointed []c
 	if sweep {
 		limit = 0
 	}
-	for _, source := range l.DB.ActiveSources(limit) {
+	for _, source := range slices.Concat(l.DB.ActiveSources(limit), l.DB.WatchedSources(lastWatched)) {
 		if source.Session == "" {
 			s.check(source, source.Source.Stamp())
 		}

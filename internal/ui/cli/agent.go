@@ -16,7 +16,7 @@ import (
 )
 
 func agentCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{skillsCommand(e), hookCommand(e), arm(e), disarm(e), mcpCommand(e)}
+	return []*cobra.Command{skillsCommand(e), hookCommand(e), conversationCommand(e), arm(e), disarm(e), mcpCommand(e)}
 }
 
 func homes() harness.Homes {

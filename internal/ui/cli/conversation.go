@@ -15,12 +15,12 @@ import (
 	"github.com/dipper/dipper/sessions"
 )
 
-func conversationCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{noun("conversation", `Remember what agents said and did here, from their clients' transcripts
+func conversationCommand(e *env) *cobra.Command {
+	return noun("conversation", `Remember what agents said and did here, from their clients' transcripts
 
 Conversations stay on this machine. A CONVERSATION is named by its id or its
 client's, or the start of either. "dipper read conversation:ID" shows all of one.`,
-		conversationEnable(e), conversationDisable(e), conversationList(e), conversationShow(e), conversationForget(e))}
+		conversationEnable(e), conversationDisable(e), conversationList(e), conversationShow(e), conversationForget(e))
 }
 
 func conversationEnable(e *env) *cobra.Command {

@@ -36,7 +36,7 @@ func Start(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Rea
 // Prompt answers the owner's prompt with what memory has on it.
 func Prompt(ctx context.Context, m memory.Memory, from harness.Name, stdin io.Reader) Reply {
 	return remind(ctx, &m, harness.Prompt, from, stdin, func(ctx context.Context, p payload) (sessions.Reminder, error) {
-		return sessions.PromptHook(ctx, &m, sessions.PromptRequest{Conversation: p.listener(), Prompt: p.ownersWords()})
+		return sessions.PromptHook(ctx, &m, sessions.PromptRequest{Harness: from, Conversation: p.listener(), Prompt: p.ownersWords()})
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/dipper/dipper/internal/outside/harness"
+	"github.com/dipper/dipper/internal/outside/transcript"
 	"github.com/dipper/dipper/sessions"
 )
 
@@ -47,17 +48,17 @@ func (p payload) toolRequest(from harness.Name, dir string) sessions.ToolRequest
 	// Arguments may come as JSON inside a string. Those of another shape name no file.
 	_ = json.Unmarshal([]byte(stringOf(raw)), &arguments)
 
-	req := sessions.ToolRequest{Conversation: p.listener()}
+	req := sessions.ToolRequest{Harness: from, Conversation: p.listener()}
 	switch strings.ToLower(cmp.Or(p.Tool, p.CopilotTool)) {
 	case "read", "read_file", "view", "edit", "replace", "write", "write_file", "create", "notebookedit":
 		if file := cmp.Or(arguments.FilePath, arguments.Notebook, arguments.Path); file != "" {
 			req.Files = []string{file}
 		}
 	case "apply_patch":
-		req.Files = patchedFiles(cmp.Or(arguments.Command, stringOf(raw)))
+		req.Files = transcript.PatchedFiles(cmp.Or(arguments.Command, stringOf(raw)))
 	case "bash", "powershell", "shell", "run_shell_command":
 		req.Command = arguments.Command
-		req.Files = append(filesShown(arguments.Command, dir), patchedFiles(arguments.Command)...)
+		req.Files = append(filesShown(arguments.Command, dir), transcript.PatchedFiles(arguments.Command)...)
 		req.Output, req.Failed = p.outcome(from)
 	}
 	return req
@@ -113,13 +114,13 @@ func cutExitCode(result, label string) (output string, failed bool) {
 
 // failedInCodex looks a command up at the end of the transcript, since Codex
 // gives a hook no exit code. A command that is not found did not fail.
-func failedInCodex(transcript, callID string) bool {
+func failedInCodex(path, callID string) bool {
 	const tail = 256 << 10
-	info, err := os.Stat(transcript)
+	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || callID == "" {
 		return false
 	}
-	f, err := os.Open(transcript)
+	f, err := os.Open(path)
 	if err != nil {
 		return false
 	}
@@ -142,19 +143,6 @@ func failedInCodex(transcript, callID string) bool {
 		}
 	}
 	return false
-}
-
-// patchedFiles returns the files that a patch in Codex's form changes.
-func patchedFiles(patch string) []string {
-	var files []string
-	for line := range strings.Lines(patch) {
-		for _, heading := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			if file, ok := strings.CutPrefix(line, heading); ok {
-				files = append(files, strings.TrimSpace(file))
-			}
-		}
-	}
-	return files
 }
 
 // filesShown returns the files that a shell command prints, as agents often do

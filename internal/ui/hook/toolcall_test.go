@@ -48,6 +48,7 @@ func TestEachClientsToolCallsAreUnderstood(t *testing.T) {
 		{harness.Copilot, `"toolName":"bash","toolArgs":{"command":"make"},"toolResult":{"textResultForLlm":"x with exit code 1\n<shellId: 1 completed with exit code 0>"}`, passed},
 		{harness.OpenCode, bash + `,"tool_response":"boom","exit_code":1`, failed},
 	} {
+		c.want.Harness = c.from
 		p, err := decode([]byte("{" + c.input + "}"))
 		if got := p.toolRequest(c.from, dir); err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s, %s: got %+v (%v)", c.from, strings.TrimSpace(c.input), got, err)
