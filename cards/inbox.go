@@ -9,6 +9,7 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/quarantine"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/memory"
@@ -66,7 +67,7 @@ func ShowInbox(ctx context.Context, m *memory.Memory, req InboxRequest) (Inbox, 
 // projectInbox returns a page of the items that the index holds, and then those
 // that only this machine knows of.
 func projectInbox(p *project.Project, v *index.View, page index.Page) Inbox {
-	local := trustItems(p, v)
+	local := append(trustItems(p, v), quarantine.Items(p)...)
 	items := lists.Map(append(v.Inbox(page), local...), project.ShowWaiting)
 	return Inbox{Items: items, Paged: memory.Paged{Total: v.CountInbox() + len(local)}}
 }

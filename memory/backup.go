@@ -96,16 +96,25 @@ func (have lineSet) lacking(b *importers.Backup) ([]event.Encoded, importers.Rep
 // restoreBackup adds to the store, in one commit, the lines of a backup that it lacks.
 func restoreBackup(ctx context.Context, p *project.Project, req ImportRequest, b *importers.Backup) (report importers.Report, err error) {
 	var lines []event.Encoded
+	var renewal *gitstore.Renewal
 	compare := func(head string) error {
 		req.tell("comparing", 0.3)
+		erased, follows, err := followErasures(ctx, p, head, b)
+		if err != nil {
+			return err
+		}
+		renewal = follows
 		have := lineSet{}
-		err := eachFile(ctx, p, head, func(f gitstore.File) {
+		err = eachFile(ctx, p, head, func(f gitstore.File) {
+			if renewal != nil {
+				f.Content = renewal.After[f.Path]
+			}
 			for _, line := range f.Lines() {
 				have[blake3.Sum256(line)] = true
 			}
 		})
 		held := len(have)
-		lines, report = have.lacking(b)
+		lines, report = have.lacking(erased)
 		if held > 1 && report.Unchanged == 0 && len(lines) > 0 && b.ProjectID != p.ID {
 			report.Warnings = append(report.Warnings, importers.Warning{
 				Kind: "other-project", Message: "the backup is of another project, and this one is not empty; the two are merged",
@@ -120,17 +129,23 @@ func restoreBackup(ctx context.Context, p *project.Project, req ImportRequest, b
 		}
 		return report, err
 	}
-	err = p.Store.Write(ctx, func(w *gitstore.Writer) error {
-		if err := compare(w.Head()); err != nil || len(lines) == 0 {
+	write := func(w *gitstore.Writer) (err error) {
+		if err := compare(w.Head()); err != nil || len(lines) == 0 && renewal == nil {
 			return err
 		}
 		req.tell("writing", 0.4)
-		err := w.Append(ctx, lines, "restore "+text.Count(len(lines), "event"), p.EventTime())
+		if renewal == nil {
+			err = w.Append(ctx, lines, "restore "+text.Count(len(lines), "event"), p.EventTime())
+		} else {
+			renewal.Lines = lines
+			err = w.Renew(ctx, *renewal, p.EventTime())
+		}
 		if err == nil {
 			p.MarkWritten()
 		}
 		return err
-	})
+	}
+	err = p.Renewing(ctx, func() error { return p.Store.Write(ctx, write) })
 	if err != nil {
 		return report, err
 	}

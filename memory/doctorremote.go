@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
@@ -54,7 +55,23 @@ func remoteFindings(r remote.Remote, c remote.Checkup) []Finding {
 	case !c.OnGitHub:
 		privacy = Finding{Name: "privacy", Status: project.Warning, Detail: "unknown: only GitHub can be asked", Mend: "see for yourself who can read " + r.URL}
 	}
-	return []Finding{remote, privacy, login}
+	return append([]Finding{remote, privacy, login}, encryptionFindings(r, c)...)
+}
+
+// encryptionFindings says nothing of a plain remote, or of one that did not answer.
+func encryptionFindings(r remote.Remote, c remote.Checkup) []Finding {
+	const name = "encryption"
+	switch {
+	case c.Key != nil:
+		return []Finding{failing(name, c.Key)}
+	case len(c.Exposed) > 0:
+		return []Finding{{Name: name, Status: project.Failing,
+			Detail: "in plain text on the encrypted remote: project " + strings.Join(c.Exposed, ", "),
+			Mend:   "upgrade the Dipper that shared it, delete its branch and its label there, then share it again"}}
+	case r.Encrypted && c.Reach == nil:
+		return []Finding{healthy(name, "the remote is encrypted, and this machine has its key")}
+	}
+	return nil
 }
 
 // checkUnsynced checks that the remote has every event, and tells what was noticed on it.

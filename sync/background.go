@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/quarantine"
 	"github.com/dipper/dipper/internal/store/local"
 	"github.com/dipper/dipper/memory"
 )
@@ -38,7 +39,7 @@ func Background(ctx context.Context, m *memory.Memory, req BackgroundRequest) (s
 		if !taken {
 			return struct{}{}, nil
 		}
-		err := errors.Join(p.CatchUp(ctx), sendGathered(ctx, p))
+		err := errors.Join(p.CatchUp(ctx), quarantine.Expire(ctx, p), sendGathered(ctx, p))
 		if p.WantsUpkeep() {
 			err = errors.Join(err, p.Upkeep(ctx))
 		}

@@ -14,6 +14,10 @@ type ConnectRequest struct {
 	// Remote is OWNER/REPO on GitHub, a git URL, or a path.
 	Remote string `json:"remote"`
 	Create bool   `json:"create,omitempty"`
+	// Encrypt makes a key for a remote that holds no project yet.
+	Encrypt bool `json:"encrypt,omitempty"`
+	// Key, if it is set, is the key of an encrypted remote, or with Encrypt the one to use.
+	Key *string `json:"-"`
 	// Login, if it is set, runs a command on the user's terminal.
 	Login func(args []string) error `json:"-"`
 }
@@ -25,18 +29,25 @@ type Connected struct {
 	GitHub  *string `json:"github"`
 	Created bool    `json:"created"`
 	// Private is true if that was confirmed, which only GitHub can do.
-	Private bool `json:"private"`
+	Private   bool `json:"private"`
+	Encrypted bool `json:"encrypted"`
+	// NewKey is true if a key was made, of which this machine has the only copy.
+	NewKey bool `json:"newKey"`
 	// Shared counts the projects here that sync with it, and SharedElsewhere
 	// those that were shared with another, and now sync with none.
 	Shared          int `json:"shared"`
 	SharedElsewhere int `json:"sharedElsewhere"`
 }
 
-// Connect sets this machine's memory remote. It uploads nothing, and works from any folder.
+// Connect sets this machine's memory remote. It uploads no project, and works from any folder.
 func Connect(ctx context.Context, m *memory.Memory, req ConnectRequest) (Connected, error) {
+	keys, err := newKeyring(m, req)
+	if err != nil {
+		return Connected{}, err
+	}
 	c, _ := checkout.Find(ctx, m.Dir) // Outside a checkout, share makes the same check.
 	r, err := remote.Connect(ctx, remote.Target{
-		Name: req.Remote, Dir: m.Dir, Create: req.Create, Login: req.Login,
+		Name: req.Remote, Dir: m.Dir, Create: req.Create, Login: req.Login, Encryption: keys.encryption(req.Encrypt),
 		Admit: func(r remote.Remote) error { return project.ApartFromCode(ctx, c, r) },
 	})
 	if err == nil {
@@ -45,7 +56,7 @@ func Connect(ctx context.Context, m *memory.Memory, req ConnectRequest) (Connect
 	if err != nil {
 		return Connected{}, project.Explain(m, err)
 	}
-	result := Connected{Remote: r.URL, Created: req.Create, Private: r.GitHub.Name != ""}
+	result := Connected{Remote: r.URL, Created: req.Create, Private: r.GitHub.Name != "", Encrypted: r.Encrypted, NewKey: keys.made}
 	if result.Private {
 		result.GitHub = new(r.GitHub.String())
 	}
@@ -53,7 +64,7 @@ func Connect(ctx context.Context, m *memory.Memory, req ConnectRequest) (Connect
 	for _, id := range ids {
 		switch project.ConsentFile(project.HomeOf(m, id)).Recall().URL {
 		case "":
-		case r.URL:
+		case r.Address():
 			result.Shared++
 		default:
 			result.SharedElsewhere++

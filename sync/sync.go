@@ -9,6 +9,7 @@ import (
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/quarantine"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/remote"
 	"github.com/dipper/dipper/memory"
@@ -53,7 +54,7 @@ func Share(ctx context.Context, m *memory.Memory, req memory.Transfer) (Synced, 
 		if err != nil {
 			return Synced{}, err
 		}
-		return synced, project.ConsentFile(p.Home).Write(project.Consent{URL: r.URL})
+		return synced, project.ConsentFile(p.Home).Write(project.Consent{URL: r.Address()})
 	})
 }
 
@@ -75,6 +76,7 @@ func syncWith(ctx context.Context, p *project.Project, r remote.Remote, req memo
 		p.WarnOf(o)
 		return Synced{}, fault.From(err)
 	}
+	p.WarnUnsaved(quarantine.Expire(ctx, p))
 	if p.WantsUpkeep() {
 		p.StartBackground()
 	}
@@ -106,9 +108,10 @@ type Status struct {
 	ProjectID string `json:"projectId"`
 	Shared    bool   `json:"shared"`
 	// Remote is this machine's, whether or not the project is shared with it.
-	Remote   *string `json:"remote"`
-	Offline  bool    `json:"offline"`
-	Unsynced int     `json:"unsynced"`
+	Remote    *string `json:"remote"`
+	Encrypted bool    `json:"encrypted"`
+	Offline   bool    `json:"offline"`
+	Unsynced  int     `json:"unsynced"`
 	// LastFetch is when this machine last held all that the remote did.
 	LastFetch   *time.Time `json:"lastFetch"`
 	LastSuccess *time.Time `json:"lastSuccess"`
@@ -129,6 +132,7 @@ func ShowStatus(ctx context.Context, m *memory.Memory, req struct{}) (Status, er
 		}
 		l := p.SyncRecord(r)
 		s.Shared = true
+		s.Encrypted = r.Encrypted
 		s.Unsynced = v.CountEventsAfter(l.Head)
 		s.LastFailure = l.Failure
 		s.Notices = lists.NonNil(l.RecentNotices(p.Now()))

@@ -38,10 +38,11 @@ func TestDoctor(t *testing.T) { runScripts(t, "doctor", startForge, syncScriptCo
 //	noise FILE BYTES         write that much random text
 //	flip GLOB                damage a byte in the middle of the file
 //	absent TEXT DIR          no file under DIR holds TEXT
+//	nowhere TEXT DIR         the same in any case, and no object of a git repository there does
 func syncScriptCommands() map[string]scriptCommand {
 	return map[string]scriptCommand{
 		"forge": forgeCommand, "on": onMachine, "quiet": awaitQuiet, "halfway": killHalfway, "typing": typeOnTerminal,
-		"flip": flipByte, "absent": absentUnder,
+		"flip": flipByte, "absent": absentUnder, "nowhere": nowhereUnder,
 		"join": func(ts *testscript.TestScript, neg bool, args []string) {
 			onMachine(ts, neg, args)
 			ts.Check(ts.Exec("dipper", "connect", args[1]))

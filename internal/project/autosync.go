@@ -18,6 +18,8 @@ type Syncing struct {
 	Offline bool
 	// Mode is the value of DIPPER_SYNC, and Timeout that of DIPPER_SYNC_TIMEOUT.
 	Mode, Timeout string
+	// Key is the value of DIPPER_KEY, which outranks the key that this machine keeps.
+	Key string
 	// Detach starts Background for a project in a process of its own, and does
 	// not wait for it. If it is nil, nothing happens in the background.
 	Detach func(root, projectID string, offline bool) error
@@ -59,6 +61,9 @@ func (s Syncing) limit(ctx context.Context, usual time.Duration) (context.Contex
 
 // Fetch fetches what other machines wrote, if the project is shared. It never fails its command.
 func (p *Project) Fetch(ctx context.Context) {
+	if p.quarantineIsDue() {
+		p.StartBackground()
+	}
 	r, err := p.Remote()
 	if err != nil {
 		return

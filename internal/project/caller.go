@@ -86,8 +86,8 @@ func (p *Project) CallerNames(ctx context.Context) []string {
 	return names
 }
 
-// behalf returns whose agent or CI run an actor is.
-func (p *Project) behalf(ctx context.Context, actor string) event.Behalf {
+// Behalf returns whose agent or CI run an actor is.
+func (p *Project) Behalf(ctx context.Context, actor string) event.Behalf {
 	b := p.Caller.CI
 	if b.For == "" && (p.Caller.Agent != "" || p.Caller.isAgent(actor)) {
 		b.For = p.person(ctx)
@@ -103,7 +103,7 @@ func (p *Project) behalf(ctx context.Context, actor string) event.Behalf {
 // tell, and returns the function that waits for it.
 func (p *Project) askBehalf(ctx context.Context) func() event.Behalf {
 	actor := p.Actor
-	wait := sync.OnceValue(func() event.Behalf { return p.behalf(ctx, actor) })
+	wait := sync.OnceValue(func() event.Behalf { return p.Behalf(ctx, actor) })
 	go wait()
 	return wait
 }

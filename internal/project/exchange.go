@@ -29,15 +29,6 @@ type ExchangeOptions struct {
 
 // Exchange syncs with r, one process at a time, and records how it went.
 func (p *Project) Exchange(ctx context.Context, r remote.Remote, c ExchangeOptions) (remote.Outcome, error) {
-	req := remote.Request{Project: remote.Project{ID: p.ID}, Send: c.Send, Now: p.Now, Progress: c.Progress}
-	if c.Send {
-		// A project that cannot be read can still be sent, without its label.
-		_ = p.Index.Read(ctx, func(v *index.View) error {
-			about, _ := index.Projects().Get(v, p.ID)
-			req.Project.Name, req.Project.RootCommits = about.Name, about.RootCommits
-			return nil
-		})
-	}
 	release, err := p.lockSync(ctx)
 	if err != nil {
 		return remote.Outcome{}, Explain(p.Memory, err)
@@ -45,14 +36,28 @@ func (p *Project) Exchange(ctx context.Context, r remote.Remote, c ExchangeOptio
 	defer release()
 	l, began := p.SyncRecord(r), p.EventTime()
 	if c.Needless != nil && c.Needless(l) {
-		return remote.Outcome{Head: l.Head}, nil
+		return remote.Outcome{Position: l.Position}, nil
 	}
-	req.Known = l.Head
-	o, err := r.Exchange(ctx, p.Store, req)
+	o, err := r.Exchange(ctx, p.Store, remote.Request{
+		ProjectID: p.ID, Describe: func() remote.Project { return p.label(ctx) }, Known: l.Position, Send: c.Send,
+		Mirror: p.Home.Mirror(), Keeper: p.Keeper(), Now: p.Now, Progress: c.Progress,
+	})
 	err = Explain(p.Memory, err)
 	l.enter(began, p.EventTime(), c.Send, o, err)
 	if unrecorded := p.syncRecordFile().Jot(l); unrecorded != nil && err == nil {
 		p.Warnf("the sync went through, but this machine's note of it is not saved: %v", unrecorded)
 	}
+	p.purgeOrWarn(ctx)
 	return o, err
+}
+
+// label describes the project for a remote's list. One that cannot be read can still be sent, without a name.
+func (p *Project) label(ctx context.Context) remote.Project {
+	label := remote.Project{ID: p.ID}
+	_ = p.Index.Read(ctx, func(v *index.View) error {
+		about, _ := index.Projects().Get(v, p.ID)
+		label.Name, label.RootCommits = about.Name, about.RootCommits
+		return nil
+	})
+	return label
 }

@@ -73,7 +73,7 @@ func FetchProject(ctx context.Context, m *Memory, r remote.Remote, id string, ro
 		if err != nil {
 			return err
 		}
-		return ConsentFile(dir).Write(Consent{r.URL})
+		return ConsentFile(dir).Write(Consent{r.Address()})
 	}
 
 	if err := fetch(HomeOf(m, id), false); !errors.Is(err, gitstore.ErrNoStore) {
@@ -88,7 +88,7 @@ func FetchProject(ctx context.Context, m *Memory, r remote.Remote, id string, ro
 	// The project's folder may have been there without its store, or another
 	// checkout's attach may have come first.
 	if _, absent := gitstore.Open(HomeOf(m, id).Store()); absent == nil && (err == nil || errors.Is(err, fs.ErrExist)) {
-		err = ConsentFile(HomeOf(m, id)).Write(Consent{r.URL})
+		err = ConsentFile(HomeOf(m, id)).Write(Consent{r.Address()})
 	}
 	return received, err
 }

@@ -123,6 +123,7 @@ func UseUnchecked[R any](ctx context.Context, m *Memory, do func(*Project) (R, e
 		return result, err
 	}
 	defer p.Close()
+	p.FinishErasure(ctx)
 	result, err = do(p)
 	if p.Wrote() && !p.exchanged.delivered {
 		_, unsent := p.deliver(ctx)

@@ -1,9 +1,11 @@
 package project
 
 import (
+	"cmp"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/store/local"
 	"github.com/dipper/dipper/internal/store/remote"
+	"strings"
 )
 
 // RemoteFile holds this machine's remote.
@@ -30,8 +32,20 @@ func ConnectedRemote(m *Memory) (remote.Remote, error) {
 		return r, fault.Usage(fault.CodeNoRemote, "this machine has no memory remote").
 			WithHint("run `dipper connect OWNER/REPO --create` for a new one on GitHub, or `dipper connect URL`")
 	}
+	if r.Encrypted {
+		r.Key = cmp.Or(remote.Key(strings.TrimSpace(m.Sync.Key)), KeptKey(m, r.URL))
+	}
 	return r, nil
 }
+
+// KeysFile holds every key that this machine has had for a remote, the latest
+// first. None is ever dropped, since it may be the only copy.
+func KeysFile(m *Memory, url string) local.File[[]remote.Key] {
+	return local.At[[]remote.Key](local.Root(m.Root).Keys(url))
+}
+
+// KeptKey returns the latest key that this machine has for a remote, or "".
+func KeptKey(m *Memory, url string) remote.Key { return cmp.Or(KeysFile(m, url).Recall()...) }
 
 // Remote returns the remote that the project syncs with. If it has none, the
 // error is one that isUnshared.
@@ -48,8 +62,8 @@ func (p *Project) Remote() (remote.Remote, error) {
 			WithHint("set a remote with `dipper connect`, if you have not, then run `dipper share`")
 	}
 	r, err := ConnectedRemote(p.Memory)
-	if err == nil && r.URL != given.URL {
-		err = fault.Usage(fault.CodeNotShared, "this project was shared with %s, and this machine's remote is now %s", given.URL, r.URL).
+	if err == nil && r.Address() != given.URL {
+		err = fault.Usage(fault.CodeNotShared, "this project was shared with %s, and this machine's remote is now %s", given.URL, r.Address()).
 			WithHint("run `dipper share` to send it there, or connect to the first again")
 	}
 	return r, err

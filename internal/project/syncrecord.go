@@ -9,6 +9,7 @@ import (
 
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/rules/retry"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
 	"github.com/dipper/dipper/internal/store/remote"
@@ -25,7 +26,7 @@ type SyncFailure struct {
 // A SyncNotice tells of something on the remote that Dipper did not put there.
 type SyncNotice struct {
 	Time time.Time `json:"time"`
-	// Kind is rewound, altered, ignored or unusable.
+	// Kind is rewound, altered, ignored, unusable or erased.
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 }
@@ -34,8 +35,7 @@ type SyncNotice struct {
 // safe to forget: the next exchange finds it all out again.
 type SyncRecord struct {
 	URL string `json:"url"`
-	// Head is the remote's latest commit as last seen.
-	Head string `json:"head"`
+	remote.Position
 	// Seen is when the store last held all that the remote did.
 	Seen    time.Time `json:"seen,omitzero"`
 	Success time.Time `json:"success,omitzero"`
@@ -55,16 +55,15 @@ func (p *Project) syncRecordFile() local.File[SyncRecord] {
 
 // SyncRecord returns what this machine remembers of its exchanges with r.
 func (p *Project) SyncRecord(r remote.Remote) SyncRecord {
-	if l := p.syncRecordFile().Recall(); l.URL == r.URL {
+	if l := p.syncRecordFile().Recall(); l.URL == r.Address() {
 		return l
 	}
-	return SyncRecord{URL: r.URL}
+	return SyncRecord{URL: r.Address()}
 }
 
-// Pausing reports whether automatic sync should leave the remote alone. A clock
-// that has been set back ends the pause.
+// Pausing reports whether automatic sync should leave the remote alone.
 func (l SyncRecord) Pausing(now time.Time) bool {
-	return l.Failure != nil && now.Before(l.RetryAt) && !now.Before(l.Failure.Time)
+	return l.Failure != nil && retry.Pausing(now, l.Failure.Time, l.RetryAt)
 }
 
 // RecentNotices returns those of the last week.
@@ -74,11 +73,11 @@ func (l SyncRecord) RecentNotices(now time.Time) []SyncNotice {
 
 // enter records an exchange that began at the given time.
 func (l *SyncRecord) enter(began, now time.Time, sending bool, o remote.Outcome, err error) {
-	const (
-		firstPause, longestPause = 30 * time.Second, 5 * time.Minute
-		mostNotices              = 10
-	)
-	l.Head, l.Notices = o.Head, append(l.RecentNotices(now), NoticesOf(o, now)...)
+	const mostNotices = 10
+	l.Position = o.Position
+	// An erasure has the inbox, which lets go of it once it is confirmed.
+	o.Erased = 0
+	l.Notices = append(l.RecentNotices(now), NoticesOf(o, now)...)
 	l.Notices = l.Notices[max(0, len(l.Notices)-mostNotices):]
 	if o.Current {
 		l.Seen = began
@@ -87,14 +86,13 @@ func (l *SyncRecord) enter(began, now time.Time, sending bool, o remote.Outcome,
 	case errors.Is(err, context.Canceled):
 	case err != nil:
 		f := fault.From(err)
-		l.Failure, l.PushOnly = &SyncFailure{Time: now, Code: f.Code, Message: f.Message, Hint: f.Hint}, o.Current
-		l.RetryAt = now.Add(min(longestPause, firstPause<<min(l.Failures, 8)))
-		if limit, ok := errors.AsType[remote.RateLimit](err); ok && limit.Until.After(l.RetryAt) {
-			l.RetryAt = now.Add(min(time.Hour, limit.Until.Sub(now)))
-		}
+		limit, _ := errors.AsType[remote.RateLimit](err)
+		l.Failure = &SyncFailure{Time: now, Code: f.Code, Message: f.Message, Hint: f.Hint}
+		l.PushOnly = o.Current
+		l.RetryAt = retry.At(now, l.Failures, limit.Until)
 		l.Failures++
 	case sending || !l.PushOnly:
-		l.Success, l.Failure, l.PushOnly, l.Failures, l.RetryAt = now, nil, false, 0, time.Time{}
+		*l = SyncRecord{URL: l.URL, Position: l.Position, Seen: l.Seen, Notices: l.Notices, Success: now}
 	}
 }
 
@@ -106,6 +104,10 @@ func NoticesOf(o remote.Outcome, now time.Time) []SyncNotice {
 	notices := []SyncNotice{}
 	if o.Rewound {
 		notices = append(notices, SyncNotice{Time: now, Kind: "rewound", Message: "the remote was rewound or emptied; nothing is lost here, and what it lacks is sent again"})
+	}
+	if o.Erased > 0 {
+		message := "another machine erased text in " + text.Count(o.Erased, "event") + "; it is hidden here, and `dipper quarantine show` has it for now"
+		notices = append(notices, SyncNotice{Time: now, Kind: "erased", Message: message})
 	}
 	if len(o.Kept) > 0 {
 		notices = append(notices, SyncNotice{Time: now, Kind: "altered", Message: "altered or removed on the remote, and kept here as it was: " + some(o.Kept)})

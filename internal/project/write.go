@@ -97,7 +97,7 @@ func (p *Project) Write(ctx context.Context, decide func(*index.View) ([]event.D
 			if len(drafts) > 1 {
 				message += fmt.Sprintf(" and %d more", len(drafts)-1)
 			}
-			return p.encodeDrafts(v, drafts, behalf())
+			return p.EncodeDrafts(v, drafts, behalf())
 		})
 		if err != nil || len(lines) == 0 {
 			return err
@@ -148,8 +148,8 @@ func (p *Project) CatchUp(ctx context.Context) error {
 	return p.Index.Read(ctx, func(*index.View) error { return nil })
 }
 
-// encodeDrafts gives each draft its place in the order, after all that v holds.
-func (p *Project) encodeDrafts(v *index.View, drafts []event.Draft, behalf event.Behalf) ([]event.Encoded, error) {
+// EncodeDrafts gives each draft its place in the order, after all that v holds.
+func (p *Project) EncodeDrafts(v *index.View, drafts []event.Draft, behalf event.Behalf) ([]event.Encoded, error) {
 	events := make([]event.Event, len(drafts))
 	last := make(map[event.Subject][]string, len(drafts))
 	now, tick := p.EventTime(), v.Ticker()

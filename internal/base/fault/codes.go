@@ -7,8 +7,10 @@ type Code string
 // The codes, in alphabetical order.
 const (
 	CodeAlreadyLinked      Code = "already-linked"
+	CodeAltered            Code = "altered"
 	CodeAmbiguous          Code = "ambiguous"
 	CodeAmbiguousSession   Code = "ambiguous-session"
+	CodeBadKey             Code = "bad-key"
 	CodeBadLink            Code = "bad-link"
 	CodeBadRemote          Code = "bad-remote"
 	CodeBadSettings        Code = "bad-settings"
@@ -52,6 +54,7 @@ const (
 	CodeNoGit              Code = "no-git"
 	CodeNoHardLinks        Code = "no-hard-links"
 	CodeNoHome             Code = "no-home"
+	CodeNoKey              Code = "no-key"
 	CodeNoPane             Code = "no-pane"
 	CodeNoRemote           Code = "no-remote"
 	CodeNoRoot             Code = "no-root"
@@ -67,6 +70,7 @@ const (
 	CodeNotDispatched      Code = "not-dispatched"
 	CodeNotDrivable        Code = "not-drivable"
 	CodeNotEmpty           Code = "not-empty"
+	CodeNotEncrypted       Code = "not-encrypted"
 	CodeNotFinished        Code = "not-finished"
 	CodeNotFound           Code = "not-found"
 	CodeNotIdle            Code = "not-idle"

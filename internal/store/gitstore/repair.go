@@ -17,6 +17,7 @@ import (
 
 	"github.com/dipper/dipper/internal/base/disk"
 	"github.com/dipper/dipper/internal/base/gitcmd"
+	"github.com/dipper/dipper/internal/rules/erasure"
 )
 
 // Sources are where a repair may find what the store has lost. Objects are
@@ -84,7 +85,7 @@ func (s *Store) Repair(ctx context.Context, from Sources, now time.Time) error {
 
 // whole adds the objects of a store that holds just these files, and returns its top folder.
 func (c *commit) whole(ctx context.Context, projectID string, files map[string][]byte) (entry, error) {
-	if err := c.addHeader(projectID); err != nil {
+	if err := c.addHeader(projectID, erasure.Files(files).Generation()); err != nil {
 		return entry{}, err
 	}
 	for path, content := range files {

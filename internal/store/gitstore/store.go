@@ -1,5 +1,5 @@
 // Package gitstore is a project's private store: a bare git repository whose one
-// branch only ever gains files of events.
+// branch gains files of events, and changes one only to erase text.
 //
 // docs/format.md describes what lies in it, and docs/architecture.md the order
 // of a write.
@@ -19,10 +19,14 @@ import (
 
 	"github.com/dipper/dipper/internal/base/disk"
 	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/rules/erasure"
 )
 
-// Format is the version of the store's layout that this package reads and writes.
-const Format = 1
+// Format is the newest version of the store's layout that this package reads and writes.
+const Format = 2
+
+// firstFormat is that of a store which has never erased. The first release reads no other.
+const firstFormat = 1
 
 // Branch is the ref that holds the store's head.
 const Branch = "refs/heads/main"
@@ -37,6 +41,15 @@ var ErrNoStore = errors.New("no store")
 type Header struct {
 	Format    int    `json:"format"`
 	ProjectID string `json:"projectId"`
+	// Erasures is empty in format 1, and only then.
+	Erasures erasure.Generation `json:"erasures,omitempty"`
+}
+
+func newHeader(projectID string, g erasure.Generation) Header {
+	if len(g) == 0 {
+		return Header{Format: firstFormat, ProjectID: projectID}
+	}
+	return Header{Format: Format, ProjectID: projectID, Erasures: g}
 }
 
 // A Store is an open store. It is not safe for concurrent use, but any number
@@ -93,7 +106,7 @@ func Create(ctx context.Context, dir, projectID string, now time.Time) (*Store, 
 	}
 	err = s.Write(ctx, func(w *Writer) error {
 		c := w.newCommit()
-		if err := c.addHeader(projectID); err != nil {
+		if err := c.addHeader(projectID, nil); err != nil {
 			return err
 		}
 		top, err := c.graftOnHead(ctx)
@@ -108,8 +121,8 @@ func Create(ctx context.Context, dir, projectID string, now time.Time) (*Store, 
 	return s, nil
 }
 
-func (c *commit) addHeader(projectID string) error {
-	header, err := json.Marshal(Header{Format, projectID})
+func (c *commit) addHeader(projectID string, g erasure.Generation) error {
+	header, err := json.Marshal(newHeader(projectID, g))
 	if err != nil {
 		return fmt.Errorf("encode header: %w", err)
 	}
@@ -150,8 +163,8 @@ func (s *Store) Header(ctx context.Context, commit string) (Header, error) {
 	if err := json.Unmarshal(data, &h); err != nil {
 		return Header{}, fmt.Errorf("read %s: %w", headerFile, err)
 	}
-	if h.Format != Format {
-		return h, fault.Environment(fault.CodeStoreFormat, "the store has format %d, and this Dipper reads format %d", h.Format, Format).
+	if h.Format != newHeader(h.ProjectID, h.Erasures).Format {
+		return h, fault.Environment(fault.CodeStoreFormat, "the store has format %d in a form that this Dipper cannot read", h.Format).
 			WithHint("install a newer Dipper; the store is untouched")
 	}
 	return h, nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha1"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -47,8 +48,19 @@ func (s *Store) rootOf(ctx context.Context, commit string) (tree, error) {
 	return s.readTree(ctx, top)
 }
 
-// topOf returns the entry that names a commit's top folder, or zero for no commit.
+// topOf returns the entry that names a commit's top folder, or zero for no
+// commit. For a commit that an erasure has removed, it is that of its stand-in.
 func (s *Store) topOf(ctx context.Context, commit string) (entry, error) {
+	top, err := s.topOfCommit(ctx, commit)
+	if errors.Is(err, ErrDamaged) {
+		if standIn, found := s.standIns(ctx)[commit]; found {
+			return standIn, nil
+		}
+	}
+	return top, err
+}
+
+func (s *Store) topOfCommit(ctx context.Context, commit string) (entry, error) {
 	if commit == "" {
 		return entry{}, nil
 	}

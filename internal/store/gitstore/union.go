@@ -21,6 +21,9 @@ type union struct {
 	origins origins
 	// disputed lists the files that have another content on each side.
 	disputed []string
+	// erasedApart is true if Dipper wrote both contents of such a file, which
+	// two machines do when each erases in it by itself.
+	erasedApart bool
 	// visited holds the arrival's folders. Real ones never repeat, and a few
 	// that do could name billions of files.
 	visited map[plumbing.Hash]bool
@@ -108,7 +111,9 @@ func (u *union) member(ctx context.Context, dir, name string, at sides) (entry, 
 	case at.ours != (entry{}):
 		if isFile && isEventPath(path) && file != at.ours {
 			u.disputed = append(u.disputed, path)
-			if u.origins[version{path, file.hash}] > u.origins[version{path, at.ours.hash}] {
+			theirs, ours := u.origins[version{path, file.hash}], u.origins[version{path, at.ours.hash}]
+			u.erasedApart = u.erasedApart || theirs == written && ours == written
+			if theirs > ours {
 				u.Added = append(u.Added, path)
 				return file, nil
 			}

@@ -15,7 +15,7 @@ import (
 func kinds() []folder {
 	return []folder{
 		Notes(), Cards(), Progress(), Evidence(), Records(), Documents(), Tranches(), Queues(), Projects(),
-		Stars(), StarEvidence(), Verdicts(), Juries(), Ledgers(),
+		Stars(), StarEvidence(), Verdicts(), Juries(), Ledgers(), Erasures(),
 	}
 }
 

@@ -2,7 +2,10 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/fault"
@@ -11,22 +14,36 @@ import (
 
 // A Request asks for one exchange of a project with a remote.
 type Request struct {
-	Project Project
-	// Known is the Head of the last Outcome from this remote, if there was one.
-	Known string
+	ProjectID string
+	// Describe returns the project's label. It is asked only when one is sent,
+	// and so after any erasure of the project's name has arrived.
+	Describe func() Project
+	// Known is the Position of the last Outcome from this remote, if there was one.
+	Known Position
 	// Send is false to fetch and merge only.
 	Send bool
+	// Mirror is a disposable folder for the parcels of an encrypted remote.
+	Mirror string
+	// Keeper is called on if the remote has erased text.
+	Keeper gitstore.Keeper
 	// Now dates a merge.
 	Now func() time.Time
 	// Progress, if it is set, is given each line of git's meters.
 	Progress func(line string)
 }
 
+// A Position is where a project's branch on a remote stood when it was last seen.
+type Position struct {
+	// Head is the latest commit there, all of whose events the store holds. It
+	// is empty if the remote has no branch for the project.
+	Head string `json:"head"`
+	// Parcel is what the branch of an encrypted remote points to: the parcel that holds Head.
+	Parcel string `json:"parcel,omitempty"`
+}
+
 // An Outcome is what an exchange did, as far as it got.
 type Outcome struct {
-	// Head is the remote's latest commit as last seen, which the store holds.
-	// It is empty if the remote has no branch for the project.
-	Head string
+	Position
 	// Current is true if the store came to hold all that the remote had.
 	Current bool
 	// Sent lists the files that the remote gained.
@@ -36,7 +53,9 @@ type Outcome struct {
 }
 
 type exchange struct {
+	// conn runs git in the local store, or for an encrypted remote in the mirror.
 	*conn
+	local *gitstore.Store
 	Request
 	Outcome
 }
@@ -46,39 +65,88 @@ type exchange struct {
 // on beside it. The Outcome holds even with an error.
 func (r Remote) Exchange(ctx context.Context, store *gitstore.Store, req Request) (Outcome, error) {
 	// A store that was put back from a backup may lack what was known.
-	if _, err := store.Diff(ctx, req.Known, req.Known); err != nil && ctx.Err() == nil {
-		req.Known = ""
+	if _, err := store.Diff(ctx, req.Known.Head, req.Known.Head); err != nil && ctx.Err() == nil {
+		req.Known = Position{}
 	}
-	x := &exchange{r.dial(store), req, Outcome{Head: req.Known}}
-	x.progress = req.Progress
-	head, err := store.Head()
-	// A push that is taken proves that there was nothing to fetch, so it goes first.
-	if err == nil && (!req.Send || head == req.Known) {
-		err = x.receive(ctx)
+	x := &exchange{local: store, Request: req, Outcome: Outcome{Position: req.Known}}
+	if !r.Encrypted {
+		x.conn = r.dial(store)
+		err := x.run(ctx)
+		return x.Outcome, err
 	}
-	if err == nil && req.Send {
-		err = x.deliver(ctx)
+	if r.Key == "" {
+		return x.Outcome, r.KeyMissing()
+	}
+	err := x.runThroughMirror(ctx, r)
+	if errors.Is(err, gitstore.ErrDamaged) || fault.Is(err, fault.CodeDamaged) {
+		// The damage may be the mirror's.
+		if os.RemoveAll(req.Mirror) == nil {
+			err = x.runThroughMirror(ctx, r)
+		}
 	}
 	return x.Outcome, err
 }
 
+func (x *exchange) runThroughMirror(ctx context.Context, r Remote) error {
+	mirror, err := openMirror(x.Mirror)
+	if err != nil {
+		return err
+	}
+	defer mirror.Close()
+	x.conn = r.dial(mirror)
+	err = x.run(ctx)
+	if err == nil && mirror.Untidy() {
+		_ = mirror.Pack(ctx) // The next exchange tries again.
+	}
+	return err
+}
+
+func (x *exchange) run(ctx context.Context) error {
+	x.progress = x.Progress
+	head, err := x.local.Head()
+	// A push that is taken proves that there was nothing to fetch, so it goes first.
+	if err == nil && (!x.Send || head == x.Head) {
+		err = x.receive(ctx)
+	}
+	if err == nil && x.Send {
+		err = x.deliver(ctx)
+	}
+	return err
+}
+
+// fetchHead brings the project's commits into the local store's objects.
+func (x *exchange) fetchHead(ctx context.Context) (Position, error) {
+	tip, err := x.fetchRef(ctx, branchPrefix+x.ProjectID)
+	if err != nil || tip == "" || !x.Encrypted {
+		return Position{Head: tip}, err
+	}
+	head, err := x.unwrap(ctx, tip)
+	return Position{Head: head, Parcel: tip}, err
+}
+
 func (x *exchange) receive(ctx context.Context) error {
 	defer x.forgetFetches()
-	theirs, err := x.fetchBranch(ctx, x.Project.ID)
+	theirs, err := x.fetchHead(ctx)
 	switch {
 	case err != nil:
 		return err
-	case theirs == "":
+	case theirs.Head == "":
 		x.Rewound = x.Rewound || x.Head != ""
 	default:
-		m, err := x.store.Merge(ctx, gitstore.Arrival{Commit: theirs, ProjectID: x.Project.ID, Previous: x.Head}, x.Now())
+		m, err := x.local.Merge(ctx, gitstore.Arrival{Commit: theirs.Head, ProjectID: x.ProjectID, Previous: x.Head, Keeper: x.Keeper}, x.Now())
+		if fault.Is(err, fault.CodeStoreFormat) {
+			return x.blameKey(ctx, err) // Parcels look like a newer format.
+		}
 		if err != nil {
 			return x.explain(err)
 		}
-		x.Added, x.Ignored, x.Kept = append(x.Added, m.Added...), append(x.Ignored, m.Ignored...), append(x.Kept, m.Kept...)
+		x.Added = append(x.Added, m.Added...)
+		x.Ignored = append(x.Ignored, m.Ignored...)
+		x.Kept = append(x.Kept, m.Kept...)
 		x.Rewound = x.Rewound || m.Rewound
+		x.Erased += m.Erased
 	}
-	x.Head, x.Current = theirs, true
+	x.Position, x.Current = theirs, true
 	return nil
 }
 
@@ -87,13 +155,13 @@ func (x *exchange) receive(ctx context.Context) error {
 func (x *exchange) deliver(ctx context.Context) error {
 	const mostTries, mostRefusals = 40, 3
 	for tries, refusals := 1, 0; ; tries++ {
-		head, err := x.store.Head()
+		head, err := x.local.Head()
 		if err != nil || head == x.Head {
 			return err
 		}
 		before := x.Head
 		failure := x.send(ctx, head)
-		if failure == nil || ctx.Err() != nil || fault.Is(failure, fault.CodeTimeout) || fault.Is(failure, fault.CodeGhHangs) {
+		if failure == nil || ctx.Err() != nil || isFinal(failure) {
 			return failure
 		}
 		rejected := fault.Is(failure, fault.CodeRejected)
@@ -109,7 +177,7 @@ func (x *exchange) deliver(ctx context.Context) error {
 			return failure
 		case x.Head == before:
 			refusals++
-		case !rejected && x.Head != "" && x.store.Descends(ctx, x.Head, head):
+		case !rejected && x.Head != "" && x.local.Descends(ctx, x.Head, head):
 			x.noteSent(ctx, before, head)
 			continue
 		}
@@ -117,6 +185,12 @@ func (x *exchange) deliver(ctx context.Context) error {
 			return failure
 		}
 	}
+}
+
+// isFinal reports whether a fetch is bound to fail as a push did.
+func isFinal(failure error) bool {
+	final := []fault.Code{fault.CodeTimeout, fault.CodeGhHangs, fault.CodeNoKey, fault.CodeBadKey}
+	return slices.ContainsFunc(final, func(code fault.Code) bool { return fault.Is(failure, code) })
 }
 
 // pause waits for a random time, so that machines that collided do not again.
@@ -127,44 +201,22 @@ func pause(ctx context.Context, tries int) {
 	}
 }
 
-func (x *exchange) send(ctx context.Context, head string) error {
-	var labels []string
-	if x.Head == "" {
-		label, err := x.label(ctx, x.Project)
-		if err != nil {
-			return err
-		}
-		labels = []string{label}
-	}
-	before, err := x.push(ctx, x.Project.ID, head, labels...)
-	if err != nil {
-		return err
-	}
-	if x.Head != "" && (before == "" || !x.store.Descends(ctx, before, x.Head)) {
-		x.Rewound = true
-	}
-	x.noteSent(ctx, before, head)
-	x.Head, x.Current = head, true
-	if before == "" && labels == nil {
-		// The remote was emptied, so it has lost the label too. Without one the
-		// project can still be attached by its id.
-		if label, err := x.label(ctx, x.Project); err == nil {
-			_, _ = x.push(ctx, x.Project.ID, head, label)
-		}
-	}
-	return nil
-}
-
-func (x *exchange) noteSent(ctx context.Context, from, to string) {
-	diff, _ := x.store.Diff(context.WithoutCancel(ctx), from, to) // The push stands, counted or not.
-	x.Sent = append(x.Sent, diff.Paths()...)
-}
-
 // Copy fetches all of a project's commits into an empty store, and moves no
 // head. If the remote lacks the project, there is nothing to fetch.
 func (r Remote) Copy(ctx context.Context, into *gitstore.Store, projectID string, progress func(line string)) error {
-	c := r.dial(into)
-	c.progress = progress
-	_, err := c.fetchBranch(ctx, projectID)
+	x := &exchange{conn: r.dial(into), local: into, Request: Request{ProjectID: projectID}}
+	if r.Encrypted {
+		if r.Key == "" {
+			return r.KeyMissing()
+		}
+		scratch, done, err := r.dialScratch()
+		if err != nil {
+			return err
+		}
+		defer done()
+		x.conn = scratch
+	}
+	x.progress = progress
+	_, err := x.fetchHead(ctx)
 	return err
 }

@@ -1,8 +1,9 @@
 // Package remote exchanges a project's store with a remote, which is any git
 // repository. One remote holds many projects, a branch each.
 //
-// It runs git for every transfer, never forces a push, and sends nothing to
-// GitHub unless GitHub has just said that the repository is private.
+// It runs git for every transfer, replaces a branch's history only to erase
+// text, and sends nothing to GitHub unless GitHub has just said that the
+// repository is private.
 package remote
 
 import (
@@ -22,7 +23,7 @@ import (
 	"github.com/dipper/dipper/internal/store/gitstore"
 )
 
-// A Remote is where a machine's shared projects go. It holds no credential.
+// A Remote is where a machine's shared projects go. Its JSON holds no credential and no key.
 type Remote struct {
 	// URL is what git is given: a URL, or an absolute path.
 	URL string `json:"url"`
@@ -31,6 +32,9 @@ type Remote struct {
 	// WithToken is true if git signs in with the GitHub token, and false if it
 	// uses the user's own credentials.
 	WithToken bool `json:"withToken,omitempty"`
+	// Encrypted is true if only parcels go there. Key is then needed for every transfer.
+	Encrypted bool `json:"-"`
+	Key       Key  `json:"-"`
 }
 
 // A Target is a remote as a user names it.
@@ -44,7 +48,8 @@ type Target struct {
 	// Login, if it is set, is asked to run a command that signs in to GitHub.
 	Login func(args []string) error
 	// Admit, if it is set, may refuse the remote before anything is made or asked.
-	Admit func(Remote) error
+	Admit      func(Remote) error
+	Encryption Encryption
 }
 
 // Connect returns the remote that a target names, once it has answered, and,
@@ -71,8 +76,12 @@ func Connect(ctx context.Context, t Target) (Remote, error) {
 	case t.Create:
 		err = c.createFolder(ctx)
 	}
+	if err != nil {
+		return Remote{}, err
+	}
+	found, err := c.survey(ctx)
 	if err == nil {
-		_, err = c.branches(ctx)
+		err = c.settleKey(ctx, t.Encryption, found)
 	}
 	return c.Remote, err
 }
@@ -101,6 +110,12 @@ func (c *conn) createFolder(ctx context.Context) error {
 		return fault.Conflict(fault.CodeRemoteExists, "%s already exists", c.URL).WithHint("to use it, leave out --create")
 	}
 	_, err := gitcmd.Git{}.Run(ctx, "init", "--quiet", "--bare", "--template=", "--object-format=sha1", "--shared=0600", "--", c.URL)
+	// --shared also forbids the forced push that erasing needs.
+	for _, setting := range [][2]string{{"receive.denyNonFastForwards", "false"}, {"dipper.created", "true"}} {
+		if err == nil {
+			_, err = gitcmd.Store(c.URL).Run(ctx, "config", setting[0], setting[1])
+		}
+	}
 	return err
 }
 
@@ -149,11 +164,13 @@ func (r Remote) dialScratch() (c *conn, done func(), err error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("make a temporary folder: %w", err)
 	}
-	done = func() { _ = os.RemoveAll(dir) } // The system clears it in the end.
 	store, err := gitstore.Init(filepath.Join(dir, "scratch.git"))
 	if err != nil {
-		done()
-		return nil, nil, err
+		return nil, nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	done = func() {
+		store.Close()
+		_ = os.RemoveAll(dir) // The system clears it in the end.
 	}
 	return r.dial(store), done, nil
 }
@@ -163,6 +180,10 @@ type Checkup struct {
 	// OnGitHub is false for a host whose login and privacy cannot be asked after.
 	OnGitHub              bool
 	Login, Privacy, Reach error
+	// Key is what is wrong with this machine's key, or with its having none.
+	Key error
+	// Exposed lists the projects that lie in plain text on an encrypted remote.
+	Exposed []string
 }
 
 // Check asks whether r answers, knows the user and is private. It changes nothing.
@@ -174,7 +195,12 @@ func (r Remote) Check(ctx context.Context) Checkup {
 	defer done()
 	result := Checkup{Privacy: c.guard(ctx)}
 	result.OnGitHub = c.hosted == nil || len(*c.hosted) > 0
-	_, result.Reach = c.branches(ctx)
+	var found survey
+	found, result.Reach = c.survey(ctx)
+	if result.Reach == nil {
+		result.Key = c.checkKey(ctx, found)
+		result.Exposed = c.exposed(ctx, found)
+	}
 	for _, err := range []error{result.Reach, result.Privacy} {
 		if fault.Is(err, fault.CodeNoToken) || fault.Is(err, fault.CodeBadToken) || fault.Is(err, fault.CodeGhHangs) || fault.Is(err, fault.CodeDenied) {
 			result.Login = err

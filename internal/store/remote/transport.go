@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -92,7 +91,7 @@ func (c *conn) explain(err error) error {
 	}
 	said := text.Line(c.masked(failure.Stderr), 500)
 	switch {
-	case says(failure, "Authentication failed", "could not read Username", "could not read Password", "Permission denied (", "Host key verification", "error: 401"):
+	case tellsOfFailedLogin(failure):
 		if c.WithToken {
 			return fault.Environment(fault.CodeBadToken, "%s does not accept the token (401)", c.GitHub.Host).WithHint("%s", loginHint(c.GitHub.Host))
 		}
@@ -100,6 +99,9 @@ func (c *conn) explain(err error) error {
 			WithHint("set up a credential helper or an SSH key, so that `git ls-remote` works on it without a prompt")
 	case says(failure, "error: 403"):
 		return fault.Environment(fault.CodeForbidden, "%s forbids it (403): %s", c.URL, said).WithHint("ask for write access to the repository")
+	case tellsOfNoPermission(failure):
+		return fault.Environment(fault.CodeForbidden, "%s denies permission: %s", c.URL, said).
+			WithHint("ask for access to the repository, or check which SSH key and user git signs in with")
 	case says(failure, "does not appear to be a git repository", "' not found", "epository not found"):
 		return fault.Environment(fault.CodeNotFound, "there is no git repository at %s, or you cannot see it", c.URL).
 			WithHint("check the name; `dipper connect --create` makes one on GitHub or at a path")
@@ -110,6 +112,19 @@ func (c *conn) explain(err error) error {
 		return fault.Environment(fault.CodeDamaged, "git met a damaged object here or at %s: %s", c.URL, said).WithHint("run `dipper doctor`")
 	}
 	return fault.Environment(fault.CodeUnreachable, "cannot reach %s: %s", c.URL, said).WithHint("%s", networkHint)
+}
+
+func tellsOfFailedLogin(e *gitcmd.Error) bool {
+	return says(e, "Authentication failed", "could not read Username", "could not read Password", "error: 401",
+		"Permission denied (", "Permission denied, please try again", "Too many authentication failures", "Host key verification")
+}
+
+// tellsOfNoPermission reports whether the other end answered, and said no. A
+// sandbox that forbids the connection itself uses the same words.
+func tellsOfNoPermission(e *gitcmd.Error) bool {
+	said := strings.ToLower(e.Stderr)
+	denied := strings.Contains(said, "permission") && strings.Contains(said, "denied") || strings.Contains(said, "access denied")
+	return denied && !says(e, "connect to", "socket:")
 }
 
 func tellsOfFullDisk(e *gitcmd.Error) bool {
@@ -132,12 +147,12 @@ func (c *conn) fetch(ctx context.Context, refs ...string) error {
 	return err
 }
 
-// fetchBranch brings a project's commits into the store's objects, and returns
-// the latest, or "" if the remote has no such branch.
-func (c *conn) fetchBranch(ctx context.Context, projectID string) (string, error) {
+// fetchRef brings the commits of a remote's ref into the store's objects, and
+// returns the latest, or "" if the remote has no such ref.
+func (c *conn) fetchRef(ctx context.Context, name string) (string, error) {
 	c.forgetFetches()
 	ref := incoming + "/" + rand.Text()
-	err := c.fetch(ctx, branchPrefix+projectID+":"+ref)
+	err := c.fetch(ctx, name+":"+ref)
 	if failure, ok := errors.AsType[*gitcmd.Error](err); ok && strings.Contains(failure.Stderr, "couldn't find remote ref") {
 		return "", nil
 	}
@@ -152,46 +167,4 @@ func (c *conn) fetchBranch(ctx context.Context, projectID string) (string, error
 
 func (c *conn) forgetFetches() {
 	_ = os.RemoveAll(filepath.Join(c.store.Dir(), incoming)) // The next fetch tries again.
-}
-
-// push offers a commit as a project's branch, with any further refs that the
-// remote is free to refuse. It returns where the branch stood, or "" if it is new.
-func (c *conn) push(ctx context.Context, projectID, commit string, further ...string) (before string, err error) {
-	if err := c.guard(ctx); err != nil {
-		return "", c.explain(err)
-	}
-	ref := commit + ":" + branchPrefix + projectID
-	out, err := c.transfer(ctx, []string{"push", "--porcelain", "--progress", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"},
-		append([]string{ref}, further...)...)
-	for line := range strings.Lines(out) {
-		flag, summary, ok := strings.Cut(strings.TrimSuffix(line, "\n"), "\t"+ref+"\t")
-		switch {
-		case !ok:
-		case flag == "*":
-			return "", nil
-		case flag == "=":
-			return commit, nil
-		case flag == " ":
-			before, _, _ = strings.Cut(summary, "..")
-			return before, nil
-		case strings.Contains(summary, "rejected]"):
-			return "", c.rejection(summary, err)
-		}
-	}
-	return "", c.explain(cmp.Or[error](err, &gitcmd.Error{Command: "push", Stderr: "git did not say what became of the push"}))
-}
-
-func (c *conn) rejection(summary string, err error) error {
-	if failure, ok := errors.AsType[*gitcmd.Error](err); ok {
-		if tellsOfDamage(failure) || tellsOfFullDisk(failure) {
-			return c.explain(err)
-		}
-		for line := range strings.Lines(failure.Stderr) {
-			if strings.HasPrefix(line, "remote:") {
-				summary += " " + line
-			}
-		}
-	}
-	return fault.Environment(fault.CodeRejected, "%s did not take the push: %s", c.URL, text.Line(c.masked(summary), 500)).
-		WithHint("nothing is lost; check that the remote lets you push to branches named dipper/*, then run `dipper sync`")
 }

@@ -27,7 +27,10 @@ func offlineFlag(flags *pflag.FlagSet) {
 // syncing reads the settings of automatic sync.
 func syncing() memory.Syncing {
 	online := slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv(offlineVariable)))
-	return memory.Syncing{Offline: !online, Mode: os.Getenv("DIPPER_SYNC"), Timeout: os.Getenv("DIPPER_SYNC_TIMEOUT"), Detach: detach}
+	return memory.Syncing{
+		Offline: !online, Mode: os.Getenv("DIPPER_SYNC"), Timeout: os.Getenv("DIPPER_SYNC_TIMEOUT"),
+		Key: os.Getenv("DIPPER_KEY"), Detach: detach,
+	}
 }
 
 // detach runs `dipper sync background` with no input, output or terminal, so

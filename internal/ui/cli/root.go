@@ -47,7 +47,7 @@ func newRoot(e *env, called string) *cobra.Command {
 	group("Proof and judgement", verifyCommands(e), starCommands(e), juryCommands(e))
 	group("Memory and code", journeyCommands(e))
 	group("Look around", tuiCommands(e), mapCommands(e), demoCommands(e))
-	group("Projects and machines", projectCommands(e), syncCommands(e), transferCommands(e))
+	group("Projects and machines", projectCommands(e), syncCommands(e), transferCommands(e), privacyCommands(e))
 	group("Agents", agentCommands(e))
 
 	root.AddCommand(version(e))

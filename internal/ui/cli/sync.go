@@ -26,9 +26,15 @@ func connect(e *env) *cobra.Command {
 
 REMOTE is OWNER/REPO on GitHub (or on GH_HOST), reached with gh's token, or any
 git URL or path, reached with your own git credentials. One remote holds many
-projects. Nothing is uploaded until you run "dipper share" in one.`,
-		"dipper connect OWNER/memory --create", "dipper connect git@git.example.com:team/memory.git").args(&req.Remote)
+projects. Nothing is uploaded until you run "dipper share" in one.
+
+With --encrypt the host can read nothing. It makes a key, which "dipper key show"
+prints, and which every other machine gives with --key-from or in DIPPER_KEY.`,
+		"dipper connect OWNER/memory --create", "dipper connect OWNER/memory --create --encrypt",
+		"dipper connect OWNER/memory --key-from key.txt", "dipper connect git@git.example.com:team/memory.git").args(&req.Remote)
 	c.Flags().BoolVar(&req.Create, "create", false, "make it: private on GitHub, or bare at a path")
+	c.Flags().BoolVar(&req.Encrypt, "encrypt", false, "encrypt all that goes there; it must hold no project yet")
+	c.textFrom("key-from", "read an encrypted remote's key from a `FILE`, or - for standard input", &req.Key)
 	c.then(func([]string) error {
 		if e.interactive() {
 			req.Login = e.runOnTerminal
@@ -44,6 +50,13 @@ projects. Nothing is uploaded until you run "dipper share" in one.`,
 			p.line("%s %s, which is private.", verb, p.bold(*r.GitHub))
 		} else {
 			p.line("%s %s.", verb, p.bold(r.Remote))
+		}
+		switch {
+		case r.NewKey:
+			p.line("%s", p.yellow("It is encrypted, with a key that only this machine has. Keep what `dipper key show` prints in a password manager: without it, nobody can read the remote."))
+		case r.Encrypted:
+			p.line("It is encrypted, and this machine has its key.")
+		case !r.Private:
 			p.line("%s", p.yellow("Dipper cannot check that this remote is private. Whoever can read it can read all that you share."))
 		}
 		if r.Shared > 0 {
@@ -134,9 +147,9 @@ func runTransfer[Q, R any](c *command, req *Q, t *memory.Transfer, call func(con
 			ctx, cancel = context.WithTimeout(ctx, timeout)
 			defer cancel()
 		}
-		var erase func()
-		t.Progress, erase = c.env.meter()
-		defer erase()
+		var wipe func()
+		t.Progress, wipe = c.env.meter()
+		defer wipe()
 		return call(ctx, m, *req)
 	}, render)
 }
@@ -183,7 +196,11 @@ func syncStatus(e *env) *cobra.Command {
 			}
 			return p.ago(*t)
 		}
-		p.field("Remote", *s.Remote)
+		if s.Encrypted {
+			p.field("Remote", *s.Remote+" (encrypted)")
+		} else {
+			p.field("Remote", *s.Remote)
+		}
 		p.field("Unsynced", text.Count(s.Unsynced, "event"))
 		p.field("Last success", ago(s.LastSuccess))
 		if f := s.LastFailure; f != nil {

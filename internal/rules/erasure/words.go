@@ -1,0 +1,110 @@
+package erasure
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/rules/event"
+)
+
+// shortestPhrase is the fewest characters that can be erased by themselves.
+// Fewer would be found in nearly every event.
+const shortestPhrase = 3
+
+// Words are phrases to erase. They are found in any case and inside longer
+// words, and a space in one stands for any run of spaces, hyphens or
+// underscores. The zero value finds nothing.
+type Words struct {
+	phrases []string
+	pattern *regexp.Regexp
+	// clues has, for each phrase, a part in lower case that JSON writes as it is.
+	clues [][]byte
+}
+
+// ParseWords reads one phrase from each line that is not blank.
+func ParseWords(lines string) (Words, error) {
+	var phrases []string
+	for i, phrase := range strings.Split(lines, "\n") {
+		phrase = strings.TrimSpace(phrase)
+		if phrase == "" {
+			continue
+		}
+		if isTooShort(phrase) {
+			return Words{}, fault.Usage(fault.CodeInvalidInput, "line %d of the text to erase has fewer than %d characters", i+1, shortestPhrase).
+				WithHint("give more of the words around it, or erase the whole item by its ref")
+		}
+		phrases = append(phrases, phrase)
+	}
+	if phrases == nil {
+		return Words{}, fault.Usage(fault.CodeInvalidInput, "the text to erase is empty").WithHint("give one word or phrase on each line")
+	}
+	return NewWords(phrases), nil
+}
+
+func isTooShort(phrase string) bool {
+	return utf8.RuneCountInString(strings.TrimSpace(phrase)) < shortestPhrase
+}
+
+// NewWords returns the Words for those of phrases that are long enough.
+func NewWords(phrases []string) Words {
+	phrases = slices.DeleteFunc(event.Distinct(phrases), isTooShort)
+	if len(phrases) == 0 {
+		return Words{}
+	}
+	alternatives := lists.Map(phrases, func(phrase string) string {
+		parts := strings.Fields(strings.ToValidUTF8(phrase, string(utf8.RuneError)))
+		return strings.Join(lists.Map(parts, regexp.QuoteMeta), `[\s\pZ_-]+`)
+	})
+	// Phrases that touch become one mark, so two marks never do.
+	pattern := regexp.MustCompile("(?i)(?:" + strings.Join(alternatives, "|") + ")+")
+	pattern.Longest()
+	return Words{phrases: phrases, pattern: pattern, clues: lists.Map(phrases, clueOf)}
+}
+
+// clueOf returns the longest run of letters and digits in a phrase, in lower case.
+func clueOf(phrase string) []byte {
+	longest := ""
+	for _, run := range strings.FieldsFunc(phrase, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if len(run) > len(longest) {
+			longest = run
+		}
+	}
+	return foldCase([]byte(longest))
+}
+
+// foldCase goes through upper case, so that both forms of a Greek sigma come out alike.
+func foldCase(s []byte) []byte { return bytes.ToLower(bytes.ToUpper(s)) }
+
+// Phrases returns what w finds.
+func (w Words) Phrases() []string { return w.phrases }
+
+// Replace returns s with Mark wherever one of the words stood.
+func (w Words) Replace(s string) string { return w.replace(s, Mark) }
+
+// replace leaves alone the marks that s has already.
+func (w Words) replace(s, mark string) string {
+	if w.pattern == nil || !w.hasClue([]byte(s)) {
+		return s
+	}
+	pieces := strings.Split(s, mark)
+	for i, piece := range pieces {
+		pieces[i] = w.pattern.ReplaceAllLiteralString(piece, mark)
+	}
+	return strings.Join(pieces, mark)
+}
+
+// mayBeIn is a quick look at a line of JSON. If it is false, the words are not there.
+func (w Words) mayBeIn(line []byte) bool {
+	return w.pattern != nil && (bytes.Contains(line, []byte(`\u`)) || w.hasClue(line))
+}
+
+func (w Words) hasClue(s []byte) bool {
+	folded := foldCase(s)
+	return slices.ContainsFunc(w.clues, func(clue []byte) bool { return bytes.Contains(folded, clue) })
+}

@@ -1,0 +1,110 @@
+package local
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/dipper/dipper/internal/base/digest"
+	"github.com/dipper/dipper/internal/base/disk"
+	"github.com/dipper/dipper/internal/rules/erasure"
+)
+
+// Keys holds the keys that this machine has had for an encrypted remote.
+func (r Root) Keys(url string) string { return r.path("keys", digest.Of(url)+".json") }
+
+// Mirror is the disposable repository of the parcels on an encrypted remote.
+func (h Home) Mirror() string { return h.Cache("parcels.git") }
+
+// Quarantine holds what one erasure from another machine took from this one.
+func (h Home) Quarantine(id string) string { return h.state("quarantine", id+".json") }
+
+// Quarantined returns all that lies in quarantine, in order of id. A file that
+// cannot be read counts as expired.
+func (h Home) Quarantined() []erasure.Held {
+	entries, _ := os.ReadDir(h.state("quarantine")) // Mostly there is none.
+	var all []erasure.Held
+	for _, e := range entries {
+		if id, ours := strings.CutSuffix(e.Name(), ".json"); ours {
+			held := At[erasure.Held](h.Quarantine(id)).Recall()
+			held.ID = id
+			all = append(all, held)
+		}
+	}
+	return all
+}
+
+// eachStateFile visits the JSON files of this machine's state, and any that a
+// killed write left half made.
+func (h Home) eachStateFile(visit func(path string, content []byte) error) error {
+	return filepath.WalkDir(h.State(), func(path string, e fs.DirEntry, err error) error {
+		if err == nil && !e.IsDir() && (filepath.Ext(path) == ".json" || filepath.Ext(path) == ".md" || isStaged(path)) {
+			var content []byte
+			content, err = os.ReadFile(path)
+			if err == nil {
+				err = visit(path, content)
+			}
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // Another command has just replaced it.
+		}
+		return err
+	})
+}
+
+func isStaged(path string) bool { return strings.HasPrefix(filepath.Base(path), ".tmp-") }
+
+// Cursors returns everything in this machine's state that has the shape of a commit's id.
+func (h Home) Cursors() []string {
+	shape := regexp.MustCompile(`"[0-9a-f]{40}"`)
+	var ids []string
+	// A cursor that is missed is reported as unknown when it is next used.
+	_ = h.eachStateFile(func(_ string, content []byte) error {
+		for _, id := range shape.FindAll(content, -1) {
+			ids = append(ids, string(bytes.Trim(id, `"`)))
+		}
+		return nil
+	})
+	return ids
+}
+
+// Scrub takes what the store is losing out of this machine's state. It leaves
+// the quarantine alone, and the files that say where checkouts and the remote are.
+func (h Home) Scrub(loss erasure.Loss) error {
+	return h.eachStateFile(func(path string, content []byte) error {
+		switch dir := filepath.Dir(path); {
+		case path == h.Places() || path == h.Consent() || path == h.SyncRecord() || dir == h.state("quarantine") && !isStaged(path):
+			return nil
+		case isStaged(path):
+			return removeIfOld(path)
+		case filepath.Ext(path) == ".md":
+			if !loss.QuotedIn(string(content)) {
+				return nil
+			}
+			basis := strings.TrimSuffix(path, ".md") + ".json"
+			return errors.Join(os.Remove(path), File[struct{}]{basis}.Remove())
+		}
+		scrubbed := loss.Scrub(content)
+		switch {
+		case bytes.Equal(scrubbed, content):
+			return nil
+		case filepath.Dir(path) == h.state("trust"):
+			return os.Remove(path) // What is left is another command, which nobody has approved.
+		}
+		return disk.Replace(path, scrubbed, true)
+	})
+}
+
+// removeIfOld removes a staged file unless its writer may still be at work.
+func removeIfOld(path string) error {
+	info, err := os.Stat(path)
+	if err != nil || time.Since(info.ModTime()) < 10*time.Second {
+		return err
+	}
+	return os.Remove(path)
+}
