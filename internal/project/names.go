@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dipper/dipper/internal/base/fault"
@@ -9,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/ledger"
 	"github.com/dipper/dipper/internal/rules/library"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
@@ -25,13 +27,37 @@ func FindCard(v *index.View, name string) (card.Card, error) {
 	if name != "" {
 		found = v.Named(name, MostCandidates+1)
 	}
+	if name != "" && (len(found) != 1 || !isOwnName(found[0], name)) {
+		if id := importedAsNote(v, name); id != "" {
+			return card.Card{}, fault.Usage(fault.CodeUnknownCard, "%s was imported as a note, and is no card", text.Clip(name, 80)).
+				WithHint("read it with `dipper read note:%s`", note.Short(id))
+		}
+	}
 	return TheOne(found, name, "card", "list them with `dipper card list`, or look for one with `dipper card search WORDS`",
 		func(c card.Card) string {
 			return fmt.Sprintf("%s  %s  %s", c.Callsign(), c.ID, text.Line(c.Title.Value(), 80))
 		})
 }
 
-// FindCardID is findCard for a name that may be left out.
+// isOwnName reports whether a name can only mean c, unlike the start of an id from another tool.
+func isOwnName(c card.Card, name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(c.ID, name) || strings.HasPrefix(c.Callsign(), name) ||
+		slices.ContainsFunc(c.Aliases.Values(), func(alias string) bool { return strings.EqualFold(alias, name) })
+}
+
+// importedAsNote returns the id of the note that another tool's issue of this name became, or "".
+func importedAsNote(v *index.View, name string) string {
+	for _, l := range EveryOf(v, index.Ledgers()) {
+		// Only the mark of a card has facts.
+		if mark := l.Marks[strings.ToLower(name)]; mark.Facts == "" && mark.Notes[ledger.WholeText] != "" {
+			return mark.Notes[ledger.WholeText]
+		}
+	}
+	return ""
+}
+
+// FindCardID is FindCard for a name that may be left out.
 func FindCardID(v *index.View, name string) (string, error) {
 	if name == "" {
 		return "", nil

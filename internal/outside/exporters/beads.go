@@ -30,12 +30,13 @@ type database struct {
 // Beads returns the lines that `bd export --all` would write for the project.
 func Beads(p Project) ([]json.RawMessage, error) {
 	db := database{p.ID, prefixOf(p), map[string]string{}, map[string]string{}, map[string]string{}}
-	parents := map[string]bool{}
+	parents, outcomes := map[string]bool{}, map[string]bool{}
 	for _, c := range p.Cards {
 		db.ids[c.ID] = cmp.Or(c.Bead.ID, db.idOf(c.ID))
 		parents[c.Parent.Value()] = true
 		if b := c.Bead; b.ID != "" {
 			db.former[strings.ToLower(b.ID)] = c.ID
+			outcomes[b.Outcome] = true
 			db.fields[b.Design], db.fields[b.Notes] = "", ""
 			if c.Status() == card.Done && !c.IsRetired() && c.LastStatus.Imported {
 				db.fields[b.Closed] = ""
@@ -46,6 +47,7 @@ func Beads(p Project) ([]json.RawMessage, error) {
 	var remarks []Entry
 	for _, n := range p.Notes {
 		switch _, isField := db.fields[n.ID]; {
+		case outcomes[n.ID]: // Its card is the issue.
 		case n.Kind == note.Decision:
 			decisions = append(decisions, db.decision(n))
 		case !n.Live():
@@ -70,12 +72,16 @@ func Beads(p Project) ([]json.RawMessage, error) {
 
 	var memories []memory
 	for _, e := range log[""] {
-		memories = append(memories, memory{"memory", text.Slug(e.Kind) + "-" + digest.Of(e), e.told(), p.ID})
+		memories = append(memories, db.memories(text.Slug(e.Kind)+"-"+digest.Of(e), e.told())...)
 	}
 	for _, d := range p.Documents {
-		memories = append(memories, memory{"memory", "library/" + d.Name, d.Text.Value(), p.ID})
+		memories = append(memories, db.memories("library/"+d.Name, d.Text.Value())...)
 	}
-	lines, err := encode(nil, append(issues, decisions...))
+	issues = append(issues, decisions...)
+	for i := range issues {
+		issues[i].fit()
+	}
+	lines, err := encode(nil, issues)
 	if err != nil {
 		return nil, err
 	}
@@ -112,9 +118,6 @@ func prefixOf(p Project) string {
 
 func (db database) idOf(id string) string { return db.prefix + "-" + digest.Of(id)[:10] }
 
-// mostTitle is the most bytes that Beads allows in a title.
-const mostTitle = 500
-
 func (db database) issue(id, kind, title string, made event.Stamp) issue {
 	return issue{
 		Type: "issue", ID: cmp.Or(db.ids[id], db.idOf(id)), Title: text.Clip(title, mostTitle), Status: "open", Priority: card.DefaultPriority,
@@ -143,8 +146,10 @@ func (e Entry) told() string {
 func (i *issue) comment(log []Entry) {
 	slices.SortStableFunc(log, func(a, b Entry) int { return a.Time.Compare(b.Time) })
 	for _, e := range log {
-		id := uuid.NewSHA1(uuid.NameSpaceOID, []byte(i.ID+digest.Of(e)))
-		i.Comments = append(i.Comments, comment{id.String(), i.ID, e.Actor, e.told(), e.Time})
+		for n, part := range text.Pages(e.told(), mostText) {
+			id := uuid.NewSHA1(uuid.NameSpaceOID, []byte(i.ID+digest.Of(e)+partSuffix(n)))
+			i.Comments = append(i.Comments, comment{id.String(), i.ID, e.Actor, part, e.Time})
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/importers"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 )
@@ -30,22 +31,29 @@ func (db database) card(c Card, isParent bool, log []Entry) issue {
 		i.IssueType = "epic"
 	}
 	db.link(&i, "parent-child", content.Parent)
-	db.link(&i, "blocks", content.DependsOn...)
 
 	rest := kept(content.Extra)
 	rest.fill(&i)
 	if c.Bead.ID != "" {
-		db.associate(&i, rest)
+		take(rest, "issue_type", &i.IssueType, asText)
+		db.relink(&i, rest, []string{"conditional-blocks", "waits-for"}, func(id string) bool { return slices.Contains(content.DependsOn, id) })
+	}
+	db.link(&i, "blocks", content.DependsOn...)
+	if c.Bead.ID != "" {
+		db.relink(&i, rest, associations(), func(string) bool { return true })
+	}
+	if len(c.Deferral) > 0 {
+		i.DeferUntil = c.Deferral.Value().Until
 	}
 	i.Assignee = cmp.Or(c.Claim.Value().Actor, i.Assignee)
 	i.Metadata = metadata{db.project, c.ID, c.Callsign(), content.Aliases, rest}
 	i.UpdatedAt = slices.MaxFunc([]time.Time{i.UpdatedAt, c.Created.Time, c.Updated.Time}, time.Time.Compare)
-	i.comment(append(log, db.setStatus(&i, c)...))
+	i.comment(append(log, db.setStatus(&i, c, rest)...))
 	return i
 }
 
 // setStatus gives the issue its status, and returns the reason for it if only a comment can hold that.
-func (db database) setStatus(i *issue, c Card) []Entry {
+func (db database) setStatus(i *issue, c Card, rest kept) []Entry {
 	last := c.LastStatus
 	switch status := c.Status(); {
 	case c.IsRetired():
@@ -61,12 +69,15 @@ func (db database) setStatus(i *issue, c Card) []Entry {
 	case status == card.InProgress:
 		i.Status = "in_progress"
 	case status == card.Blocked && last.Imported && c.Bead.ID != "":
-		// The import gave as the reason either Beads' own status, or a flag that is back in its place.
+		// The import gave as the reason either Beads' own status, or a flag or type that is back in its place.
 		if word, isStatus := strings.CutSuffix(last.Reason, " in Beads"); isStatus && slices.Contains([]string{"blocked", "deferred", "pinned"}, word) {
 			i.Status = word
 			return nil
 		}
-		if i.Ephemeral || i.Pinned || i.IsTemplate {
+		if i.Ephemeral || i.Pinned || i.IsTemplate || importers.BeadsHides(i.IssueType) {
+			if slices.Contains([]string{"in_progress", "hooked"}, rest["status"]) {
+				take(rest, "status", &i.Status, asText)
+			}
 			return nil
 		}
 		i.Status = "blocked"
@@ -91,10 +102,17 @@ func take[T any](k kept, key string, field *T, parse func(string) (T, error)) {
 	}
 }
 
+func asText(s string) (string, error) { return s, nil }
+
 func (k kept) fill(i *issue) {
-	for key, field := range map[string]*string{"assignee": &i.Assignee, "owner": &i.Owner, "external_ref": &i.ExternalRef, "spec_id": &i.SpecID} {
-		take(k, key, field, func(s string) (string, error) { return s, nil })
+	for key, field := range map[string]*string{
+		"assignee": &i.Assignee, "owner": &i.Owner, "external_ref": &i.ExternalRef, "spec_id": &i.SpecID,
+		"wisp_type": &i.WispType, "mol_type": &i.MolType, "sender": &i.Sender, "await_type": &i.AwaitType, "await_id": &i.AwaitID,
+	} {
+		take(k, key, field, asText)
 	}
+	take(k, "timeout", &i.Timeout, func(s string) (time.Duration, error) { return time.ParseDuration(s + "ns") })
+	take(k, "waiters", &i.Waiters, func(s string) ([]string, error) { return strings.Split(s, ", "), nil })
 	for key, field := range map[string]*bool{"ephemeral": &i.Ephemeral, "pinned": &i.Pinned, "is_template": &i.IsTemplate} {
 		take(k, key, field, strconv.ParseBool)
 	}
@@ -127,16 +145,17 @@ func associations() []string {
 	}
 }
 
-// associate makes links again of those that were kept as text. One whose other
-// end is not in the export stays text, since Beads would refuse it.
-func (db database) associate(i *issue, k kept) {
+// relink makes links again of those of some kinds that were kept as text, to the
+// cards that are wanted. One whose other end is not in the export stays text,
+// since Beads would refuse it.
+func (db database) relink(i *issue, k kept, kinds []string, wanted func(cardID string) bool) {
 	for _, kind := range slices.Sorted(maps.Keys(k)) {
-		if !slices.Contains(associations(), kind) {
+		if !slices.Contains(kinds, kind) {
 			continue
 		}
 		var found, absent []string
 		for target := range strings.SplitSeq(k[kind], ", ") {
-			if id := db.former[strings.ToLower(target)]; id != "" {
+			if id := db.former[strings.ToLower(target)]; id != "" && wanted(id) {
 				found = append(found, id)
 			} else {
 				absent = append(absent, target)

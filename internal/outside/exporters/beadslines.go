@@ -34,6 +34,14 @@ type issue struct {
 	Ephemeral    bool         `json:"ephemeral,omitempty"`
 	Pinned       bool         `json:"pinned,omitempty"`
 	IsTemplate   bool         `json:"is_template,omitempty"`
+	WispType     string       `json:"wisp_type,omitempty"`
+	MolType      string       `json:"mol_type,omitempty"`
+	Sender       string       `json:"sender,omitempty"`
+	AwaitType    string       `json:"await_type,omitempty"`
+	AwaitID      string       `json:"await_id,omitempty"`
+	// Timeout is in nanoseconds.
+	Timeout time.Duration `json:"timeout,omitempty"`
+	Waiters []string      `json:"waiters,omitempty"`
 }
 
 // metadata holds what Beads has no field for.

@@ -38,6 +38,8 @@ type Bead struct {
 	ID string
 	// Design, Notes and Closed are the ids of the notes that those texts became.
 	Design, Notes, Closed string
+	// Outcome is the id of the note that a settled decision has on its card.
+	Outcome string
 }
 
 // An Entry is something that happened, in words.

@@ -68,13 +68,12 @@ func (b *backlog) add(name, place string, data []byte) {
 	}
 	folder, archived := strings.CutPrefix(name, "archive/")
 	folder, _, _ = strings.Cut(folder, "/")
-	isDocument := folder == "docs" || folder == "milestones"
-	switch bare := errors.Is(err, errNoFrontMatter); {
-	case bare && (strings.EqualFold(path.Base(name), "readme.md") || !isDocument && idInName(name) == ""):
-		b.warn(&record{place: place}, warnIgnored, "it has no front matter, so it is not imported")
-	case err != nil && (!bare || !isDocument):
+	switch {
+	case errors.Is(err, errNoFrontMatter):
+		b.addPlain(name, place, body, folder, archived)
+	case err != nil:
 		b.refuseFile(place, err)
-	case isDocument:
+	case holdsDocuments(folder):
 		b.addDocument(name, at(place, 1), front, body)
 	case folder == "decisions":
 		b.addDecision(name, at(place, 1), front, body)
@@ -82,6 +81,8 @@ func (b *backlog) add(name, place string, data []byte) {
 		b.addTask(name, at(place, 1), front, body, folder, archived)
 	}
 }
+
+func holdsDocuments(folder string) bool { return folder == "docs" || folder == "milestones" }
 
 // conflictIn finds the markers of an unfinished merge, unless a block of code quotes them.
 func conflictIn(file string) error {
@@ -186,7 +187,7 @@ func (b *backlog) readBody(r *record, body string) {
 	r.remark("Final summary", whole("Final summary"), event.Stamp{Time: r.moved.Time})
 }
 
-func (b *backlog) addDecision(name, place string, front value, body string) {
+func (b *backlog) addDecision(name, place string, front value, body string) *record {
 	id := cmp.Or(front.take("id").String(), idInName(name), name)
 	r := &record{shape: asNote, noteKind: note.Decision, id: id, key: "decisions/" + taskKey(id), place: place}
 	b.records = append(b.records, r)
@@ -198,11 +199,13 @@ func (b *backlog) addDecision(name, place string, front value, body string) {
 		r.created.Time = b.saw(t)
 		front.take("date")
 	}
-	if status := strings.ToLower(front.get("status").String()); slices.Contains([]string{"superseded", "rejected", "deprecated"}, status) {
+	status, _ := cutWord(strings.ToLower(front.get("status").String())) // It may go on, as in "superseded by decision-7".
+	if slices.Contains([]string{"superseded", "rejected", "deprecated"}, status) {
 		r.retired = status + " in Backlog.md"
 	}
 	facts := text.Join("; ", id+" in Backlog.md", strings.ReplaceAll(front.String(), "\n", "; "))
 	r.content.Purpose = text.Join("\n", append(parts, "("+facts+")")...)
+	return r
 }
 
 func (b *backlog) addDocument(name, place string, front value, body string) {

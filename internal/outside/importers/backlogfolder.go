@@ -50,6 +50,7 @@ func (r Request) readBacklog(ctx context.Context, s *Source, path string, data [
 		share := backlog{part, b.statuses}
 		share.add(inFolder(files[i].path), files[i].place, files[i].data)
 	})
+	s.aliasPlainTasks()
 	return err
 }
 
@@ -60,7 +61,8 @@ func backlogFolders() []string {
 
 func isBacklog(dir string) bool {
 	config, _ := os.ReadFile(filepath.Join(dir, "config.yml")) // Old projects have none.
-	return bytes.Contains(config, []byte("project_name")) && bytes.Contains(config, []byte("statuses")) ||
+	_, noTasks := os.Stat(filepath.Join(dir, "tasks"))
+	return bytes.Contains(config, []byte("project_name")) && (bytes.Contains(config, []byte("statuses")) || noTasks == nil) ||
 		slices.ContainsFunc([]string{"tasks", "completed", "drafts", "archive/tasks"}, func(sub string) bool { return holdsTasks(filepath.Join(dir, sub)) })
 }
 

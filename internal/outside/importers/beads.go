@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
@@ -17,7 +18,6 @@ import (
 // readBeads reads the JSON Lines of `bd export`, the same spread over lines as
 // jq prints it, or the list of `bd list --json`.
 func (s *Source) readBeads(file string, data []byte) error {
-	defer s.supersedeDecisions()
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
 		all, err := parseDocument(file, data)
 		lines := lineCounter{data: data}
@@ -87,12 +87,10 @@ func (s *Source) addIssue(place string, v value) {
 	r.content.Labels = v.take("labels").texts()
 	r.addCriteria(strings.Join(v.take("acceptance_criteria").texts(), "\n"))
 	s.readPriority(r, v.take("priority").String())
-	s.readStatus(r, v.take("status").String())
-	for _, flag := range []string{"ephemeral", "wisp", "is_template", "pinned"} {
-		if r.status == card.Planned && slices.Contains([]string{"true", "1"}, v.get(flag).String()) {
-			r.status, r.reason = card.Blocked, "marked "+flag+" in Beads, so not work to pick up"
-		}
-	}
+	status := v.take("status").String()
+	s.readStatus(r, status)
+	r.setAside(status, whyHidden(v))
+	s.readDeferral(r, v.get("defer_until").String())
 
 	r.created = event.Stamp{Actor: cmp.Or(v.take("created_by").String(), v.get("owner").String()), Time: s.readTime(r, v.take("created_at"))}
 	r.changed = s.keepTime(r, v.take("updated_at"))
@@ -134,8 +132,40 @@ func (s *Source) addIssue(place string, v value) {
 	}
 	r.keepRest(v)
 	if slices.Contains([]string{"decision", "dec", "adr"}, text.Squash(v.get("issue_type").String())) {
-		r.makeDecision(closeReason)
+		// Dipper exports a card with its callsign, and a note with none.
+		r.decision = &decision{wasNote: r.origin != "" && v.get("metadata").get("dipper_callsign").String() == ""}
 	}
+}
+
+// whyHidden says why `bd ready` leaves an issue out whatever its status, or returns "".
+func whyHidden(issue value) string {
+	for _, flag := range []string{"ephemeral", "wisp", "is_template", "pinned"} {
+		if slices.Contains([]string{"true", "1"}, issue.get(flag).String()) {
+			return "marked " + flag + " in Beads, so not work to pick up"
+		}
+	}
+	if kind := issue.get("issue_type").String(); BeadsHides(kind) {
+		return "of type " + strings.ToLower(kind) + " in Beads, so not work to pick up"
+	}
+	return ""
+}
+
+// BeadsHides reports whether Beads never offers an issue of this type as work.
+func BeadsHides(issueType string) bool {
+	return slices.Contains([]string{"gate", "message", "molecule", "mergerequest", "agent", "role", "rig"}, text.Squash(issueType))
+}
+
+// readDeferral takes the time before which Beads offers neither an issue nor its children.
+func (s *Source) readDeferral(r *record, given string) {
+	if given == "" || !r.isOpen() {
+		return
+	}
+	until, ok := parseTime(given)
+	if !ok {
+		s.warn(r, warnValue, "defer_until %q is no time of the form 2026-01-31 14:05, so the card is not deferred; it is kept as text", given)
+		return
+	}
+	r.deferredUntil = until.Truncate(time.Second)
 }
 
 func (s *Source) addLink(r *record, link value) {
@@ -154,8 +184,12 @@ func (s *Source) addLink(r *record, link value) {
 	case squashed == "parentchild":
 		r.keep("other parents", target)
 		s.warn(r, warnValue, "a card has one parent, so its further parent %s is kept as text", target)
-	case slices.Contains([]string{"blocks", "conditionalblocks", "waitsfor"}, squashed):
+	case squashed == "blocks":
 		r.content.DependsOn = append(r.content.DependsOn, strings.ToLower(target))
+	case squashed == "conditionalblocks", squashed == "waitsfor":
+		// Dipper has one kind of dependency, so the kind is kept for the reader and for an export.
+		r.content.DependsOn = append(r.content.DependsOn, strings.ToLower(target))
+		r.keep(kind, target)
 	default:
 		r.keep(kind, target)
 	}

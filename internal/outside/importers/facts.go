@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/zeebo/blake3"
 
@@ -50,10 +51,21 @@ func listFields(c *card.Content) [5]field[[]string] {
 	return [...]field[[]string]{{"acceptance", &c.Acceptance}, {"dependsOn", &c.DependsOn}, {"labels", &c.Labels}, {"paths", &c.Paths}, {"aliases", &c.Aliases}}
 }
 
+// deferralFact writes the end of a deferral as a fact's value, which is empty for none.
+func deferralFact(until time.Time) string {
+	if until.IsZero() {
+		return ""
+	}
+	return until.UTC().Format(time.RFC3339)
+}
+
 // cardFacts returns the facts of a record that becomes a card.
 func (r *record) cardFacts() facts {
 	all := append(make([]string, 0, 24),
 		fact("priority", strconv.Itoa(r.content.Priority)), fact("status", string(r.status)), fact("retired", strconv.FormatBool(r.retired != "")))
+	if until := deferralFact(r.deferredUntil); until != "" {
+		all = append(all, fact("deferral", until))
+	}
 	for _, f := range singleFields(&r.content) {
 		all = append(all, fact(f.name, *f.value))
 	}

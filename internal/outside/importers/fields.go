@@ -15,7 +15,7 @@ import (
 func (s *Source) setStatus(r *record, word string) bool {
 	where := strings.ToLower(word) + " in " + s.Format.tool()
 	switch strings.ReplaceAll(strings.ReplaceAll(text.Squash(word), "'", ""), "’", "") {
-	case "", "open", "todo", "pending", "planned", "backlog", "new", "ready":
+	case "", "open", "todo", "pending", "planned", "backlog", "new", "ready", "notstarted":
 	case "inprogress", "hooked", "doing", "started", "active", "wip":
 		r.status = card.InProgress
 	case "blocked", "deferred", "pinned", "draft", "onhold", "waiting":
@@ -32,6 +32,21 @@ func (s *Source) setStatus(r *record, word string) bool {
 		return false
 	}
 	return true
+}
+
+// isOpen reports whether the source has the record as unfinished work.
+func (r *record) isOpen() bool { return r.status != card.Done && r.retired == "" }
+
+// setAside blocks work that `start --next` would hand out, if there is a reason
+// why the source would not. word is the source's own status.
+func (r *record) setAside(word, reason string) {
+	if reason == "" || r.retired != "" || r.status != card.Planned && r.status != card.InProgress {
+		return
+	}
+	if r.status == card.InProgress {
+		r.keep("status", word)
+	}
+	r.status, r.reason = card.Blocked, reason
 }
 
 // readStatus is setStatus for a source that has no statuses of its own making.

@@ -106,10 +106,14 @@ func fromYAML(n *yaml.Node, depth int) (v value, err error) {
 }
 
 // quoteLoose quotes what people leave bare and YAML does not allow so: a name
-// that starts with @, and a title with a colon or a backtick in it.
+// that starts with @, and a title with a colon or a backtick in it. It also escapes
+// a text that was put between quotes as it was, as Backlog.md does in its configuration.
 func quoteLoose(source string) string {
 	quote := func(s string) string {
 		s = strings.TrimSpace(s)
+		if isMisquoted(s) {
+			return strconv.Quote(s[1 : len(s)-1])
+		}
 		if s == "" || strings.ContainsAny(s[:1], `"'[{|>`) {
 			return s
 		}
@@ -141,4 +145,10 @@ func quoteLoose(source string) string {
 		b.WriteString(line)
 	}
 	return b.String()
+}
+
+// isMisquoted reports whether s lies between two quotes, and YAML cannot read it.
+func isMisquoted(s string) bool {
+	quoted := len(s) > 1 && strings.ContainsAny(s[:1], `"'`) && s[0] == s[len(s)-1]
+	return quoted && yaml.Unmarshal([]byte("key: "+s), new(yaml.Node)) != nil
 }

@@ -25,7 +25,7 @@ func derive(parts ...string) string {
 }
 
 func (p *planner) idOf(name string) string {
-	return derive(p.ledger.Project, string(p.Format), p.Namespace, name)
+	return derive(p.ledger.Project, string(p.Format), p.ledger.Namespace, name)
 }
 
 // add drafts an event. first is true if its subject is known to be new.

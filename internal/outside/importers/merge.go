@@ -21,6 +21,20 @@ func (p *planner) takes(it *item, field, here, there string) bool {
 	return true
 }
 
+// takesDeferral is takes for a deferral. Having none is no fact, so that only
+// the marks of deferred cards have to hold one.
+func (p *planner) takesDeferral(it *item, c card.Card) bool {
+	base := facts(it.was.Facts)
+	here, there := deferralFact(c.Deferral.Value().Until), deferralFact(it.deferredUntil)
+	switch {
+	case there == "":
+		return here != "" && base.has("deferral", here)
+	case here == "":
+		return !base.has("deferral", there)
+	}
+	return p.takes(it, "deferral", here, there)
+}
+
 func (p *planner) show(field, value string) string {
 	if field == "parent" && value != "" {
 		return card.Callsign(value)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/digest"
@@ -51,9 +52,10 @@ type Report struct {
 type planner struct {
 	*Source
 	project Project
-	ledger  ledger.Ledger
-	report  Report
-	drafts  []event.Draft
+	// ledger has the namespace as it was first spelled, from which ids derive.
+	ledger ledger.Ledger
+	report Report
+	drafts []event.Draft
 	// after holds, for each subject that has a draft, the events that come before.
 	after map[event.Subject][]string
 	marks map[string]ledger.Mark
@@ -91,6 +93,7 @@ func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.
 	p.addRemoved()
 
 	items := p.items()
+	p.shapeDecisions(items)
 	p.link(items)
 	parallel.Each(len(items), func(i int) {
 		if it := items[i]; it.shape == asCard {
@@ -108,7 +111,7 @@ func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.
 		p.missing(items)
 	}
 	p.report.Read += len(p.report.Skipped)
-	p.record(event.About(ledger.SubjectKind, string(s.Format)+"-"+digest.Of(s.Namespace)))
+	p.record(event.About(ledger.SubjectKind, string(s.Format)+"-"+digest.Of(p.ledger.Namespace)))
 	p.identify()
 	return p.drafts, p.report
 }
@@ -117,11 +120,17 @@ func (s *Source) Plan(project Project, progress func(done, total int)) ([]event.
 // like a new source, so a new one whose ids an old one has is pointed out.
 func (p *planner) open() {
 	others := slices.DeleteFunc(p.project.Ledgers(), func(l ledger.Ledger) bool { return l.Format != string(p.Format) })
-	if i := slices.IndexFunc(others, func(l ledger.Ledger) bool { return l.Namespace == p.Namespace }); i >= 0 {
+	i := slices.IndexFunc(others, func(l ledger.Ledger) bool { return l.Namespace == p.Namespace })
+	if i < 0 && p.Format == Backlog {
+		// Backlog.md drops the quotes from a project's name when it next saves its configuration.
+		unquoted := strings.NewReplacer(`"`, "", `'`, "").Replace
+		i = slices.IndexFunc(others, func(l ledger.Ledger) bool { return unquoted(l.Namespace) == unquoted(p.Namespace) })
+	}
+	if i >= 0 {
 		p.ledger = others[i]
 		return
 	}
-	p.ledger.Project = p.project.ID()
+	p.ledger = ledger.Ledger{Project: p.project.ID(), Namespace: p.Namespace}
 	if p.Format == Markdown {
 		return // Folders that have nothing in common often have files of one name.
 	}
@@ -253,7 +262,7 @@ func (p *planner) record(subject event.Subject) {
 		chunks = [][]string{nil}
 	}
 	for _, names := range chunks {
-		r := ledger.Recorded{Format: string(p.Format), Namespace: p.Namespace, Project: p.ledger.Project, AsOf: p.asOf, Marks: make(map[string]ledger.Mark, len(names))}
+		r := ledger.Recorded{Format: string(p.Format), Namespace: p.ledger.Namespace, Project: p.ledger.Project, AsOf: p.asOf, Marks: make(map[string]ledger.Mark, len(names))}
 		for _, name := range names {
 			r.Marks[name] = p.marks[name]
 		}

@@ -114,6 +114,7 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 func (s *Source) finish() {
 	s.Namespace = said(norm.NFC.String(s.Namespace))
 	s.tidy()
+	s.endDecisions()
 }
 
 func unreadable(err error) error {

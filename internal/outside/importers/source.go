@@ -83,6 +83,7 @@ const (
 	warnSecret    = "masked-secret"
 	warnCommand   = "command"
 	warnIgnored   = "ignored-file"
+	warnPlain     = "no-front-matter"
 	warnLocal     = "local-edit-kept"
 	warnOlder     = "older-version"
 	warnNamespace = "new-namespace"
@@ -111,6 +112,8 @@ type record struct {
 	key, name string
 	// order is its position in the source. rank orders twins: links lead to the lowest.
 	order, rank int
+	// plain is true for a file that has no front matter. Its id is a guess, so it yields to any twin.
+	plain bool
 	// under is the record inside which the source has it, and subtasks the ids of
 	// those inside it. They hold even where ids repeat.
 	under    *record
@@ -125,8 +128,12 @@ type record struct {
 	status  card.Status
 	// reason says why it has its status, and retired why it is retired, if it is.
 	reason, retired string
-	noteKind        note.Kind
-	remarks         []remark
+	// deferredUntil is when the source will offer the work again, or zero.
+	deferredUntil time.Time
+	noteKind      note.Kind
+	remarks       []remark
+	// decision is set for a Beads issue of that type.
+	decision *decision
 
 	created event.Stamp
 	// moved is when it got its status.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/note"
 )
@@ -100,7 +101,11 @@ func (t tag) add(v value, within string, parent *record) {
 	r.content.Title, r.content.Purpose = v.take("title").String(), v.take("description").String()
 	r.content.Labels = append(r.content.Labels, v.take("tags").texts()...)
 	r.addCriteria(strings.Join(v.take("acceptanceCriteria").texts(), "\n"))
-	s.readStatus(r, v.take("status").String())
+	status := v.take("status").String()
+	s.readStatus(r, status)
+	if parent != nil {
+		r.followTask(parent, status)
+	}
 	s.readPriority(r, v.take("priority").String())
 	r.created.Time, r.changed = s.readTime(r, v.take("createdAt")), s.keepTime(r, v.take("updatedAt"))
 
@@ -133,6 +138,20 @@ func (t tag) add(v value, within string, parent *record) {
 	}
 	for _, sub := range subtasks {
 		t.add(sub, id, r)
+	}
+}
+
+// followTask takes an open subtask off offer with its task, since Task Master
+// offers a subtask only through its task. word is the subtask's own status.
+func (r *record) followTask(task *record, word string) {
+	switch {
+	case !r.isOpen():
+	case task.retired != "":
+		r.retired = "part of " + task.id + ", which is " + task.retired
+	case task.status == card.Blocked:
+		r.setAside(word, "part of "+task.id+", which is "+task.reason)
+	case task.status == card.Done:
+		r.setAside(word, "part of "+task.id+", which is done in Task Master")
 	}
 }
 

@@ -82,6 +82,10 @@ func (r *record) transcript() string {
 	for _, n := range [...]int64{r.created.Time.UnixMilli(), r.moved.Time.UnixMilli(), int64(r.content.Priority), int64(len(keys)), int64(len(r.remarks))} {
 		number(n)
 	}
+	// Only a deferred record has this, so that the others keep the versions that ledgers hold.
+	if !r.deferredUntil.IsZero() {
+		number(r.deferredUntil.Unix())
+	}
 	return b.String()
 }
 

@@ -25,6 +25,17 @@ func (s *Source) name() {
 	s.records = slices.DeleteFunc(s.records, func(r *record) bool { return r.name == "" })
 }
 
+// plainLast orders a file that has front matter before one that has none.
+func plainLast(a, b *record) int {
+	switch {
+	case a.plain == b.plain:
+		return 0
+	case a.plain:
+		return 1
+	}
+	return -1
+}
+
 // tellApart deals with records that share an id. A copy is skipped, and so is an
 // older line of one Beads issue. Different records all arrive: the oldest keeps
 // the name that it had before there was a twin, and the liveliest the id.
@@ -34,7 +45,7 @@ func (s *Source) tellApart(twins []*record) {
 	first := map[string]*record{}
 	twins = slices.DeleteFunc(twins, func(r *record) bool {
 		identity := r.version
-		if s.Format == Beads && (!r.created.Time.IsZero() || r.shape == asNote) {
+		if s.Format == Beads && (!r.created.Time.IsZero() || r.shape == asNote || r.decision != nil) {
 			identity = r.created.Time.Format(time.RFC3339)
 		}
 		kept, repeated := first[identity]
@@ -49,7 +60,7 @@ func (s *Source) tellApart(twins []*record) {
 	})
 
 	slices.SortStableFunc(twins, func(a, b *record) int {
-		return cmp.Or(a.created.Time.Compare(b.created.Time), a.order-b.order)
+		return cmp.Or(plainLast(a, b), a.created.Time.Compare(b.created.Time), a.order-b.order)
 	})
 	for i, r := range twins {
 		r.name = r.key
@@ -57,7 +68,7 @@ func (s *Source) tellApart(twins []*record) {
 			r.name = fmt.Sprintf("%s~%d", r.key, i+1)
 		}
 	}
-	slices.SortStableFunc(twins, func(a, b *record) int { return a.rank - b.rank })
+	slices.SortStableFunc(twins, func(a, b *record) int { return cmp.Or(plainLast(a, b), a.rank-b.rank) })
 	for i, r := range twins[1:] {
 		suffix := fmt.Sprintf("~%d", i+2)
 		r.key += suffix

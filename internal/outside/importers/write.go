@@ -30,6 +30,12 @@ func (p *planner) writeCard(it *item, mark *ledger.Mark) {
 	for _, m := range it.remarks {
 		p.writeText(it, mark, note.Note{Kind: note.Observation, Card: c.ID}, m)
 	}
+	if it.decision != nil {
+		p.writeOutcome(it, mark)
+	}
+	if p.takesDeferral(it, c) {
+		p.addAs(it, event.Stamp{}, c.Draft(c.Defer(it.deferredUntil, "as in "+p.Format.tool())), false)
+	}
 
 	takes := func(field, here, there string) bool {
 		return isNew && here != there || !isNew && p.takes(it, field, here, there)
@@ -52,7 +58,7 @@ func (p *planner) writeNote(it *item, mark *ledger.Mark) {
 	if it.was.Version() != "" {
 		by.Time = it.changed
 	}
-	ids := p.writeText(it, mark, n, remark{"text", it.content.Purpose, by})
+	ids := p.writeText(it, mark, n, remark{ledger.WholeText, it.content.Purpose, by})
 	for _, id := range ids {
 		if old, exists := p.project.Note(id); it.retired != "" && (!exists || old.Live()) {
 			n.ID, n.Card = id, cmp.Or(old.Card, n.Card)

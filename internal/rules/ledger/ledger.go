@@ -15,6 +15,9 @@ import (
 // SubjectKind is the kind of a ledger's subject. There is one for each source.
 const SubjectKind = "import"
 
+// WholeText is the key in a Mark's Notes of the note that stands for the record itself.
+const WholeText = "text"
+
 // A Mark is what a source last said of one record.
 type Mark struct {
 	// Versions holds a digest of each version that was imported, the latest last.
