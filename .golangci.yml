@@ -54,8 +54,6 @@ linters:
           deny:
             - {pkg: github.com/go-git/go-git/v5$, desc: its init costs every command; run git instead}
             - {pkg: github.com/go-git/go-git/v5/plumbing/object, desc: it links in OpenPGP and gob}
-            - {pkg: charm.land/lipgloss, desc: its init reads terminfo and may run tmux}
-            - {pkg: charm.land/bubbles, desc: it imports lipgloss}
             - {pkg: github.com/charmbracelet/glamour, desc: its init costs 30 ms}
             - {pkg: charm.land/glamour, desc: its init costs 30 ms}
             - {pkg: github.com/alecthomas/chroma, desc: its init costs 30 ms}

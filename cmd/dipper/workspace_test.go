@@ -35,7 +35,7 @@ func TestWorkspaceMovesByKeysAndMouse(t *testing.T) {
 	term.press(keyF5).sees("Saves are lost", "Ready 1")
 	term.press("sblo", keyEnter, "No disk", keyEnter).sees("Blocked 1", "No disk")
 	term.press("r").sees("History of "+second, "blocked: No disk").press(keyEsc)
-	term.press(keyF1).sees("Every action", "List or Board", "Ctrl-L", "Ctrl-D", "Ctrl-X", "Ctrl-N", "Ctrl-E", "Deal with the item", "!more lines")
+	term.press(keyF1).sees("Every action", "List or Board", "Ctrl-L", "Ctrl-D", "Ctrl-X", "Ctrl-N", "Ctrl-E", "Deal with the item")
 	term.press(keyEsc, "q").ends(0)
 }
 

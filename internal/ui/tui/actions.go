@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
 // An action is something that the person can ask for. The keys, the hints at
@@ -28,8 +27,8 @@ type topic struct {
 func (m *model) topics() []topic {
 	card, selected := m.cards.selected()
 	selected = selected && m.onCards()
-	document, shelved := m.library.current()
-	shelved = shelved && m.tab == libraryTab
+	document, onDocument := m.library.current()
+	onDocument = onDocument && m.tab == libraryTab
 	item, waiting := m.inbox.current()
 	waiting = waiting && m.tab == inboxTab
 
@@ -58,8 +57,8 @@ func (m *model) topics() []topic {
 			{keys("f"), "Family", "Filter by family", m.onCards(), reads, m.chooseFamily},
 			{keys("t"), "Tranche", "Filter by tranche", m.onCards(), reads, m.chooseTranche},
 			{keys("ctrl+x"), "Retired", "Show or hide retired", m.onCards(), reads, m.toggleRetired},
-			{keys("v"), "Read", "Read in full", selected || shelved || waiting, reads, m.toggleWhole},
-			{keys("J", "K"), "Scroll", "Scroll the preview", true, reads, func() { m.preview.top += scrollStep }},
+			{keys("v"), "Read", "Read in full", selected || onDocument || waiting, reads, m.toggleWhole},
+			{keys("J", "K"), "Scroll", "Scroll the preview", true, reads, func() { m.preview.text.scroll(scrollStep) }},
 		}},
 		{"Cards", []action{
 			{keys("f2", "ctrl+n", "n"), "New", "New card", m.tab != libraryTab, writes, m.newCard},
@@ -74,12 +73,12 @@ func (m *model) topics() []topic {
 		}},
 		{"Library", []action{
 			{keys("f2", "ctrl+n", "n"), "New", "New document", m.tab == libraryTab, writes, m.newDocument},
-			{keys("f4", "ctrl+e", "e"), "Edit", "Edit", shelved, writes, func() { m.editDocument(document.Name, false) }},
-			{keys("ctrl+o", "E"), "$EDITOR", "Edit in $EDITOR", shelved, writes, func() { m.editDocument(document.Name, true) }},
-			{keys("r"), "Revisions", "Revisions", shelved, reads, func() { m.revisions(document.Name) }},
+			{keys("f4", "ctrl+e", "e"), "Edit", "Edit", onDocument, writes, func() { m.editDocument(document.Name, false) }},
+			{keys("ctrl+o", "E"), "$EDITOR", "Edit in $EDITOR", onDocument, writes, func() { m.editDocument(document.Name, true) }},
+			{keys("r"), "Revisions", "Revisions", onDocument, reads, func() { m.revisions(document.Name) }},
 		}},
 		{"Inbox", []action{
-			{keys("enter"), dutyOf(item).verb, "Deal with the item", waiting, writes, func() { m.attend(item) }},
+			{keys("enter"), kindOf(item).verb, "Deal with the item", waiting, writes, func() { m.dealWith(item) }},
 		}},
 	}
 	if m.Draft != nil {
@@ -135,13 +134,12 @@ func (m *model) act(key string) {
 }
 
 func (m *model) navigate(key string) bool {
-	main, preview := m.panes()
-	if by, ok := stride(key, preview.H-3); ok && m.preview.whole {
-		m.preview.top += by
+	if m.preview.whole && m.preview.text.key(key) {
 		return true
 	}
+	main, _ := m.panes()
 	page := map[tab]int{listTab: main.H - 3, boardTab: main.H / 4, inboxTab: main.H / 3, libraryTab: main.H / 3}[m.tab]
-	by, moves := stride(key, page)
+	by, moves := moveBy(key, page)
 	switch {
 	case moves && m.tab == inboxTab:
 		m.inbox.moveTo(m.inbox.cursor + by)
@@ -150,13 +148,13 @@ func (m *model) navigate(key string) bool {
 	case moves:
 		m.cards.moveTo(m.cards.column, m.cards.lane().cursor+by)
 	case key == "K":
-		m.preview.top -= scrollStep
+		m.preview.text.scroll(-scrollStep)
 	case key == "shift+tab":
 		m.show((m.tab + tabs - 1) % tabs)
 	case m.tab == boardTab && (key == "left" || key == "h"):
-		m.cards.sidestep(-1)
+		m.cards.nextColumn(-1)
 	case m.tab == boardTab && (key == "right" || key == "l"):
-		m.cards.sidestep(1)
+		m.cards.nextColumn(1)
 	default:
 		return false
 	}
@@ -180,39 +178,4 @@ func (m *model) back() {
 	case m.Draft != nil:
 		m.quit()
 	}
-}
-
-// help lists every action, in two columns where they fit.
-func (m *model) help() {
-	const column, keysWidth = 37, 13
-	var blocks [][]paint.Line
-	rows := 0
-	for _, t := range m.topics() {
-		block := []paint.Line{paint.Plain.Bold(t.title)}
-		for _, a := range t.actions {
-			var names []paint.Line
-			for _, key := range a.keys {
-				names = append(names, paint.Accent.Text(keyName(key)))
-			}
-			block = append(block, paint.Join(paint.Between(paint.Space(1), names...).Pad(keysWidth), paint.Plain.Text(a.help)))
-		}
-		blocks = append(blocks, append(block, nil))
-		rows = rows + len(block) + 1
-	}
-	m.open(&sheet{title: "Every action", width: 2*column + 4, body: func(width int) []paint.Line {
-		var left, right []paint.Line
-		for _, block := range blocks {
-			if width < 2*column || right == nil && len(left)+len(block)/2 <= rows/2 {
-				left = append(left, block...)
-			} else {
-				right = append(right, block...)
-			}
-		}
-		left = append(left, make([]paint.Line, max(len(right)-len(left), 0))...)
-		for i, l := range right {
-			left[i] = paint.Join(left[i].Pad(column), l)
-		}
-		left = left[:len(left)-1]
-		return append(left, paint.Muted.Wrap("Move with arrows, h j k l, PgUp PgDn, Home End. Click, scroll and drag.", width)...)
-	}})
 }

@@ -72,9 +72,9 @@ func (m *model) columnAreas(area paint.Rect) (areas [columns]paint.Rect) {
 }
 
 func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
-	if m.cards.lane().Total == 0 && m.emptiness() != "" {
-		c.Box(area, paint.Faint, nil)
-		drawNotice(c, area, m.emptiness())
+	if m.cards.lane().Total == 0 && m.emptyNotice() != "" {
+		c.Box(area, paint.Faint, "")
+		drawNotice(c, area, m.emptyNotice())
 		return
 	}
 	if c.H > 26 {
@@ -86,8 +86,8 @@ func (m *model) drawBoard(c *paint.Canvas, area paint.Rect) {
 			continue
 		}
 		lane := &m.cards.lanes[column]
-		l := lookOf(string(statusOf(column)))
-		title := paint.Join(l.ink.Bold(l.title), paint.Muted.Text(" "+figure(lane.Total)))
+		l := symbolOf(string(statusOf(column)))
+		title := paint.Join(l.ink.Bold(l.title), paint.Muted.Text(" "+formatCount(lane.Total)))
 		rule := l.ink.Text(strings.Repeat("─", own.W))
 		if d := m.cards.drag; d != nil && d.over == column && d.over != d.from {
 			rule = paint.Plain.Bold("Drop here").Pad(own.W).On(paint.Primary)
@@ -138,7 +138,7 @@ func (m *model) drawColumn(c *paint.Canvas, area paint.Rect, column int, pickUp 
 		lines := tile(place)
 		r, rest := area.Top(len(lines))
 		if below := lane.Total - 1 - last; place == last && below > 0 && rest.H > 0 {
-			c.Put(rest, paint.Muted.Textf(" ↓ %s more", figure(below)))
+			c.Put(rest, paint.Muted.Textf(" ↓ %s more", formatCount(below)))
 		}
 		_, area = rest.Top(1)
 		c.Fill(r, paint.Surface)
@@ -173,7 +173,7 @@ func (m *model) tile(card cards.Card, width int, selected bool) []paint.Line {
 		title = append(title[:mostLines-1], paint.Between(paint.Space(1), title[mostLines-1:]...).Clip(width))
 	}
 	lines := append([]paint.Line{name}, title...)
-	if flag := flagOf(card); flag != nil {
+	if flag := flagOf(card); flag != "" {
 		lines = append(lines, flag)
 	}
 	return lines

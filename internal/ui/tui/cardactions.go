@@ -16,14 +16,16 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-// seen names a card as the person saw it, so that a judgement of it is refused if it has changed.
-func seen(c cards.Card) cards.Target { return cards.Target{Card: c.ID, ExpectedRevision: c.Revision} }
+// asShown names a card as the person saw it, so that a judgement of it is refused if it has changed.
+func asShown(c cards.Card) cards.Target {
+	return cards.Target{Card: c.ID, ExpectedRevision: c.Revision}
+}
 
 func (m *model) chooseStatus(c cards.Card) {
 	var options []option
 	for column := range columns {
 		to := statusOf(column)
-		options = append(options, option{label: lookOf(string(to)).badge(), chosen: to == c.Status, pick: func() { m.move(c, to) }})
+		options = append(options, option{label: symbolOf(string(to)).badge(), chosen: to == c.Status, pick: func() { m.move(c, to) }})
 	}
 	m.open(newMenu("Status of "+c.Callsign, options))
 }
@@ -42,23 +44,23 @@ func (m *model) move(c cards.Card, to card.Status) {
 
 // statusMove takes account as the reason for a status, or for one that finishes
 // the card, as the account of its integration.
-func (m *model) statusMove(c cards.Card, to card.Status, account string) move {
-	what := c.Callsign + " to " + lookOf(string(to)).title
+func (m *model) statusMove(c cards.Card, to card.Status, reason string) move {
+	what := c.Callsign + " to " + symbolOf(string(to)).title
 	return move{c, "Move " + what, "Moved " + what, func(ctx context.Context, proving cards.Proving, author memory.Authored) error {
-		req := cards.StatusRequest{Target: cards.Target{Card: c.ID}, Status: to, Reason: account, Proving: proving, Authored: author}
+		req := cards.StatusRequest{Target: cards.Target{Card: c.ID}, Status: to, Reason: reason, Proving: proving, Authored: author}
 		if to.Finishes() {
-			req.Target = seen(c)
+			req.Target = asShown(c)
 			req.Reason = ""
-			req.Integration = account
+			req.Integration = reason
 		}
-		return failure(cards.SetStatus(ctx, m.memory, req))
+		return onlyError(cards.SetStatus(ctx, m.memory, req))
 	}}
 }
 
-func (m *model) moveWith(c cards.Card, to card.Status, intro string, account *field) {
+func (m *model) moveWith(c cards.Card, to card.Status, intro string, reason *field) {
 	m.open(&form{
-		title: m.statusMove(c, to, "").title, intro: intro, verb: "Move", fields: []*field{account},
-		save: func(ctx context.Context, e entry) (step, error) {
+		title: m.statusMove(c, to, "").title, intro: intro, verb: "Move", fields: []*field{reason},
+		save: func(ctx context.Context, e entry) (effect, error) {
 			mv := m.statusMove(c, to, strings.TrimSpace(e.values[0]))
 			return m.saying(mv.done), mv.do(ctx, m.proving(nil), e.author)
 		},
@@ -71,7 +73,7 @@ func (m *model) choosePriority(c cards.Card) {
 		req := cards.EditRequest{Target: cards.Target{Card: c.ID}, Patch: card.Patch{Priority: &priority}}
 		options = append(options, option{
 			label: paint.Plain.Textf("P%d %s", priority, word), chosen: priority == c.Priority,
-			pick: func() { change(m, ask(m, cards.Edit, req), "Saved "+c.Callsign) },
+			pick: func() { change(m, bind(m, cards.Edit, req), "Saved "+c.Callsign) },
 		})
 	}
 	m.open(newMenu("Priority of "+c.Callsign, options))
@@ -79,13 +81,13 @@ func (m *model) choosePriority(c cards.Card) {
 
 // review shows finished work, to be accepted as it is shown or sent back.
 func (m *model) review(id string) {
-	await(m, ask(m, cards.Show, cards.CardRequest{Card: id}), func(c cards.CardDetail) {
+	await(m, bind(m, cards.Show, cards.CardRequest{Card: id}), func(c cards.CardDetail) {
 		if !c.Status.Finishes() {
 			m.open(&sheet{title: c.Callsign, width: 96, body: func(width int) []paint.Line { return m.page(width).card(c) }})
 			return
 		}
 		accept := move{c.Card, "Accept " + c.Callsign, "Accepted " + c.Callsign, func(ctx context.Context, proving cards.Proving, author memory.Authored) error {
-			return failure(cards.Accept(ctx, m.memory, cards.AcceptRequest{Target: seen(c.Card), Proving: proving, Authored: author}))
+			return onlyError(cards.Accept(ctx, m.memory, cards.AcceptRequest{Target: asShown(c.Card), Proving: proving, Authored: author}))
 		}}
 		m.open(&sheet{
 			title: "Accept " + c.Callsign + "?", width: 96,
@@ -103,7 +105,7 @@ func (m *model) addNote(c cards.Card) {
 		newField("Note", manyLines, "", "What the next agent should know"),
 		newField("Kind", oneLine, "", strings.Join(note.Observation.Choices(), ", ")),
 	}
-	m.open(&form{title: "Note on " + c.Callsign, verb: "Add", fields: fields, save: func(ctx context.Context, e entry) (step, error) {
+	m.open(&form{title: "Note on " + c.Callsign, verb: "Add", fields: fields, save: func(ctx context.Context, e entry) (effect, error) {
 		note, err := memory.AddNote(ctx, m.memory, memory.AddNoteRequest{
 			Card: c.ID, Text: strings.TrimSpace(e.values[0]), Kind: note.Kind(strings.TrimSpace(e.values[1])), Authored: e.author,
 		})
@@ -114,7 +116,7 @@ func (m *model) addNote(c cards.Card) {
 func (m *model) retire(c cards.Card) {
 	target := cards.Target{Card: c.ID}
 	if c.Retired {
-		change(m, ask(m, cards.Restore, cards.ReasonRequest{Target: target}), "Restored "+c.Callsign)
+		change(m, bind(m, cards.Restore, cards.ReasonRequest{Target: target}), "Restored "+c.Callsign)
 		return
 	}
 	m.open(&form{
@@ -124,7 +126,7 @@ func (m *model) retire(c cards.Card) {
 			newField("Reason", oneLine, "", "Why it is no longer wanted"),
 			newField("Replacement", oneLine, "", "The card that takes its place, if any"),
 		},
-		save: func(ctx context.Context, e entry) (step, error) {
+		save: func(ctx context.Context, e entry) (effect, error) {
 			_, err := cards.Retire(ctx, m.memory, cards.RetireRequest{Target: target, Reason: e.values[0], Replacement: strings.TrimSpace(e.values[1]), Authored: e.author})
 			return m.saying("Retired " + c.Callsign + "; Ctrl-X shows retired cards"), err
 		},

@@ -88,7 +88,7 @@ func (m *model) newCard() {
 	if family := m.cards.family.id; family != "" {
 		blank.Parent = &family
 	}
-	m.open(&form{title: "New card", verb: "Create", fields: cardFields(blank), save: func(ctx context.Context, e entry) (step, error) {
+	m.open(&form{title: "New card", verb: "Create", fields: cardFields(blank), save: func(ctx context.Context, e entry) (effect, error) {
 		patch, err := patchOf(e, true)
 		if err != nil {
 			return nil, err
@@ -96,7 +96,7 @@ func (m *model) newCard() {
 		made, err := cards.Create(ctx, m.memory, cards.CreateRequest{Patch: patch, Authored: e.author})
 		return func() {
 			m.cards.search.Reset("")
-			m.cards.sought, m.cards.query, m.cards.tranche = made.ID, "", choice{}
+			m.cards.toSelect, m.cards.query, m.cards.tranche = made.ID, "", choice{}
 			m.say("Created " + made.Callsign)
 		}, err
 	}})
@@ -105,7 +105,7 @@ func (m *model) newCard() {
 func (m *model) editCard(c cards.Card) {
 	m.open(&form{
 		title: "Edit " + c.Callsign, verb: "Save", fields: cardFields(c), revision: c.Revision,
-		save: func(ctx context.Context, e entry) (step, error) {
+		save: func(ctx context.Context, e entry) (effect, error) {
 			patch, err := patchOf(e, false)
 			if err != nil {
 				return nil, err
@@ -124,11 +124,11 @@ func (m *model) editCard(c cards.Card) {
 	})
 }
 
-func (m *model) saved(name string, r memory.Receipt) step {
+func (m *model) saved(name string, r memory.Receipt) effect {
 	if r.Unchanged {
 		return m.saying("Nothing to change")
 	}
 	return m.saying("Saved " + name)
 }
 
-func (m *model) saying(news string) step { return func() { m.say(news) } }
+func (m *model) saying(news string) effect { return func() { m.say(news) } }

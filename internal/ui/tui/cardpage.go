@@ -14,17 +14,17 @@ import (
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
-// sketch lays out the opening of a card, from what a list knows of it. It is
+// outline lays out the opening of a card, from what a list knows of it. It is
 // quick enough for every frame.
-func (p *page) sketch(c cards.Card) []paint.Line {
-	p.standing(c)
+func (p *page) outline(c cards.Card) []paint.Line {
+	p.summary(c)
 	p.prose("", "", text.Clip(c.Purpose, 2000))
 	return p.lines
 }
 
 // card lays out a whole card, with what bears on the next step first.
 func (p *page) card(c cards.CardDetail) []paint.Line {
-	p.standing(c.Card)
+	p.summary(c.Card)
 	for _, problem := range c.Problems {
 		p.verbatim(paint.Red.Bold("! "), paint.Red, problem)
 	}
@@ -64,9 +64,9 @@ func (p *page) card(c cards.CardDetail) []paint.Line {
 	return p.lines
 }
 
-func (p *page) standing(c cards.Card) {
+func (p *page) summary(c cards.Card) {
 	p.flow(paint.Plain.Bold(c.Title))
-	facts := []paint.Line{lookOf(c.Stage()).badge(), backingOf(c.CardSummary), paint.Muted.Textf("P%d", c.Priority)}
+	facts := []paint.Line{symbolOf(c.Stage()).badge(), proofOf(c.CardSummary), paint.Muted.Textf("P%d", c.Priority)}
 	if c.Holder != nil {
 		facts = append(facts, paint.Violet.Text("held by "+c.Holder.String()))
 	}
@@ -87,7 +87,7 @@ func (p *page) standing(c cards.Card) {
 			reason += "\nReplaced by " + card.Callsign(r.Replacement)
 		}
 	}
-	p.add(paint.Prefix(lookOf(c.Stage()).ink.Text("▎"), paint.Plain.Wrap(text.Clip(reason, 2000), p.width-1))...)
+	p.add(paint.Prefix(symbolOf(c.Stage()).ink.Text("▎"), paint.Plain.Wrap(text.Clip(reason, 2000), p.width-1))...)
 }
 
 func (p *page) progress(title string, h *session.Progress) {
@@ -130,7 +130,7 @@ func (p *page) relatives(title string, list []cards.CardSummary, total int) {
 	}
 	p.heading(title, "")
 	for _, c := range list {
-		p.add(paint.Join(lookOf(c.Stage()).mark(), paint.Muted.Text(c.Callsign+" "), titleStyle(c).Text(c.Title)).Clip(p.width))
+		p.add(paint.Join(symbolOf(c.Stage()).mark(), paint.Muted.Text(c.Callsign+" "), titleStyle(c).Text(c.Title)).Clip(p.width))
 	}
 	p.rest(total - len(list))
 }

@@ -15,8 +15,8 @@ func statusOf(column int) card.Status { return card.Status(card.Planned.Choices(
 // A choice is a family or a tranche that the cards are narrowed to.
 type choice struct{ id, title string }
 
-// A sieve says which cards are shown, and how.
-type sieve struct {
+// A cardFilter says which cards are shown, and how.
+type cardFilter struct {
 	family, tranche choice
 	query           string
 	retired         bool
@@ -24,22 +24,22 @@ type sieve struct {
 }
 
 type cardsKey struct {
-	sieve
+	cardFilter
 	generation, reach int
 	around            [columns]int
 }
 
 // A cardsTab is the cards of the List and the Board. A list is a board of one lane.
 type cardsTab struct {
-	sieve
-	feed[cardsKey]
+	cardFilter
+	loader[cardsKey]
 	board  views.Board
 	lanes  [columns]window[cards.Card]
 	column int
-	// sought is the id of the card to select once it has been read.
-	sought string
+	// toSelect is the id of the card to select once it has been read.
+	toSelect string
 
-	search    editor.Editor
+	search    *editor.Editor
 	searching bool
 	drag      *drag
 }
@@ -50,19 +50,20 @@ func (c *cardsTab) selected() (cards.Card, bool) { return c.lane().current() }
 
 // followed returns the id of the card that the cursor should stay on.
 func (c *cardsTab) followed() string {
-	if card, ok := c.selected(); ok && c.sought == "" {
+	if card, ok := c.selected(); ok && c.toSelect == "" {
 		return card.ID
 	}
-	return c.sought
+	return c.toSelect
 }
 
 func (c *cardsTab) moveTo(column, place int) {
-	c.column, c.sought = column, ""
+	c.column = column
+	c.toSelect = ""
 	c.lane().moveTo(place)
 }
 
-// sidestep goes to the next column in a direction that has cards.
-func (c *cardsTab) sidestep(by int) {
+// nextColumn goes to the next column in a direction that has cards.
+func (c *cardsTab) nextColumn(by int) {
 	for column := c.column + by; column >= 0 && column < columns; column += by {
 		if c.lanes[column].Total > 0 {
 			c.moveTo(column, c.lanes[column].cursor)
@@ -74,17 +75,19 @@ func (c *cardsTab) sidestep(by int) {
 // arrange switches between a list and a board, and keeps the selected card.
 func (c *cardsTab) arrange(asBoard bool) {
 	if asBoard != c.asBoard {
-		c.asBoard, c.sought = asBoard, c.followed()
-		c.lanes, c.column = [columns]window[cards.Card]{}, 0
+		c.asBoard = asBoard
+		c.toSelect = c.followed()
+		c.lanes = [columns]window[cards.Card]{}
+		c.column = 0
 	}
 }
 
 // current reports whether what was read is what the filters ask for.
-func (c *cardsTab) current() bool { return c.loaded && c.key.sieve == c.sieve }
+func (c *cardsTab) current() bool { return c.loaded && c.key.cardFilter == c.cardFilter }
 
 func (m *model) fetchCards() {
 	c := &m.cards
-	key := cardsKey{sieve: c.sieve, generation: m.generation, reach: 2 * m.screen.H}
+	key := cardsKey{cardFilter: c.cardFilter, generation: m.generation, reach: 2 * m.screen.H}
 	lanes := make([]views.LaneRequest, 1)
 	if c.asBoard {
 		lanes = make([]views.LaneRequest, columns)
@@ -109,16 +112,17 @@ func (m *model) fetchCards() {
 			lanes[i].Around = 0
 		}
 	}
-	follow(m, &c.feed, key, ask(m, views.ReadBoard, req), func(b views.Board) {
+	load(m, &c.loader, key, bind(m, views.ReadBoard, req), func(b views.Board) {
 		if key.asBoard != c.asBoard {
 			return
 		}
 		if anew {
-			c.lanes, c.sought = [columns]window[cards.Card]{}, ""
+			c.lanes = [columns]window[cards.Card]{}
+			c.toSelect = ""
 		}
 		c.fill(b)
-		if req.Follow == c.sought {
-			c.sought = ""
+		if req.Follow == c.toSelect {
+			c.toSelect = ""
 		}
 	})
 }
@@ -133,7 +137,7 @@ func (c *cardsTab) fill(b views.Board) {
 	}
 	for _, by := range []int{1, -1} {
 		if c.lane().Total == 0 {
-			c.sidestep(by)
+			c.nextColumn(by)
 		}
 	}
 }

@@ -19,19 +19,21 @@ func (m *model) beginSearch() {
 		m.preview.whole = false
 		m.back()
 	}
-	m.preview.whole, m.cards.searching, m.cards.search.OneLine = false, true, true
+	m.preview.whole = false
+	m.cards.searching = true
 }
 
 func (m *model) endSearch() {
 	if c := &m.cards; c.searching {
-		c.searching, c.query = false, strings.TrimSpace(c.search.Text())
+		c.searching = false
+		c.query = strings.TrimSpace(c.search.Text())
 	}
 }
 
 // searchKey takes a key while the search is being typed, and reports false for one that means something else.
 func (m *model) searchKey(key tea.KeyPressMsg) bool {
 	c := &m.cards
-	switch named(key) {
+	switch bindingName(key) {
 	case "esc":
 		c.search.Reset("")
 		m.endSearch()
@@ -40,7 +42,7 @@ func (m *model) searchKey(key tea.KeyPressMsg) bool {
 	case "up", "down", "pgup", "pgdown":
 		return false
 	default:
-		if !edit(&c.search, key) {
+		if !edit(c.search, key) {
 			m.endSearch()
 			return false
 		}
@@ -55,18 +57,18 @@ func (m *model) searchKey(key tea.KeyPressMsg) bool {
 	return true
 }
 
-func narrowing(to *choice, by choice, done, total int) option {
+func filterOption(to *choice, by choice, done, total int) option {
 	return option{
 		label: paint.Plain.Text(by.title), pick: func() { *to = by }, chosen: *to == by,
-		aside: paint.Join(paint.Muted.Text(fmt.Sprintf("%d/%d ", done, total)), meter(done, total, 8)),
+		aside: paint.Join(paint.Muted.Text(fmt.Sprintf("%d/%d ", done, total)), progressBar(done, total, 8)),
 	}
 }
 
 func (m *model) chooseFamily() {
-	await(m, ask(m, views.ListFamilies, memory.Paging{Limit: new(0)}), func(families []views.FamilyProgress) {
+	await(m, bind(m, views.ListFamilies, memory.Paging{Limit: new(0)}), func(families []views.FamilyProgress) {
 		options := []option{{label: paint.Plain.Text("All families"), pick: func() { m.cards.family = choice{} }}}
 		for _, f := range families {
-			o := narrowing(&m.cards.family, choice{f.ID, f.Title}, f.Done, f.Total)
+			o := filterOption(&m.cards.family, choice{f.ID, f.Title}, f.Done, f.Total)
 			o.label = paint.Join(paint.Muted.Text(f.Callsign).Pad(16), o.label)
 			options = append(options, o)
 		}
@@ -75,10 +77,10 @@ func (m *model) chooseFamily() {
 }
 
 func (m *model) chooseTranche() {
-	await(m, ask(m, cards.ListTranches, memory.Paging{Limit: new(0)}), func(list cards.TrancheList) {
+	await(m, bind(m, cards.ListTranches, memory.Paging{Limit: new(0)}), func(list cards.TrancheList) {
 		options := []option{{label: paint.Plain.Text("All tranches"), pick: func() { m.cards.tranche = choice{} }}}
 		for _, t := range list.Tranches {
-			options = append(options, narrowing(&m.cards.tranche, choice{t.ID, t.Title}, t.Done, t.Total))
+			options = append(options, filterOption(&m.cards.tranche, choice{t.ID, t.Title}, t.Done, t.Total))
 		}
 		m.open(newMenu("Tranche", options))
 	})
@@ -115,12 +117,12 @@ func (m *model) drawToolbar(c *paint.Canvas) {
 
 	c.Put(row, paint.Accent.Bold("/"))
 	_, field := row.Left(2)
-	m.drawEditor(c, field, &m.cards.search, "Search", m.cards.searching)
+	m.drawEditor(c, field, m.cards.search, m.cards.searching)
 	m.onClick(row, m.beginSearch)
 }
 
-// emptiness says why there are no cards to show.
-func (m *model) emptiness() string {
+// emptyNotice says why there are no cards to show.
+func (m *model) emptyNotice() string {
 	switch c := &m.cards; {
 	case !c.current():
 		return ""

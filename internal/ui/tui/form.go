@@ -24,9 +24,9 @@ const (
 
 // A field is one labelled text of a form.
 type field struct {
-	editor.Editor
-	label, placeholder string
-	shape              shape
+	*editor.Editor
+	label string
+	shape shape
 	// base is the stored value that the person started from.
 	base string
 	// theirs is another writer's value, kept in sight while the person works it in.
@@ -34,8 +34,7 @@ type field struct {
 }
 
 func newField(label string, s shape, value, placeholder string) *field {
-	f := &field{label: label, shape: s, base: value, placeholder: placeholder}
-	f.OneLine = s == oneLine
+	f := &field{Editor: editor.New(placeholder, s == oneLine), label: label, shape: s, base: value}
 	f.Reset(value)
 	return f
 }
@@ -63,7 +62,7 @@ type form struct {
 	// tall gives the last field all the room that there is.
 	tall bool
 	// save stores an entry, and returns what to do next.
-	save func(context.Context, entry) (step, error)
+	save func(context.Context, entry) (effect, error)
 	// revision is that of what is being edited, and latest reads it anew.
 	revision string
 	latest   func(context.Context, entry) (version, error)
@@ -91,13 +90,15 @@ func (f *form) buttons(m *model) []button {
 }
 
 func (f *form) key(m *model, key tea.KeyPressMsg) {
-	name := named(key)
+	name := bindingName(key)
 	switch {
 	case name == "ctrl+c" && f.saving:
 		m.quit()
-	case f.saving, pressed(f.buttons(m), name), edit(&f.fields[f.focus].Editor, key):
+	case f.saving, pressed(f.buttons(m), name), edit(f.fields[f.focus].Editor, key):
 	case name == "ctrl+c":
 		f.leave(m)
+	case name == "f1":
+		f.showInFull(m)
 	case name == "enter":
 		f.submit(m, false)
 	case name == "tab":
@@ -109,6 +110,27 @@ func (f *form) key(m *model, key tea.KeyPressMsg) {
 	case name == "up":
 		f.focus = max(f.focus-1, 0)
 	}
+}
+
+// showInFull shows the texts around the fields, which the form may have had to cut.
+func (f *form) showInFull(m *model) {
+	m.open(&sheet{title: f.title, width: 96, body: func(width int) []paint.Line {
+		p := m.page(width)
+		p.add(paint.Plain.Wrap(f.intro, width)...)
+		if f.err != nil {
+			p.gap()
+			p.add(errorLines(f.err, width)...)
+		}
+		for _, field := range f.fields {
+			if field.theirs != nil {
+				p.heading(field.label, field.theirs.title)
+				p.add(paint.Plain.Wrap(field.theirs.text, width)...)
+			}
+		}
+		p.gap()
+		p.add(paint.Muted.Wrap("Tab goes to the next field, Ctrl-Z undoes, and Shift with an arrow selects.", width)...)
+		return p.lines
+	}})
 }
 
 // leave closes the form, asking first if that would lose text.
@@ -133,9 +155,10 @@ func (f *form) submit(m *model, allowSecret bool) {
 	}
 	e := f.entry()
 	e.author.AllowSecret = allowSecret
-	f.saving, f.err = true, nil
+	f.saving = true
+	f.err = nil
 	m.awaited++
-	write(m, func(ctx context.Context) (step, error) { return f.save(ctx, e) }, func(next step, err error) {
+	write(m, func(ctx context.Context) (effect, error) { return f.save(ctx, e) }, func(next effect, err error) {
 		f.saving = false
 		m.awaited--
 		if err != nil {
@@ -146,11 +169,11 @@ func (f *form) submit(m *model, allowSecret bool) {
 			m.close(f)
 			next()
 		case fault.Is(err, fault.CodeStaleRevision) && f.latest != nil:
-			await(m, func(ctx context.Context) (version, error) { return f.latest(ctx, e) }, func(v version) { f.clash(m, v) })
+			await(m, func(ctx context.Context) (version, error) { return f.latest(ctx, e) }, func(v version) { f.showConflict(m, v) })
 		case fault.Is(err, fault.CodeSecret):
 			m.open(&sheet{
 				title: "This looks like a credential", leave: "Keep editing",
-				body:    func(width int) []paint.Line { return troubleLines(err, width) },
+				body:    func(width int) []paint.Line { return errorLines(err, width) },
 				buttons: []button{{"!", "It is none; store it", func() { f.submit(m, true) }}},
 			})
 		default:

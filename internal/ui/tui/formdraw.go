@@ -11,25 +11,25 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 		width = min(c.W, 76)
 	}
 	inner := width - 4
-	above := paint.Plain.Wrap(f.intro, inner)
-	above = above[:min(len(above), c.H/3)]
+	above := firstLines(paint.Plain.Wrap(f.intro, inner), c.H/3)
 	if len(above) > 0 {
-		above = append(above, nil)
+		above = append(above, "")
 	}
 	var below []paint.Line
 	if f.err != nil {
-		below = troubleLines(f.err, inner)
-		below = below[:min(len(below), c.H/3)]
+		below = firstLines(errorLines(f.err, inner), c.H/3)
 	}
 
-	room := max(c.H-4-len(above)-len(below), 1)
+	// The frame takes two rows, and the gap above the buttons one.
+	around := 3 + len(buttonRows(f.buttons(m), inner)) + len(above) + len(below)
+	room := max(c.H-around, 1)
 	heights := make([]int, len(f.fields))
 	notes := make([][]paint.Line, len(f.fields))
 	total := 0
 	for i, field := range f.fields {
 		if t := field.theirs; t != nil {
 			notes[i] = paint.Hang(paint.Yellow.Text(t.title).Pad(labelWidth), paint.Yellow.Wrap(t.text, inner-labelWidth))
-			notes[i] = notes[i][:min(len(notes[i]), room/3)]
+			notes[i] = firstLines(notes[i], room/3)
 		}
 		most := max(room-len(notes[i]), 1)
 		heights[i] = field.Height(inner-labelWidth, most)
@@ -42,10 +42,11 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 	}
 	gap := 0
 	if total+len(f.fields)-1 <= room {
-		gap, total = 1, total+len(f.fields)-1
+		gap = 1
+		total += len(f.fields) - 1
 	}
 
-	box := c.Middle(width, min(total, room)+4+len(above)+len(below))
+	box := c.Middle(width, min(total, room)+around)
 	c.Box(box, paint.Accent, paint.Plain.Bold(f.title))
 	intro, area := box.Inset(2, 1).Top(len(above))
 	area, foot := area.Top(min(total, room))
@@ -73,7 +74,7 @@ func (f *form) draw(m *model, c *paint.Canvas) {
 		c.Lines(note, notes[i])
 		_, area = area.Top(gap)
 	}
-	c.Thumb(box, f.top, shown, len(f.fields))
+	c.Scrollbar(box, f.top, shown, len(f.fields))
 }
 
 func (f *form) drawField(m *model, c *paint.Canvas, r paint.Rect, i int) {
@@ -92,13 +93,13 @@ func (f *form) drawField(m *model, c *paint.Canvas, r paint.Rect, i int) {
 	for y := range r.H {
 		c.PutRight(label.Row(y).Inset(1, 0), edge)
 	}
-	m.drawEditor(c, value, &field.Editor, field.placeholder, i == f.focus && !f.saving)
+	m.drawEditor(c, value, field.Editor, i == f.focus && !f.saving)
 	m.onClickAt(r, func(x, y int) {
 		f.focus = i
 		field.Click(x-labelWidth, y)
 	})
 	m.onWheel(r, func(by int) {
-		if !f.fields[f.focus].Climb(by * scrollStep) {
+		if !f.fields[f.focus].Move(by * scrollStep) {
 			f.focus = min(max(f.focus+by, 0), len(f.fields)-1)
 		}
 	})

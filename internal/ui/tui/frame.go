@@ -19,7 +19,7 @@ const (
 func (m *model) View() tea.View {
 	c := paint.NewCanvas(m.screen.W, m.screen.H)
 	m.draw(c)
-	return tea.View{Content: c.Render(m.palette()), Cursor: m.cursor, AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	return tea.View{Content: c.Render(m.palette), Cursor: m.cursor, AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 }
 
 // panes divides the screen between the list or board and the preview. Either may get nothing.
@@ -63,7 +63,7 @@ func (m *model) draw(c *paint.Canvas) {
 	case m.cards.err != nil:
 		preview = paint.Rect{}
 		area := c.Middle(min(c.W-4, 72), c.H/2)
-		c.Lines(area, troubleLines(m.cards.err, area.W))
+		c.Lines(area, errorLines(m.cards.err, area.W))
 	case main.H == 0:
 	case m.tab == listTab:
 		m.drawList(c, main)
@@ -97,7 +97,7 @@ func (m *model) drawHeader(c *paint.Canvas) {
 			label = paint.Join(paint.Space(1), paint.Plain.Bold(t.String()), paint.Space(1))
 		}
 		if waiting := m.cards.board.Waiting; t == inboxTab && waiting > 0 {
-			label = paint.Join(label, paint.Yellow.Bold(figure(waiting)+" "))
+			label = paint.Join(label, paint.Yellow.Bold(formatCount(waiting)+" "))
 		}
 		if t == m.tab {
 			label = label.On(paint.Primary)
@@ -121,18 +121,18 @@ func (m *model) progress(room int) paint.Line {
 	}
 	var words paint.Line
 	if total > 0 {
-		words = paint.Muted.Textf("%s of %s done", figure(stages["done"]), figure(total))
+		words = paint.Muted.Textf("%s of %s done", formatCount(stages["done"]), formatCount(total))
 	}
 	if m.ReadOnly {
 		words = paint.Between(paint.Space(2), words, paint.Yellow.Text("read-only"))
 	}
 	if bar := min(room-words.Width()-3, 20); total > 0 && bar >= 8 {
-		return paint.Join(meter(stages["done"], total, bar), paint.Space(1), words)
+		return paint.Join(progressBar(stages["done"], total, bar), paint.Space(1), words)
 	}
 	return words
 }
 
-func meter(done, total, width int) paint.Line {
+func progressBar(done, total, width int) paint.Line {
 	full := width * done / max(total, 1)
 	return paint.Join(paint.Green.Text(strings.Repeat("━", full)), paint.Faint.Text(strings.Repeat("─", width-full)))
 }
@@ -141,15 +141,15 @@ func meter(done, total, width int) paint.Line {
 func (m *model) drawHints(c *paint.Canvas) {
 	row := c.Row(c.H-1).Inset(1, 0)
 	if m.cards.searching {
-		c.Put(row, paint.Between(paint.Space(2), keyed("Enter", "Keep"), keyed("Esc", "Clear"), keyed("↑↓", "Move")))
+		c.Put(row, paint.Between(paint.Space(2), keyHint("Enter", "Keep"), keyHint("Esc", "Clear"), keyHint("↑↓", "Move")))
 		return
 	}
-	quit := c.PutRight(row, keyed("q", "Quit"))
+	quit := c.PutRight(row, keyHint("q", "Quit"))
 	m.onClick(quit, m.quit)
 	row.W -= quit.W + 2
 	for _, key := range m.hinted() {
 		if a, ok := m.actionFor(key); ok {
-			hint := keyed(keyName(key), a.label)
+			hint := keyHint(keyName(key), a.label)
 			if hint.Width() > row.W {
 				continue
 			}

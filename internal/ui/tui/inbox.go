@@ -12,46 +12,46 @@ import (
 	"github.com/dipper/dipper/sessions"
 )
 
-// A duty is how one kind of inbox item looks, and is dealt with.
-type duty struct {
-	look
-	verb   string
-	attend func(*model, cards.InboxItem)
+// An inboxKind is how one kind of inbox item looks, and is dealt with.
+type inboxKind struct {
+	symbol
+	verb     string
+	dealWith func(*model, cards.InboxItem)
 }
 
-// dutyOf knows every item: one of a kind that has no action here shows the command that deals with it.
-func dutyOf(item cards.InboxItem) duty {
+// kindOf knows every item: one of a kind that has no action here shows the command that deals with it.
+func kindOf(item cards.InboxItem) inboxKind {
 	review := func(m *model, item cards.InboxItem) { m.review(item.Card) }
 	switch item.Kind {
 	case "question":
-		return duty{look{paint.Yellow, "?", "Question"}, "Answer", (*model).answer}
+		return inboxKind{symbol{paint.Yellow, "?", "Question"}, "Answer", (*model).answer}
 	case "blocked":
-		return duty{look{paint.Red, "■", "Blocked"}, "Reply", (*model).unblock}
+		return inboxKind{symbol{paint.Red, "■", "Blocked"}, "Reply", (*model).unblock}
 	case "conflict":
-		return duty{look{paint.Red, "≠", "Conflict"}, "Settle", (*model).settle}
+		return inboxKind{symbol{paint.Red, "≠", "Conflict"}, "Settle", (*model).settle}
 	case "cycle":
-		return duty{look{paint.Red, "↻", "Cycle"}, "Edit", (*model).editWaiting}
+		return inboxKind{symbol{paint.Red, "↻", "Cycle"}, "Edit", (*model).editWaiting}
 	case "review":
-		return duty{look{paint.Violet, "◆", "Ready for review"}, "Review", review}
+		return inboxKind{symbol{paint.Violet, "◆", "Ready for review"}, "Review", review}
 	case "done":
-		return duty{look{paint.Green, "✓", "Done, not accepted"}, "Review", review}
+		return inboxKind{symbol{paint.Green, "✓", "Done, not accepted"}, "Review", review}
 	case "ruling":
-		return duty{look{paint.Violet, "§", "Jury ruling"}, "Review", (*model).reviewRuling}
+		return inboxKind{symbol{paint.Violet, "§", "Jury ruling"}, "Review", (*model).reviewRuling}
 	case "trust":
-		return duty{look{paint.Yellow, "$", "Untrusted command"}, "Trust", (*model).trust}
+		return inboxKind{symbol{paint.Yellow, "$", "Untrusted command"}, "Trust", (*model).trust}
 	case "waived":
 		if item.Settled {
-			return duty{look{paint.Muted, "!", "Checks waived, on record"}, "Review", review}
+			return inboxKind{symbol{paint.Muted, "!", "Checks waived, on record"}, "Review", review}
 		}
-		return duty{look{paint.Red, "!", "Checks waived"}, "Review", review}
+		return inboxKind{symbol{paint.Red, "!", "Checks waived"}, "Review", review}
 	case "unmet":
-		return duty{look{paint.Red, "!", "Goal not met"}, "How", (*model).showHint}
+		return inboxKind{symbol{paint.Red, "!", "Goal not met"}, "How", (*model).showHint}
 	case "checks-changed":
-		return duty{look{paint.Yellow, "!", "Checks changed"}, "Review", review}
+		return inboxKind{symbol{paint.Yellow, "!", "Checks changed"}, "Review", review}
 	case "changed":
-		return duty{look{paint.Yellow, "!", "Changed since judged"}, "Review", review}
+		return inboxKind{symbol{paint.Yellow, "!", "Changed since judged"}, "Review", review}
 	}
-	return duty{look{paint.Cyan, "•", capital(string(item.Kind))}, "How", (*model).showHint}
+	return inboxKind{symbol{paint.Cyan, "•", capitalize(string(item.Kind))}, "How", (*model).showHint}
 }
 
 func itemName(item cards.InboxItem) string {
@@ -67,7 +67,7 @@ func (m *model) fetchInbox() {
 
 func (m *model) drawInbox(c *paint.Canvas, box paint.Rect) {
 	m.inbox.draw(m, c, box, "Nothing waits on you.", func(item cards.InboxItem) (head, aside, body paint.Line) {
-		return dutyOf(item).badge(), paint.Muted.Text(item.Callsign), paint.Plain.Text("  " + text.Line(item.Text, 600))
+		return kindOf(item).badge(), paint.Muted.Text(item.Callsign), paint.Plain.Text("  " + text.Line(item.Text, 600))
 	})
 }
 
@@ -80,8 +80,8 @@ func (m *model) inboxSubject(item cards.InboxItem) subject {
 		return p
 	}
 	return subject{
-		id: itemName(item), title: dutyOf(item).title,
-		sketch: func(width int) []paint.Line { return opening(width).lines },
+		id: itemName(item), title: kindOf(item).title,
+		outline: func(width int) []paint.Line { return opening(width).lines },
 		read: func(ctx context.Context, width int) ([]paint.Line, error) {
 			p := opening(width)
 			if item.Card == "" {
@@ -91,16 +91,16 @@ func (m *model) inboxSubject(item cards.InboxItem) subject {
 			if item.Text == card.Title {
 				return m.page(width).card(card), err
 			}
-			p.add(paint.Faint.Text(strings.Repeat("─", p.width)))
+			p.add(paint.Rule(p.width))
 			return p.card(card), err
 		},
 	}
 }
 
-func (m *model) attend(item cards.InboxItem) { dutyOf(item).attend(m, item) }
+func (m *model) dealWith(item cards.InboxItem) { kindOf(item).dealWith(m, item) }
 
 func (m *model) showHint(item cards.InboxItem) {
-	m.open(&sheet{title: dutyOf(item).title, body: func(width int) []paint.Line {
+	m.open(&sheet{title: kindOf(item).title, body: func(width int) []paint.Line {
 		p := m.page(width)
 		p.add(paint.Plain.Wrap(item.Text, width)...)
 		p.heading("On the command line", "")
@@ -110,22 +110,22 @@ func (m *model) showHint(item cards.InboxItem) {
 }
 
 func (m *model) editWaiting(item cards.InboxItem) {
-	await(m, ask(m, cards.Show, cards.CardRequest{Card: item.Card}), func(c cards.CardDetail) { m.editCard(c.Card) })
+	await(m, bind(m, cards.Show, cards.CardRequest{Card: item.Card}), func(c cards.CardDetail) { m.editCard(c.Card) })
 }
 
 // unblock frees a card that a handoff left blocked with no question.
 func (m *model) unblock(item cards.InboxItem) {
-	await(m, ask(m, cards.Show, cards.CardRequest{Card: item.Card}), func(c cards.CardDetail) {
+	await(m, bind(m, cards.Show, cards.CardRequest{Card: item.Card}), func(c cards.CardDetail) {
 		m.moveWith(c.Card, card.Planned, "", newField("Reason", manyLines, "", "What the next agent should know"))
 	})
 }
 
 func (m *model) answer(item cards.InboxItem) {
-	await(m, ask(m, sessions.Read, sessions.ReadRequest{Ref: "note:" + item.ID}), func(question sessions.Reading) {
+	await(m, bind(m, sessions.Read, sessions.ReadRequest{Ref: "note:" + item.ID}), func(question sessions.Reading) {
 		m.open(&form{
 			title: text.Join(" on ", "Question", item.Callsign), intro: question.Text, verb: "Answer",
 			fields: []*field{newField("Answer", manyLines, "", "It goes into the brief of whoever works on this next")},
-			save: func(ctx context.Context, e entry) (step, error) {
+			save: func(ctx context.Context, e entry) (effect, error) {
 				_, err := memory.AnswerNote(ctx, m.memory, memory.AnswerRequest{Note: item.ID, Text: strings.TrimSpace(e.values[0]), Authored: e.author})
 				return m.saying("Answered"), err
 			},

@@ -46,7 +46,7 @@ func (m *model) documentForm(d memory.Document) *form {
 		title: "Edit " + d.Name, verb: "Save", tall: true, revision: d.Revision,
 		fields: []*field{newField("Text", manyLines, d.Text, "Markdown")},
 	}
-	f.fields[0].Key("ctrl+home")
+	f.fields[0].ToStart()
 	nameIn := func(entry) string { return d.Name }
 	if d.Name == "" {
 		f.title = "New document"
@@ -54,7 +54,7 @@ func (m *model) documentForm(d memory.Document) *form {
 		nameIn = func(e entry) string { return e.values[0] }
 	}
 	last := len(f.fields) - 1
-	f.save = func(ctx context.Context, e entry) (step, error) {
+	f.save = func(ctx context.Context, e entry) (effect, error) {
 		req := memory.PutDocumentRequest{Name: nameIn(e), Text: e.values[last], ExpectedRevision: e.revision, Authored: e.author}
 		// A revision that was seen under one name says nothing of another.
 		if d.Name == "" && e.changed[0] {
@@ -78,7 +78,7 @@ func (m *model) documentForm(d memory.Document) *form {
 func (m *model) newDocument() { m.open(m.documentForm(memory.Document{})) }
 
 func (m *model) editDocument(name string, outside bool) {
-	await(m, ask(m, memory.ShowDocument, memory.ShowDocumentRequest{Name: name}), func(d memory.Document) {
+	await(m, bind(m, memory.ShowDocument, memory.ShowDocumentRequest{Name: name}), func(d memory.Document) {
 		f := m.documentForm(d)
 		m.open(f)
 		if outside {
@@ -90,13 +90,13 @@ func (m *model) editDocument(name string, outside bool) {
 // revisions offers a document's versions, newest first.
 func (m *model) revisions(name string) {
 	req := memory.DocumentHistoryRequest{Name: name, Paging: memory.Paging{Limit: new(0)}}
-	await(m, ask(m, memory.ShowDocumentHistory, req), func(h memory.DocumentHistory) {
+	await(m, bind(m, memory.ShowDocumentHistory, req), func(h memory.DocumentHistory) {
 		var options []option
 		for i, v := range slices.Backward(h.Events) {
 			options = append(options, option{
 				label: paint.Join(paint.Accent.Textf("%3d  ", i+1), paint.Muted.Textf("%.8s  ", v.Revision), paint.Plain.Text(m.page(0).byline(v.Stamp()))),
 				aside: paint.Muted.Text(input.Size(v.Bytes)),
-				pick:  func() { m.revision(name, v.Revision, "version "+figure(i+1)) },
+				pick:  func() { m.revision(name, v.Revision, "version "+formatCount(i+1)) },
 			})
 		}
 		m.open(newMenu("Revisions of "+name, options))
@@ -122,7 +122,7 @@ func (m *model) revision(name, revision, called string) {
 			m.open(s)
 			m.open(&sheet{title: s.title + ", and now", width: 120, body: func(width int) []paint.Line {
 				p := m.page(width)
-				p.compare(side{capital(called), then.Text}, side{"Now", now.Text})
+				p.compare(side{capitalize(called), then.Text}, side{"Now", now.Text})
 				return p.lines
 			}})
 		}}}

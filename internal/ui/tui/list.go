@@ -1,40 +1,38 @@
 package tui
 
 import (
-	"strings"
-
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
-// A look tells a stage by shape and by word, so that colour is only a help.
-type look struct {
+// A symbol tells a stage by shape and by word, so that colour is only a help.
+type symbol struct {
 	ink          paint.Ink
 	glyph, title string
 }
 
-func lookOf(stage string) look {
+func symbolOf(stage string) symbol {
 	switch stage {
 	case string(card.InProgress):
-		return look{paint.Yellow, "◐", "In progress"}
+		return symbol{paint.Yellow, "◐", "In progress"}
 	case string(card.Review):
-		return look{paint.Violet, "◆", "Review"}
+		return symbol{paint.Violet, "◆", "Review"}
 	case string(card.Blocked):
-		return look{paint.Red, "■", "Blocked"}
+		return symbol{paint.Red, "■", "Blocked"}
 	case "ready":
-		return look{paint.Cyan, "●", "Ready"}
+		return symbol{paint.Cyan, "●", "Ready"}
 	case string(card.Done), "accepted":
-		return look{paint.Green, "✓", capital(stage)}
+		return symbol{paint.Green, "✓", capitalize(stage)}
 	case "retired":
-		return look{paint.Muted, "×", "Retired"}
+		return symbol{paint.Muted, "×", "Retired"}
 	}
-	return look{paint.Muted, "○", capital(stage)}
+	return symbol{paint.Muted, "○", capitalize(stage)}
 }
 
-func (l look) mark() paint.Line { return l.ink.Text(l.glyph + " ") }
+func (l symbol) mark() paint.Line { return l.ink.Text(l.glyph + " ") }
 
-func (l look) badge() paint.Line { return l.ink.Bold(l.glyph + " " + l.title) }
+func (l symbol) badge() paint.Line { return l.ink.Bold(l.glyph + " " + l.title) }
 
 // groupOf names the heading under which a card is listed.
 func groupOf(c cards.CardSummary) string {
@@ -49,7 +47,7 @@ func (m *model) markOf(c cards.CardSummary) paint.Line {
 	if m.picker.has(c.ID) {
 		return paint.Accent.Bold("+ ")
 	}
-	return lookOf(c.Stage()).mark()
+	return symbolOf(c.Stage()).mark()
 }
 
 func titleStyle(c cards.CardSummary) paint.Style {
@@ -62,7 +60,7 @@ func titleStyle(c cards.CardSummary) paint.Style {
 // priorityOf shows a priority that is not the usual one, while it still matters.
 func priorityOf(c cards.CardSummary) paint.Line {
 	if c.Priority == card.DefaultPriority || c.Retired || c.Status == card.Done {
-		return nil
+		return ""
 	}
 	return map[int]paint.Ink{0: paint.Red, 1: paint.Yellow, 3: paint.Muted, 4: paint.Muted}[c.Priority].Textf("P%d", c.Priority)
 }
@@ -77,9 +75,9 @@ func flagOf(c cards.Card) paint.Line {
 	case c.Holder != nil:
 		return paint.Violet.Text("@" + c.Holder.Actor).Clip(16)
 	case c.Proof == card.Proven || c.Proof == card.Waived:
-		return backingOf(c.CardSummary)
+		return proofOf(c.CardSummary)
 	}
-	return nil
+	return ""
 }
 
 // A listRow is a card, the heading of its group, or the gap above a heading.
@@ -108,10 +106,10 @@ func listRows(lane *window[cards.Card], top, height int) (rows []listRow) {
 }
 
 func (m *model) drawList(c *paint.Canvas, box paint.Rect) {
-	c.Box(box, paint.Faint, nil)
+	c.Box(box, paint.Faint, "")
 	area, lane := box.Inset(1, 1), m.cards.lane()
 	if lane.Total == 0 {
-		drawNotice(c, area, m.emptiness())
+		drawNotice(c, area, m.emptyNotice())
 		return
 	}
 	lastFrom := func(top int) int {
@@ -133,9 +131,9 @@ func (m *model) drawList(c *paint.Canvas, box paint.Rect) {
 		case row.gap:
 		case row.heading:
 			group := groupOf(card.CardSummary)
-			l := lookOf(group)
-			heading := paint.Join(l.ink.Bold(l.title), paint.Muted.Text(" "+figure(m.cards.board.Stages[group])+" "))
-			c.Put(r.Inset(1, 0), paint.Join(heading, paint.Faint.Text(strings.Repeat("─", max(r.W-2-heading.Width(), 0)))))
+			l := symbolOf(group)
+			heading := paint.Join(l.ink.Bold(l.title), paint.Muted.Text(" "+formatCount(m.cards.board.Stages[group])+" "))
+			c.Put(r.Inset(1, 0), paint.Join(heading, paint.Rule(r.W-2-heading.Width())))
 		case loaded:
 			m.drawRow(c, r, card, names, row.place == lane.cursor)
 			m.onSelect(r, func() { m.cards.moveTo(0, row.place) })
@@ -154,6 +152,6 @@ func (m *model) drawRow(c *paint.Canvas, r paint.Rect, card cards.Card, names in
 	if r.W >= 68 {
 		name = paint.Muted.Text(card.Callsign).Pad(names + 1)
 	}
-	spread(c, r.Inset(1, 0), paint.Join(paint.Space(1), m.markOf(card.CardSummary), name, title.Text(card.Title)),
+	drawEnds(c, r.Inset(1, 0), paint.Join(paint.Space(1), m.markOf(card.CardSummary), name, title.Text(card.Title)),
 		paint.Between(paint.Space(1), flagOf(card), priorityOf(card.CardSummary)))
 }

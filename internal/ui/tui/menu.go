@@ -24,18 +24,18 @@ type menu struct {
 	window[option]
 	title  string
 	all    []option
-	filter editor.Editor
+	filter *editor.Editor
 }
 
 func newMenu(title string, options []option) *menu {
-	u := &menu{title: title, all: options, filter: editor.Editor{OneLine: true}}
+	u := &menu{title: title, all: options, filter: editor.New("Type to narrow", true)}
 	u.fill(options, memory.Paged{Total: len(options)}, func(o option) bool { return o.chosen })
 	return u
 }
 
 func (u *menu) narrow() {
 	typed := strings.ToLower(strings.TrimSpace(u.filter.Text()))
-	label := func(o option) string { return strings.ToLower(o.label.String()) }
+	label := func(o option) string { return strings.ToLower(o.label.Unstyled()) }
 	kept := slices.DeleteFunc(slices.Clone(u.all), func(o option) bool { return !strings.Contains(label(o), typed) })
 	// The cursor goes to the first option in which a word starts so.
 	u.cursor, u.top = 0, 0
@@ -50,16 +50,16 @@ func (u *menu) pick(m *model) {
 }
 
 func (u *menu) key(m *model, key tea.KeyPressMsg) {
-	switch name := named(key); name {
+	switch name := bindingName(key); name {
 	case "esc", "ctrl+c":
 		m.close(u)
 	case "enter":
 		u.pick(m)
 	case "up", "down", "pgup", "pgdown", "home", "end":
-		by, _ := stride(name, 10)
+		by, _ := moveBy(name, 10)
 		u.moveTo(u.cursor + by)
 	default:
-		if edit(&u.filter, key) {
+		if edit(u.filter, key) {
 			u.narrow()
 		}
 	}
@@ -77,15 +77,15 @@ func (u *menu) draw(m *model, c *paint.Canvas) {
 	m.onWheel(box, func(by int) { u.moveTo(u.cursor + by) })
 
 	head, area := box.Inset(1, 1).Top(2)
-	m.drawEditor(c, head.Row(0).Inset(2, 0), &u.filter, "Type to narrow", true)
-	c.Put(head.Row(1), paint.Faint.Text(strings.Repeat("─", head.W)))
+	m.drawEditor(c, head.Row(0).Inset(2, 0), u.filter, true)
+	c.Put(head.Row(1), paint.Rule(head.W))
 	u.scroll(area.H)
 	for y := range min(area.H, u.Total-u.top) {
 		place, row := u.top+y, area.Row(y)
 		if place == u.cursor {
 			highlight(c, row)
 		}
-		spread(c, row.Inset(2, 0), u.items[place].label, u.items[place].aside)
+		drawEnds(c, row.Inset(2, 0), u.items[place].label, u.items[place].aside)
 		m.onClick(row, func() {
 			u.moveTo(place)
 			u.pick(m)

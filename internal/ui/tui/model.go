@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/ui/tui/editor"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/memory"
 )
@@ -27,9 +28,9 @@ const (
 
 func (t tab) String() string { return [tabs]string{"List", "Board", "Inbox", "Library"}[t] }
 
-// A step is a message that carries its own effect. It is how work done
+// An effect is a message that carries its own effect. It is how work done
 // elsewhere comes back to the goroutine that owns the model.
-type step func()
+type effect func()
 
 // A dialog lies over the screen, and takes every key while it is on top.
 type dialog interface {
@@ -48,13 +49,14 @@ type model struct {
 	screen     paint.Rect
 	background color.Color
 	profile    colorprofile.Profile
+	palette    paint.Palette
 
 	// generation counts the times that what was read went out of date.
 	generation int
 	tab        tab
 	cards      cardsTab
-	inbox      shelf[cards.InboxItem]
-	library    shelf[memory.DocumentSummary]
+	inbox      pagedList[cards.InboxItem]
+	library    pagedList[memory.DocumentSummary]
 	preview    preview
 	picker     picker
 	dialogs    []dialog
@@ -77,8 +79,10 @@ type model struct {
 	stops   []context.CancelFunc
 }
 
-func newModel(ctx context.Context, m *memory.Memory, o Options) *model {
-	return &model{Options: o, ctx: ctx, memory: m, background: o.Theme.background()}
+func newModel(ctx context.Context, mem *memory.Memory, o Options) *model {
+	m := &model{Options: o, ctx: ctx, memory: mem, background: o.Theme.background()}
+	m.cards.search = editor.New("Search", true)
+	return m
 }
 
 // Init implements tea.Model.
@@ -109,14 +113,16 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) handle(msg tea.Msg) {
 	switch msg := msg.(type) {
-	case step:
+	case effect:
 		msg()
 	case tea.WindowSizeMsg:
 		m.screen = paint.Rect{W: msg.Width, H: msg.Height}
 	case tea.BackgroundColorMsg:
 		m.background = msg.Color
+		m.choosePalette()
 	case tea.ColorProfileMsg:
 		m.profile = msg.Profile
+		m.choosePalette()
 	case tea.MouseMsg:
 		m.mouse(msg)
 	case tea.PasteMsg:
@@ -129,8 +135,8 @@ func (m *model) handle(msg tea.Msg) {
 // pasted is the code of the key that stands for a paste. Only a text field takes it.
 const pasted = -1
 
-// named returns the name that a key is bound by. A paste has none, whatever it says.
-func named(key tea.KeyPressMsg) string {
+// bindingName returns the name that a key is bound by. A paste has none, whatever it says.
+func bindingName(key tea.KeyPressMsg) string {
 	if key.Code == pasted {
 		return ""
 	}
@@ -138,13 +144,16 @@ func named(key tea.KeyPressMsg) string {
 }
 
 func (m *model) key(key tea.KeyPressMsg) {
-	stopping := m.running != "" && named(key) == "esc"
-	if m.awaited > 0 && named(key) != "ctrl+c" && !stopping {
+	stopping := m.running != "" && bindingName(key) == "esc"
+	if m.awaited > 0 && bindingName(key) != "ctrl+c" && !stopping {
 		m.held = append(m.held, key)
 		return
 	}
+	status := m.status
 	m.status.clear()
 	switch {
+	case status.warningCut && bindingName(key) == "f1":
+		m.showText("Warnings", status.warning)
 	case stopping:
 		for _, stop := range m.stops {
 			stop()
@@ -153,7 +162,7 @@ func (m *model) key(key tea.KeyPressMsg) {
 		m.dialogs[len(m.dialogs)-1].key(m, key)
 	case m.cards.searching && m.searchKey(key):
 	default:
-		m.act(named(key))
+		m.act(bindingName(key))
 	}
 }
 
@@ -173,7 +182,9 @@ func (m *model) fetch() {
 func (m *model) refresh() { m.generation++ }
 
 func (m *model) show(t tab) {
-	m.tab, m.preview.whole, m.cards.searching = t, false, false
+	m.tab = t
+	m.preview.whole = false
+	m.cards.searching = false
 	if m.onCards() {
 		m.cards.arrange(t == boardTab)
 	}
@@ -182,7 +193,9 @@ func (m *model) show(t tab) {
 func (m *model) onCards() bool { return m.tab == listTab || m.tab == boardTab }
 
 func (m *model) open(d dialog) {
-	m.dialogs, m.pointer.zones, m.leaving = append(m.dialogs, d), nil, false
+	m.dialogs = append(m.dialogs, d)
+	m.pointer.zones = nil
+	m.leaving = false
 }
 
 func (m *model) close(d dialog) {
@@ -197,10 +210,9 @@ func (m *model) quit() {
 	m.leaving = true
 }
 
-// palette falls back on the terminal's own colours where shades cannot be chosen or shown.
-func (m *model) palette() paint.Palette {
-	if m.background == nil || m.profile < colorprofile.ANSI256 {
-		return paint.Basic()
+// choosePalette keeps to the terminal's own colours where shades cannot be chosen or shown.
+func (m *model) choosePalette() {
+	if m.background != nil && m.profile >= colorprofile.ANSI256 {
+		m.palette = paint.For(m.background, m.profile == colorprofile.TrueColor)
 	}
-	return paint.For(m.background, m.profile == colorprofile.TrueColor)
 }

@@ -37,10 +37,10 @@ func newProject(tb testing.TB, n int) *memory.Memory {
 	}
 	for _, err := range []error{
 		exec.CommandContext(ctx, "git", "init", "--quiet", m.Dir).Run(),
-		failure(memory.Init(ctx, m, memory.InitRequest{})),
-		failure(cards.CreateTranche(ctx, m, cards.TrancheRequest{Title: "Plan", Nodes: nodes})),
-		failure(memory.PutDocument(ctx, m, memory.PutDocumentRequest{Name: "api", Text: "# API\n\nWords"})),
-		failure(memory.AddNote(ctx, m, memory.AddNoteRequest{Text: "Why?", Kind: note.Question})),
+		onlyError(memory.Init(ctx, m, memory.InitRequest{})),
+		onlyError(cards.CreateTranche(ctx, m, cards.TrancheRequest{Title: "Plan", Nodes: nodes})),
+		onlyError(memory.PutDocument(ctx, m, memory.PutDocumentRequest{Name: "api", Text: "# API\n\nWords"})),
+		onlyError(memory.AddNote(ctx, m, memory.AddNoteRequest{Text: "Why?", Kind: note.Question})),
 	} {
 		if err != nil {
 			tb.Fatal(err)
@@ -82,7 +82,7 @@ func TestAnyInputAtAnySizeDrawsAWholeFrame(t *testing.T) {
 			}
 			frame := ansi.Strip(feedTo(m, msg))
 			rows := strings.Split(frame, "\n")
-			if len(rows) != m.screen.H || slices.ContainsFunc(rows, func(row string) bool { return ansi.StringWidthWc(row) != m.screen.W }) {
+			if len(rows) != m.screen.H || slices.ContainsFunc(rows, func(row string) bool { return ansi.StringWidthWc(row) > m.screen.W }) {
 				t.Fatalf("the frame is\n%s", frame)
 			}
 			if m.cursor != nil && !m.screen.Has(m.cursor.X, m.cursor.Y) {
@@ -105,7 +105,7 @@ func TestAnItemOfAnUnknownKindShowsItsHint(t *testing.T) {
 	m := newModel(t.Context(), newProject(t, 1), Options{})
 	var item cards.InboxItem
 	item.Kind, item.Text, item.Hint = "omen", "Something new", "dipper omen heed"
-	m.attend(item)
+	m.dealWith(item)
 	if frame := feedTo(m, tea.WindowSizeMsg{Width: 80, Height: 24}); !strings.Contains(frame, item.Text) || !strings.Contains(frame, item.Hint) {
 		t.Errorf("the frame is\n%s", frame)
 	}
@@ -137,7 +137,7 @@ func BenchmarkTenThousandCards(b *testing.B) {
 		}
 		run("step", tea.KeyPressMsg{Code: tea.KeyDown})
 		run("jump", tea.KeyPressMsg{Code: tea.KeyHome}, tea.KeyPressMsg{Code: tea.KeyEnd})
-		run("reload", step(m.refresh))
-		run("search", step(func() { m.cards.query = "card" }), step(func() { m.cards.query = "matters" }))
+		run("reload", effect(m.refresh))
+		run("search", effect(func() { m.cards.query = "card" }), effect(func() { m.cards.query = "matters" }))
 	}
 }

@@ -41,7 +41,7 @@ func (m *model) editOutside(f *form, field *field) {
 	path := file.Name()
 	m.pending = append(m.pending, tea.ExecProcess(editorCommand(m.Editor, path), func(failed error) tea.Msg {
 		edited, err := readBack(path)
-		return step(func() {
+		return effect(func() {
 			f.err = err
 			if err != nil {
 				return

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -30,8 +31,8 @@ func (p *page) flow(parts ...paint.Line) {
 
 // gap leaves one empty line, except at the top.
 func (p *page) gap() {
-	if len(p.lines) > 0 && p.lines[len(p.lines)-1] != nil {
-		p.add(nil)
+	if len(p.lines) > 0 && p.lines[len(p.lines)-1] != "" {
+		p.add("")
 	}
 }
 
@@ -81,7 +82,7 @@ func (p *page) fact(label, value string) {
 // rest counts what a list left out.
 func (p *page) rest(left int) {
 	if left > 0 {
-		p.add(paint.Muted.Textf("  and %s more", figure(left)))
+		p.add(paint.Muted.Textf("  and %s more", formatCount(left)))
 	}
 }
 
@@ -116,10 +117,11 @@ func (p *page) compare(sides ...side) {
 	tail := shared(shortest-head, func(lines []string, n int) string { return lines[len(lines)-1-n] })
 
 	across := p.width/len(sides) >= 30
-	width, top := p.width, len(p.lines)
+	width := p.width
 	if across {
 		width /= len(sides)
 	}
+	var blocks [][]paint.Line
 	for i, lines := range split {
 		column := paint.Plain.Bold(sides[i].title).Wrap(width - 2)
 		for n, line := range lines {
@@ -132,17 +134,13 @@ func (p *page) compare(sides ...side) {
 				column = append(column, paint.Muted.Text(" ⋮"))
 			}
 		}
-		if !across {
-			p.add(column...)
-			continue
-		}
-		for y, l := range column {
-			if top+y == len(p.lines) {
-				p.add(nil)
-			}
-			p.lines[top+y] = paint.Join(p.lines[top+y].Pad(i*width), l)
-		}
+		blocks = append(blocks, column)
 	}
+	if across {
+		p.add(paint.Columns(width, blocks...)...)
+		return
+	}
+	p.add(slices.Concat(blocks...)...)
 }
 
 // conflict shows each value that a field was given side by side.
@@ -151,7 +149,7 @@ func (p *page) conflict(c event.Conflict) {
 	p.flow(paint.Red.Bold("Conflict in " + c.Field))
 	sides := make([]side, len(c.Values))
 	for i, w := range c.Values {
-		sides[i] = side{figure(i+1) + ". " + w.Actor, w.Value}
+		sides[i] = side{formatCount(i+1) + ". " + w.Actor, w.Value}
 	}
 	p.compare(sides...)
 }

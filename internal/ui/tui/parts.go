@@ -11,8 +11,8 @@ import (
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
-// figure writes a count with its thousands apart.
-func figure(n int) string {
+// formatCount writes a count with its thousands apart.
+func formatCount(n int) string {
 	s := strconv.Itoa(n)
 	for i := len(s) - 3; i > 0; i -= 3 {
 		s = s[:i] + "," + s[i:]
@@ -20,7 +20,7 @@ func figure(n int) string {
 	return s
 }
 
-func capital(s string) string {
+func capitalize(s string) string {
 	if s == "" || s[0] < 'a' || s[0] > 'z' {
 		return s
 	}
@@ -33,12 +33,12 @@ func keyName(key string) string {
 		return "Ctrl-" + strings.ToUpper(letter)
 	}
 	if len(key) > 1 {
-		return capital(key)
+		return capitalize(key)
 	}
 	return key
 }
 
-func keyed(key, label string) paint.Line {
+func keyHint(key, label string) paint.Line {
 	return paint.Join(paint.Accent.Bold(key), paint.Muted.Text(" "+label))
 }
 
@@ -52,8 +52,8 @@ func highlight(c *paint.Canvas, r paint.Rect) {
 	}
 }
 
-// spread draws left and right at the two ends of a row. The left is cut to fit.
-func spread(c *paint.Canvas, row paint.Rect, left, right paint.Line) {
+// drawEnds draws left and right at the two ends of a row. The left is cut to fit.
+func drawEnds(c *paint.Canvas, row paint.Rect, left, right paint.Line) {
 	if taken := c.PutRight(row, right.Clip(row.W/2)).W; taken > 0 {
 		row.W -= taken + 1
 	}
@@ -63,8 +63,8 @@ func spread(c *paint.Canvas, row paint.Rect, left, right paint.Line) {
 // drawPosition tells, in a box's edges, where in a list its cursor is.
 func drawPosition(c *paint.Canvas, box paint.Rect, cursor, top, shown, total int) {
 	if total > shown {
-		c.Thumb(box, top, shown, total)
-		c.PutRight(box.Row(box.H-1).Inset(2, 0), paint.Muted.Textf(" %s of %s ", figure(cursor+1), figure(total)))
+		c.Scrollbar(box, top, shown, total)
+		c.PutRight(box.Row(box.H-1).Inset(2, 0), paint.Muted.Textf(" %s of %s ", formatCount(cursor+1), formatCount(total)))
 	}
 }
 
@@ -77,40 +77,49 @@ func drawNotice(c *paint.Canvas, area paint.Rect, notice string) {
 	}
 }
 
-// troubleLines gives an error as the command line does: the fact, then the way out.
-func troubleLines(err error, width int) []paint.Line {
+// errorLines gives an error as the command line does: the fact, then the way out.
+func errorLines(err error, width int) []paint.Line {
 	f := fault.From(err)
-	lines := paint.Hang(paint.Red.Bold("✗ "), paint.Red.Wrap(capital(f.Message), width-2))
+	lines := paint.Hang(paint.Red.Bold("✗ "), paint.Red.Wrap(capitalize(f.Message), width-2))
 	for _, reason := range f.Reasons {
 		lines = append(lines, paint.Hang(paint.Muted.Text("  • "), paint.Plain.Wrap(reason, width-4))...)
 	}
-	return append(lines, paint.Prefix(paint.Space(2), paint.Muted.Wrap(capital(f.Hint), width-2))...)
+	return append(lines, paint.Prefix(paint.Space(2), paint.Muted.Wrap(capitalize(f.Hint), width-2))...)
 }
 
-// edit gives a key to a text field, and reports whether the field had a use for it.
+// edit gives a key or a paste to a text field, and reports whether the field had a use for it.
 func edit(e *editor.Editor, key tea.KeyPressMsg) bool {
-	if key.Text != "" {
-		e.Insert(key.Text)
+	if key.Code == pasted {
+		e.Paste(key.Text)
 		return true
 	}
-	return e.Key(named(key))
+	return e.Key(key)
 }
 
 // drawEditor draws a text field, with the terminal's cursor in it if it has the focus.
-func (m *model) drawEditor(c *paint.Canvas, r paint.Rect, e *editor.Editor, placeholder string, focused bool) {
+func (m *model) drawEditor(c *paint.Canvas, r paint.Rect, e *editor.Editor, focused bool) {
+	if r.W == 0 || r.H == 0 {
+		return
+	}
 	lines, x, y := e.View(r.W, r.H)
 	c.Lines(r, lines)
-	if e.Text() == "" {
-		c.Put(r, paint.Style{Ink: paint.Ghost, Italic: true}.Text(placeholder))
-	}
 	if focused {
 		m.cursor = tea.NewCursor(r.X+x, r.Y+y)
 		m.cursor.Shape = tea.CursorBar
 	}
 }
 
-// stride returns how far a key moves through a list of which page items are shown.
-func stride(key string, page int) (by int, moves bool) {
+// firstLines returns at most n of lines. If that is not all, the last says so, and that F1 shows the rest.
+func firstLines(lines []paint.Line, n int) []paint.Line {
+	if len(lines) <= n {
+		return lines
+	}
+	kept := max(n-1, 0)
+	return append(lines[:kept:kept], paint.Muted.Textf("… %s more lines: F1 shows all", formatCount(len(lines)-kept)))
+}
+
+// moveBy returns how far a key moves through a list of which page items are shown.
+func moveBy(key string, page int) (by int, moves bool) {
 	const far = 1 << 30
 	switch key {
 	case "up", "k":

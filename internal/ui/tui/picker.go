@@ -31,21 +31,21 @@ type picker struct {
 	marked []string
 	agent  string
 	why    error
-	// resting is true from one look until the next is due.
-	resting, inserting bool
+	// checked is true from one look until the next is due.
+	checked, inserting bool
 }
 
 func (p *picker) has(id string) bool { return slices.Contains(p.marked, id) }
 
 func (m *model) lookAtDraft() {
 	p := &m.picker
-	if m.Draft == nil || p.resting {
+	if m.Draft == nil || p.checked {
 		return
 	}
-	p.resting = true
+	p.checked = true
 	start(m, m.Draft.Look, func(agent string, err error) {
 		p.agent, p.why = agent, err
-		m.pending = append(m.pending, tea.Tick(lookEvery, func(time.Time) tea.Msg { return step(func() { p.resting = false }) }))
+		m.pending = append(m.pending, tea.Tick(lookEvery, func(time.Time) tea.Msg { return effect(func() { p.checked = false }) }))
 	})
 }
 

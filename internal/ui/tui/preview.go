@@ -7,20 +7,16 @@ import (
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
-const (
-	// scrollStep is the lines that one turn of the wheel scrolls.
-	scrollStep = 3
-	// widestText keeps lines short enough to read in a very wide window.
-	widestText = 110
-)
+// widestText keeps lines short enough to read in a very wide window.
+const widestText = 110
 
 // A subject is something that the preview can show.
 type subject struct {
 	// id tells it from any other. It is empty if nothing is selected.
 	id, title string
-	// sketch is shown until read has returned.
-	sketch func(width int) []paint.Line
-	read   func(ctx context.Context, width int) ([]paint.Line, error)
+	// outline is shown until read has returned.
+	outline func(width int) []paint.Line
+	read    func(ctx context.Context, width int) ([]paint.Line, error)
 }
 
 type previewKey struct {
@@ -30,10 +26,9 @@ type previewKey struct {
 
 // A preview shows the whole of what is selected.
 type preview struct {
-	feed[previewKey]
-	lines []paint.Line
-	// top is the first line shown of the subject with the id scrolled.
-	top      int
+	loader[previewKey]
+	text scroller
+	// scrolled is the id of the subject that the place in text belongs to.
 	scrolled string
 	// whole is true while it has the screen to itself.
 	whole bool
@@ -57,7 +52,7 @@ func (m *model) subject() subject {
 func (m *model) cardSubject(card cards.Card) subject {
 	return subject{
 		id: "card:" + card.ID, title: card.Callsign,
-		sketch: func(width int) []paint.Line { return m.page(width).sketch(card) },
+		outline: func(width int) []paint.Line { return m.page(width).outline(card) },
 		read: func(ctx context.Context, width int) ([]paint.Line, error) {
 			detail, err := cards.Show(ctx, m.memory, cards.CardRequest{Card: card.ID})
 			return m.page(width).card(detail), err
@@ -81,15 +76,18 @@ func (m *model) fetchPreview() {
 	_, box := m.panes()
 	p := &m.preview
 	s := m.subject()
-	width := m.textAreas(box)[0].W
+	areas := m.textAreas(box)
+	width := areas[0].W
+	p.text.resize(width, len(areas)*areas[0].H)
 	if s.id != p.scrolled {
-		p.scrolled, p.top = s.id, 0
+		p.scrolled = s.id
+		p.text.SetYOffset(0)
 	}
 	if s.id == "" {
 		p.whole = false
 	} else if width > 0 {
 		read := func(ctx context.Context) ([]paint.Line, error) { return s.read(ctx, width) }
-		follow(m, &p.feed, previewKey{s.id, m.generation, width}, read, func(lines []paint.Line) { p.lines = lines })
+		load(m, &p.loader, previewKey{s.id, m.generation, width}, read, p.text.setLines)
 	}
 }
 
@@ -97,22 +95,17 @@ func (m *model) drawPreview(c *paint.Canvas, box paint.Rect) {
 	p := &m.preview
 	s := m.subject()
 	areas := m.textAreas(box)
-	area, shown := areas[0], len(areas)*areas[0].H
+	area := areas[0]
 	c.Box(box, paint.Faint, paint.Accent.Bold(s.title))
 	switch {
 	case s.id == "":
 	case p.key.id != s.id:
-		if s.sketch != nil {
-			c.Lines(area, s.sketch(area.W))
+		if s.outline != nil {
+			c.Lines(area, s.outline(area.W))
 		}
 	case p.err != nil:
-		c.Lines(area, troubleLines(p.err, area.W))
+		c.Lines(area, errorLines(p.err, area.W))
 	default:
-		p.top = max(min(p.top, len(p.lines)-shown), 0)
-		for i, column := range areas {
-			c.Lines(column, p.lines[min(p.top+i*area.H, len(p.lines)):])
-		}
-		c.Thumb(box, p.top, shown, len(p.lines))
-		m.onWheel(box, func(by int) { p.top += by * scrollStep })
+		p.text.draw(m, c, box, areas...)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func backingOf(c cards.CardSummary) paint.Line {
+func proofOf(c cards.CardSummary) paint.Line {
 	if len(c.Doubts) > 0 {
 		return paint.Yellow.Text("doubted")
 	}
@@ -51,23 +51,23 @@ func (p *page) proof(c cards.CardDetail) {
 		p.verbatim(paint.Green.Text("✓ "), paint.Green, "Seen to fail, then pass: "+check)
 	}
 	for _, w := range c.Waivers {
-		p.verbatim(paint.Red.Bold("! "), paint.Red, capital(w.String()))
+		p.verbatim(paint.Red.Bold("! "), paint.Red, capitalize(w.String()))
 	}
 	for _, d := range c.DroppedChecks {
-		p.verbatim(paint.Yellow.Bold("! "), paint.Yellow, capital(d.String()))
+		p.verbatim(paint.Yellow.Bold("! "), paint.Yellow, capitalize(d.String()))
 	}
 }
 
 // result shows a tick only for a pass that Dipper saw, on the code as it is now.
 func (p *page) result(e freshness.Evidence) {
-	l := look{ink: paint.Yellow, glyph: "~"}
+	l := symbol{ink: paint.Yellow, glyph: "~"}
 	switch {
 	case e.Run == nil:
-		l = look{ink: paint.Muted, glyph: "?"}
+		l = symbol{ink: paint.Muted, glyph: "?"}
 	case !e.Passed:
-		l = look{ink: paint.Red, glyph: "✗"}
+		l = symbol{ink: paint.Red, glyph: "✗"}
 	case e.State == fingerprint.Fresh:
-		l = look{ink: paint.Green, glyph: "✓"}
+		l = symbol{ink: paint.Green, glyph: "✓"}
 	}
 	p.verbatim(l.mark(), paint.Cyan, cmp.Or(e.Command, text.Line(e.Summary, 200), e.Source))
 	p.verbatim(paint.Space(2), l.ink, text.Join(" · ", e.Outcome, e.String()))
@@ -76,7 +76,7 @@ func (p *page) result(e freshness.Evidence) {
 // proving tells the status line of each check as it starts.
 func (m *model) proving(waiver *string) cards.Proving {
 	return cards.Proving{Waive: waiver, Running: cards.Running{Starting: func(command string) {
-		m.send(step(func() { m.running = command }))
+		m.send(effect(func() { m.running = command }))
 	}}}
 }
 
@@ -97,7 +97,7 @@ func (m *model) attempt(mv move) {
 			m.say(done)
 		case fault.Is(err, fault.CodeRefused) && len(mv.card.Checks) > 0:
 			m.open(&sheet{
-				title: "Not done", width: 96, body: func(width int) []paint.Line { return troubleLines(err, width) },
+				title: "Not done", width: 96, body: func(width int) []paint.Line { return errorLines(err, width) },
 				buttons: []button{{"w", "Waive the checks", func() { m.waive(mv) }}},
 			})
 		default:
@@ -110,7 +110,7 @@ func (m *model) waive(mv move) {
 	m.open(&form{
 		title: mv.title, intro: "The card will show for good that its checks were waived.", verb: "Waive",
 		fields: []*field{newField("Reason", oneLine, "", "Why they cannot pass")},
-		save: func(ctx context.Context, e entry) (step, error) {
+		save: func(ctx context.Context, e entry) (effect, error) {
 			return m.saying(mv.done), mv.do(ctx, m.proving(&e.values[0]), e.author)
 		},
 	})
@@ -126,7 +126,7 @@ func (m *model) trust(item cards.InboxItem) {
 	case item.ID != "":
 		req.Name = "star:" + item.ID
 	}
-	await(m, ask(m, freshness.ListUntrusted, req), func(list freshness.UntrustedList) { m.approve(list.Commands) })
+	await(m, bind(m, freshness.ListUntrusted, req), func(list freshness.UntrustedList) { m.approve(list.Commands) })
 }
 
 func (m *model) approve(waiting []freshness.StoredCommand) {
@@ -135,7 +135,7 @@ func (m *model) approve(waiting []freshness.StoredCommand) {
 	}
 	c, rest := waiting[0], waiting[1:]
 	buttons := []button{{"t", "Trust it", func() {
-		change(m, ask(m, freshness.Trust, freshness.TrustRequest{Commands: []string{c.Command}}), "Trusted on this machine")
+		change(m, bind(m, freshness.Trust, freshness.TrustRequest{Commands: []string{c.Command}}), "Trusted on this machine")
 		m.approve(rest)
 	}}}
 	if len(rest) > 0 {

@@ -27,7 +27,7 @@ func (p *page) decision(run jury.Run, d jury.Decision) []paint.Line {
 	run.Decisions = []jury.Decision{d}
 	_, body, _ := strings.Cut(run.Cards(), "\n")
 	p.flow(paint.Plain.Bold(text.Join(" ", d.Label, d.Title)))
-	p.flow(paint.Violet.Text(capital(d.Standing)))
+	p.flow(paint.Violet.Text(capitalize(d.Standing)))
 	for line := range strings.Lines(body) {
 		line = strings.TrimRight(line, "\n")
 		switch {
@@ -48,7 +48,7 @@ func (p *page) decision(run jury.Run, d jury.Decision) []paint.Line {
 
 // reviewRuling shows a jury's decision, to be confirmed or ruled otherwise.
 func (m *model) reviewRuling(item cards.InboxItem) {
-	await(m, ask(m, jury.Show, jury.ShowRequest{Run: item.ID}), func(run jury.Run) {
+	await(m, bind(m, jury.Show, jury.ShowRequest{Run: item.ID}), func(run jury.Run) {
 		d, ok := decisionOf(run, item)
 		if !ok {
 			m.showHint(item)
@@ -60,7 +60,7 @@ func (m *model) reviewRuling(item cards.InboxItem) {
 		if d.Ruling != nil && !d.Conflicted {
 			confirm := req
 			confirm.Pick = d.Ruling.Pick
-			s.buttons = []button{{"a", "Confirm " + confirm.Pick, func() { change(m, ask(m, jury.Rule, confirm), "Ruled "+confirm.Pick) }}}
+			s.buttons = []button{{"a", "Confirm " + confirm.Pick, func() { change(m, bind(m, jury.Rule, confirm), "Ruled "+confirm.Pick) }}}
 		}
 		s.buttons = append(s.buttons, button{"r", "Rule", func() { m.choosePick(d, req) }})
 		m.open(s)
@@ -85,7 +85,7 @@ func (m *model) choosePick(d jury.Decision, req jury.RuleRequest) {
 
 func (m *model) rule(req jury.RuleRequest, words string) {
 	f := &form{title: "Rule " + req.Pick, intro: words, verb: "Rule", fields: []*field{newField("Note", oneLine, "", "Why, if you care to say")}}
-	f.save = func(ctx context.Context, e entry) (step, error) {
+	f.save = func(ctx context.Context, e entry) (effect, error) {
 		req.Note, req.Authored = strings.TrimSpace(e.values[0]), e.author
 		ruled, err := jury.Rule(ctx, m.memory, req)
 		if fault.Is(err, fault.CodeRuledDifferently) {

@@ -15,7 +15,7 @@ func (m *model) settle(item cards.InboxItem) {
 		m.reviewRuling(item)
 		return
 	}
-	await(m, ask(m, views.ReadDispute, item), func(d views.Dispute) {
+	await(m, bind(m, views.ReadDispute, item), func(d views.Dispute) {
 		s := &sheet{title: "Settle " + d.Name, width: 110, body: func(width int) []paint.Line {
 			p := m.page(width)
 			p.conflict(d.Conflict)
@@ -23,7 +23,7 @@ func (m *model) settle(item cards.InboxItem) {
 		}}
 		for i, way := range d.Ways[:min(len(d.Ways), 9)] {
 			take := func(ctx context.Context) (struct{}, error) { return struct{}{}, way.Take(ctx, m.proving(nil)) }
-			s.buttons = append(s.buttons, button{figure(i + 1), way.Label, func() { change(m, take, "Settled "+d.Name) }})
+			s.buttons = append(s.buttons, button{formatCount(i + 1), way.Label, func() { change(m, take, "Settled "+d.Name) }})
 		}
 		m.open(s)
 	})

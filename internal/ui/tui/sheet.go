@@ -14,16 +14,36 @@ type button struct {
 	press      func()
 }
 
-// drawButtons draws buttons from the left of a row, the first as the main one.
-func (m *model) drawButtons(c *paint.Canvas, row paint.Rect, buttons []button) {
-	for i, b := range buttons {
-		label := paint.Join(paint.Space(1), keyed(keyName(b.key), b.label), paint.Space(1)).On(paint.Surface)
-		if i == 0 && len(buttons) > 1 {
-			label = label.On(paint.Primary)
+func (b button) line() paint.Line { return " " + keyHint(keyName(b.key), b.label) + " " }
+
+// buttonRows divides buttons among as many rows as they need.
+func buttonRows(buttons []button, width int) [][]button {
+	var rows [][]button
+	left := 0
+	for _, b := range buttons {
+		if rows == nil || b.line().Width() > left {
+			rows = append(rows, nil)
+			left = width
 		}
-		at := c.Put(row, label)
-		m.onClick(at, b.press)
-		_, row = row.Left(at.W + 1)
+		rows[len(rows)-1] = append(rows[len(rows)-1], b)
+		left -= b.line().Width() + 1
+	}
+	return rows
+}
+
+// drawButtons draws buttons from the top left of an area, the first as the main one.
+func (m *model) drawButtons(c *paint.Canvas, area paint.Rect, buttons []button) {
+	for y, inRow := range buttonRows(buttons, area.W) {
+		row := area.Row(y)
+		for x, b := range inRow {
+			fill := paint.Surface
+			if x == 0 && y == 0 && len(buttons) > 1 {
+				fill = paint.Primary
+			}
+			at := c.Put(row, b.line().On(fill))
+			m.onClick(at, b.press)
+			_, row = row.Left(at.W + 1)
+		}
 	}
 }
 
@@ -50,51 +70,71 @@ type sheet struct {
 	// readWhole holds the buttons back until the last line has been on the screen.
 	readWhole bool
 
-	lines         []paint.Line
-	laidOut       int
-	top, rowsSeen int
+	text scroller
 }
 
 func (s *sheet) offered(m *model) []button {
 	var buttons []button
-	for _, b := range s.buttons {
-		if s.readWhole {
-			break
-		}
-		buttons = append(buttons, button{b.key, b.label, func() {
-			m.close(s)
-			b.press()
-		}})
+	if !s.readWhole {
+		buttons = m.closing(s, s.buttons)
 	}
 	return append(buttons, button{"esc", cmp.Or(s.leave, "Close"), func() { m.close(s) }})
 }
 
+// closing returns buttons that close a dialog before they act.
+func (m *model) closing(d dialog, buttons []button) []button {
+	var wrapped []button
+	for _, b := range buttons {
+		wrapped = append(wrapped, button{b.key, b.label, func() {
+			m.close(d)
+			b.press()
+		}})
+	}
+	return wrapped
+}
+
 func (s *sheet) key(m *model, key tea.KeyPressMsg) {
-	name := named(key)
-	if by, ok := stride(name, s.rowsSeen-1); ok {
-		s.top += by
-	} else if !pressed(s.offered(m), name) && (name == "ctrl+c" || len(s.buttons) == 0 && (name == "enter" || name == "q" || name == "f1")) {
+	s.layOut(m) // A key that was typed ahead comes before the first frame.
+	name := bindingName(key)
+	if s.text.key(name) || pressed(s.offered(m), name) {
+		return
+	}
+	onlyText := len(s.buttons) == 0
+	if name == "ctrl+c" || onlyText && (name == "enter" || name == "q" || name == "f1") {
 		m.close(s)
 	}
 }
 
+// layOut fits the text to the screen, and returns the sheet's box.
+func (s *sheet) layOut(m *model) paint.Rect {
+	width := min(cmp.Or(s.width, 76), m.screen.W)
+	inner := max(width-4, 1)
+	if inner != s.text.Width() {
+		s.text.setLines(s.body(inner))
+	}
+	// The frame takes two rows, and the gap above the buttons one.
+	around := 3 + len(buttonRows(s.offered(m), inner))
+	box := m.screen.Middle(width, s.text.TotalLineCount()+around)
+	s.text.resize(inner, max(box.H-around, 1))
+	return box
+}
+
 func (s *sheet) draw(m *model, c *paint.Canvas) {
-	width := min(cmp.Or(s.width, 76), c.W)
-	if width != s.laidOut {
-		s.lines, s.laidOut = s.body(width-4), width
-	}
-	box := c.Middle(width, len(s.lines)+4)
-	c.Box(box, paint.Accent, paint.Plain.Bold(s.title))
-	area, foot := box.Inset(2, 1).Top(box.H - 4)
-	s.top = max(min(s.top, len(s.lines)-area.H), 0)
-	s.rowsSeen = area.H
-	c.Lines(area, s.lines[s.top:])
-	c.Thumb(box, s.top, area.H, len(s.lines))
-	if below := len(s.lines) - s.top - area.H; below > 0 {
-		c.PutRight(foot, paint.Yellow.Textf("↓ %s more lines", figure(below)))
-	} else {
+	box := s.layOut(m)
+	if s.readWhole && s.text.AtBottom() {
 		s.readWhole = false
+		box = s.layOut(m)
 	}
-	m.onWheel(box, func(by int) { s.top += by * scrollStep })
-	m.drawButtons(c, foot.Row(1), s.offered(m))
+	c.Box(box, paint.Accent, paint.Plain.Bold(s.title))
+	area, foot := box.Inset(2, 1).Top(s.text.Height())
+	s.text.draw(m, c, box, area)
+	gap, buttons := foot.Top(1)
+	drawLinesBelow(c, gap, s.text.linesBelow())
+	m.drawButtons(c, buttons, s.offered(m))
+}
+
+func drawLinesBelow(c *paint.Canvas, row paint.Rect, below int) {
+	if below > 0 {
+		c.PutRight(row, paint.Yellow.Textf("↓ %s more lines", formatCount(below)))
+	}
 }

@@ -16,6 +16,8 @@ const newsStays = 3 * time.Second
 // until the next key or click.
 type status struct {
 	news, warning string
+	// warningCut is true if the last frame had room for only a part of the warning.
+	warningCut bool
 }
 
 func (s *status) clear() { *s = status{} }
@@ -23,7 +25,7 @@ func (s *status) clear() { *s = status{} }
 func (m *model) say(news string) {
 	m.status.news = news
 	m.pending = append(m.pending, tea.Tick(newsStays, func(time.Time) tea.Msg {
-		return step(func() {
+		return effect(func() {
 			if m.status.news == news {
 				m.status.news = ""
 			}
@@ -32,25 +34,30 @@ func (m *model) say(news string) {
 }
 
 func (m *model) warn(warning string) {
-	m.status.warning = text.Clip(text.Join("\n", capital(warning), m.status.warning), 2000)
+	m.status.warning = text.Clip(text.Join("\n", capitalize(warning), m.status.warning), 2000)
 }
 
 // fail shows why something that the person asked for was not done.
 func (m *model) fail(err error) {
-	m.open(&sheet{title: "Not done", body: func(width int) []paint.Line { return troubleLines(err, width) }})
+	m.open(&sheet{title: "Not done", body: func(width int) []paint.Line { return errorLines(err, width) }})
+}
+
+func (m *model) showText(title, s string) {
+	m.open(&sheet{title: title, body: func(width int) []paint.Line { return paint.Plain.Wrap(s, width) }})
 }
 
 func (m *model) drawStatus(c *paint.Canvas) {
 	var lines []paint.Line
 	if m.status.warning != "" {
 		lines = paint.Hang(paint.Yellow.Bold("! "), paint.Yellow.Wrap(m.status.warning, c.W-4))
-		lines = lines[:min(len(lines), c.H/4)]
+		m.status.warningCut = len(lines) > c.H/4
+		lines = firstLines(lines, c.H/4)
 	}
 	switch {
 	case m.leaving:
 		lines = append(lines, paint.Yellow.Text("… Finishing a write; quit again to stop it"))
 	case m.running != "":
-		lines = append(lines, paint.Join(paint.Muted.Text("… Running "), paint.Cyan.Text(m.running).Clip(c.W-26), paint.Space(2), keyed("Esc", "Stop")))
+		lines = append(lines, paint.Join(paint.Muted.Text("… Running "), paint.Cyan.Text(m.running).Clip(c.W-26), paint.Space(2), keyHint("Esc", "Stop")))
 	case m.writing > 0:
 		lines = append(lines, paint.Muted.Text("… Working"))
 	case m.status.news != "":

@@ -75,8 +75,8 @@ func Run(ctx context.Context, mem memory.Memory, o Options) error {
 
 	program := tea.NewProgram(m, tea.WithInput(o.In), tea.WithOutput(o.Out))
 	m.send = program.Send
-	mem.Warn = func(message string) { m.send(step(func() { m.warn(message) })) }
-	go watch(ctx, &mem, func() { m.send(step(m.refresh)) })
+	mem.Warn = func(message string) { m.send(effect(func() { m.warn(message) })) }
+	go watch(ctx, &mem, func() { m.send(effect(m.refresh)) })
 	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("run the workspace: %w", err)
 	}

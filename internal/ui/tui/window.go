@@ -67,23 +67,23 @@ func (w *window[T]) scrollBy(lastFrom func(top int) int, most int) int {
 	return min(lastFrom(w.top), w.Total-1)
 }
 
-// A shelf is a window that is read page by page: the inbox, or the Library.
-type shelf[T any] struct {
+// A pagedList is a window that is read page by page: the inbox, or the Library.
+type pagedList[T any] struct {
 	window[T]
-	feed[shelfKey]
+	loader[pageKey]
 }
 
-type shelfKey struct{ generation, offset, limit int }
+type pageKey struct{ generation, offset, limit int }
 
 // fetch keeps s read. name tells items apart, so that the cursor stays on its own.
-func (s *shelf[T]) fetch(m *model, name func(T) string, read func(context.Context, memory.Paging) ([]T, memory.Paged, error)) {
+func (s *pagedList[T]) fetch(m *model, name func(T) string, read func(context.Context, memory.Paging) ([]T, memory.Paged, error)) {
 	type page struct {
 		items []T
 		memory.Paged
 	}
 	reach := 2 * m.screen.H
-	key := shelfKey{m.generation, max(s.around(reach)-reach, 0), 2 * reach}
-	follow(m, &s.feed, key, func(ctx context.Context) (p page, err error) {
+	key := pageKey{m.generation, max(s.around(reach)-reach, 0), 2 * reach}
+	load(m, &s.loader, key, func(ctx context.Context) (p page, err error) {
 		p.items, p.Paged, err = read(ctx, memory.Paging{Offset: key.offset, Limit: &key.limit})
 		return p, err
 	}, func(p page) {
@@ -93,12 +93,12 @@ func (s *shelf[T]) fetch(m *model, name func(T) string, read func(context.Contex
 }
 
 // draw shows the shelf in a box, with two lines for each item.
-func (s *shelf[T]) draw(m *model, c *paint.Canvas, box paint.Rect, empty string, lines func(T) (head, aside, body paint.Line)) {
-	c.Box(box, paint.Faint, nil)
+func (s *pagedList[T]) draw(m *model, c *paint.Canvas, box paint.Rect, empty string, lines func(T) (head, aside, body paint.Line)) {
+	c.Box(box, paint.Faint, "")
 	area := box.Inset(1, 1)
 	switch {
 	case s.err != nil:
-		c.Lines(area.Inset(1, 0), troubleLines(s.err, area.W-2))
+		c.Lines(area.Inset(1, 0), errorLines(s.err, area.W-2))
 		return
 	case s.loaded && s.Total == 0:
 		drawNotice(c, area, empty)
@@ -117,7 +117,7 @@ func (s *shelf[T]) draw(m *model, c *paint.Canvas, box paint.Rect, empty string,
 		}
 		if item, ok := s.at(place); ok {
 			head, aside, body := lines(item)
-			spread(c, r.Inset(2, 0), head, aside)
+			drawEnds(c, r.Inset(2, 0), head, aside)
 			c.Put(r.Row(1).Inset(2, 0), body)
 		}
 		m.onSelect(r, func() { s.moveTo(place) })

@@ -13,8 +13,8 @@ import (
 // what changes in the model.
 type call[R any] func(context.Context) (R, error)
 
-// ask binds a use case to its request.
-func ask[Q, R any](m *model, use func(context.Context, *memory.Memory, Q) (R, error), req Q) call[R] {
+// bind binds a use case to its request.
+func bind[Q, R any](m *model, use func(context.Context, *memory.Memory, Q) (R, error), req Q) call[R] {
 	return func(ctx context.Context) (R, error) { return use(ctx, m.memory, req) }
 }
 
@@ -22,7 +22,7 @@ func ask[Q, R any](m *model, use func(context.Context, *memory.Memory, Q) (R, er
 func start[R any](m *model, do call[R], then func(R, error)) {
 	m.pending = append(m.pending, func() tea.Msg {
 		result, err := do(m.ctx)
-		return step(func() { then(result, err) })
+		return effect(func() { then(result, err) })
 	})
 }
 
@@ -46,7 +46,7 @@ func write[R any](m *model, do call[R], then func(R, error)) {
 	ctx, stop := context.WithCancel(m.ctx)
 	m.writing = m.writing + 1
 	m.stops = append(m.stops, stop)
-	outcome := make(chan step, 1)
+	outcome := make(chan effect, 1)
 	m.writers.Go(func() {
 		defer stop()
 		result, err := do(ctx)
@@ -77,27 +77,27 @@ func change[R any](m *model, do call[R], done string) {
 	})
 }
 
-// A feed keeps one part of the screen read. It has one read under way at most,
+// A loader keeps one part of the screen read. It has one read under way at most,
 // so however fast keys come, only the latest wish is read next.
-type feed[K comparable] struct {
+type loader[K comparable] struct {
 	// key says what was last read, and err how that failed.
 	key          K
 	err          error
 	loaded, busy bool
 }
 
-// follow reads what key names, unless f has it or is busy.
-func follow[K comparable, R any](m *model, f *feed[K], key K, do call[R], then func(R)) {
+// load reads what key names, unless f has it or is busy.
+func load[K comparable, R any](m *model, f *loader[K], key K, do call[R], then func(R)) {
 	if f.busy || f.loaded && f.key == key {
 		return
 	}
 	f.busy = true
 	start(m, do, func(result R, err error) {
-		*f = (feed[K]{key: key, err: err, loaded: true})
+		*f = (loader[K]{key: key, err: err, loaded: true})
 		if err == nil {
 			then(result)
 		}
 	})
 }
 
-func failure[R any](_ R, err error) error { return err }
+func onlyError[R any](_ R, err error) error { return err }

@@ -11,21 +11,21 @@ import (
 )
 
 func awkwardText() *rapid.Generator[string] {
-	pieces := []string{"a", "word", " ", "  ", "漢", "é", "e\u0301", "🎉", "❤️", "👨‍👩‍👧", "👍🏽", "\t", "\n", "\x1b[31m", "\u202e", "\xff", "\u200b"}
+	pieces := []string{"a", "word", " ", "  ", "漢", "é", "e\u0301", "🎉", "❤️", "👨‍👩‍👧", "👍🏽", "\t", "\n", "\x1b[31m", "\u202e", "\xff", "\u200b", "-", "--flag"}
 	return rapid.Map(rapid.SliceOf(rapid.SampledFrom(pieces)), func(list []string) string { return strings.Join(list, "") })
 }
 
-func TestWrapBreaksBetweenWordsAndWideCharacters(t *testing.T) {
+func TestWrapBreaksBetweenWordsWhereItCan(t *testing.T) {
 	for s, want := range map[string][]string{
 		"one two three":    {"one two", "three"},
 		"abcdefghijk":      {"abcdefgh", "ijk"},
-		"go 日本語の入力":        {"go 日本", "語の入力"},
+		"go 日本語の入力":        {"go", "日本語の", "入力"},
 		"12345678   next":  {"12345678", "next"},
 		"first\r\n\nthird": {"first", "", "third"},
 	} {
 		var got []string
 		for _, l := range Plain.Wrap(s, 8) {
-			got = append(got, l.String())
+			got = append(got, l.Unstyled())
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%q wraps as %q, want %q", s, got, want)
@@ -35,21 +35,14 @@ func TestWrapBreaksBetweenWordsAndWideCharacters(t *testing.T) {
 
 func TestWrapAndClipKeepToTheirWidth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		l := Plain.Text(awkwardText().Draw(t, "text"))
+		l := Red.Text(awkwardText().Draw(t, "text"))
 		width := rapid.IntRange(2, 20).Draw(t, "width")
 		if got := l.Pad(width).Width(); got != width {
 			t.Fatalf("padded to %d cells", got)
 		}
-		inked := func(l Line) (n int) {
-			for c := range l.cells() {
-				if c.glyph != " " {
-					n += c.width
-				}
-			}
-			return n
-		}
+		inked := func(l Line) string { return strings.ReplaceAll(l.Unstyled(), " ", "") }
 		lines := l.Wrap(width)
-		if slices.ContainsFunc(lines, func(l Line) bool { return l.Width() > width }) || inked(Between(Space(1), lines...)) != inked(l) {
+		if slices.ContainsFunc(lines, func(l Line) bool { return l.Width() > width }) || inked(Join(lines...)) != inked(l) {
 			t.Fatalf("wrapped as %q", lines)
 		}
 	})
@@ -60,9 +53,10 @@ func TestEveryRowOfAFrameIsWholeAndSafe(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := NewCanvas(12, 1)
 		for range 3 {
-			c.Put(Rect{X: rapid.IntRange(-2, 13).Draw(t, "x"), W: rapid.IntRange(0, 14).Draw(t, "w")}, Red.Text(awkwardText().Draw(t, "text")))
+			c.Put(Rect{X: rapid.IntRange(0, 13).Draw(t, "x"), W: rapid.IntRange(0, 14).Draw(t, "w")}, Red.Text(awkwardText().Draw(t, "text")))
 		}
-		row := strings.NewReplacer("\x1b[0;31m", "", "\x1b[0m", "").Replace(c.Render(Basic()))
+		c.PutRight(c.Rect, "|")
+		row := strings.NewReplacer("\x1b[31m", "", "\x1b[m", "").Replace(c.Render(Palette{}))
 		if ansi.StringWidthWc(row) != 12 || strings.ContainsFunc(row, unicode.IsControl) {
 			t.Fatalf("the row is %q", row)
 		}

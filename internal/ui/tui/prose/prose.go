@@ -3,7 +3,6 @@ package prose
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 
@@ -26,7 +25,7 @@ func blocks(d markdown.Document, parent ast.Node, width int, spaced bool) []pain
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		block := block(d, n, width)
 		if spaced && len(lines) > 0 && len(block) > 0 {
-			lines = append(lines, nil)
+			lines = append(lines, "")
 		}
 		lines = append(lines, block...)
 	}
@@ -42,11 +41,11 @@ func block(d markdown.Document, node ast.Node, width int) []paint.Line {
 		}
 		lines := flow(d, n, style, width)
 		if n.Level == 1 {
-			lines = append(lines, rule(width))
+			lines = append(lines, paint.Rule(width))
 		}
 		return lines
 	case *ast.ThematicBreak:
-		return []paint.Line{rule(width)}
+		return []paint.Line{paint.Rule(width)}
 	case *ast.Blockquote:
 		if width < narrowest {
 			return blocks(d, n, width, true)
@@ -64,7 +63,7 @@ func block(d markdown.Document, node ast.Node, width int) []paint.Line {
 		return paint.Muted.Wrap(n.Value.Str(d), width)
 	case *ast.Paragraph:
 		if rows := d.TableRows(n); rows != nil {
-			return table(rows, width)
+			return tableLines(rows, width)
 		}
 		if n.HasChildren() {
 			return flow(d, n, paint.Style{}, width)
@@ -72,8 +71,6 @@ func block(d markdown.Document, node ast.Node, width int) []paint.Line {
 	}
 	return nil
 }
-
-func rule(width int) paint.Line { return paint.Faint.Text(strings.Repeat("─", width)) }
 
 func list(d markdown.Document, n *ast.List, width int) []paint.Line {
 	var lines []paint.Line
@@ -85,10 +82,10 @@ func list(d markdown.Document, n *ast.List, width int) []paint.Line {
 			number++
 		}
 		if width-mark.Width() < narrowest {
-			mark = nil
+			mark = ""
 		}
 		if !n.IsTight && lines != nil {
-			lines = append(lines, nil)
+			lines = append(lines, "")
 		}
 		lines = append(lines, paint.Hang(mark, blocks(d, item, width-mark.Width(), !n.IsTight))...)
 	}
@@ -98,7 +95,7 @@ func list(d markdown.Document, n *ast.List, width int) []paint.Line {
 // flow wraps the text of a block.
 func flow(d markdown.Document, n ast.Node, style paint.Style, width int) []paint.Line {
 	var lines []paint.Line
-	for _, l := range inline(d, []paint.Line{nil}, n, style) {
+	for _, l := range inline(d, []paint.Line{""}, n, style) {
 		lines = append(lines, l.Wrap(width)...)
 	}
 	return lines
@@ -106,19 +103,20 @@ func flow(d markdown.Document, n ast.Node, style paint.Style, width int) []paint
 
 // inline adds the children of parent to the last of lines. A hard break starts another.
 func inline(d markdown.Document, lines []paint.Line, parent ast.Node, style paint.Style) []paint.Line {
-	add := func(l paint.Line) { lines[len(lines)-1] = append(lines[len(lines)-1], l...) }
+	add := func(l paint.Line) { lines[len(lines)-1] += l }
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		inner := style
 		switch n := node.(type) {
 		case *ast.Text:
 			add(style.Text(n.Value.Value(d)))
 			if n.HardLineBreak() {
-				lines = append(lines, nil)
+				lines = append(lines, "")
 			} else if n.SoftLineBreak() {
 				add(style.Text(" "))
 			}
 		case *ast.AutoLink:
-			inner.Ink, inner.Underline = paint.Accent, true
+			inner.Ink = paint.Accent
+			inner.Underline = true
 			add(inner.Text(n.Label.Value(d)))
 		case *ast.RawHTML:
 			add(paint.Muted.Text(n.Value.Str(d)))

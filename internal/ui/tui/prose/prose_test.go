@@ -17,14 +17,14 @@ var samples = map[string]string{
 	"![plan](p.png) <b>x</b>":                "image: plan (p.png)\n<b>x</b>",
 	"<script>\nalert(1)\n</script>":          "<script>\nalert(1)\n</script>",
 	"&#27;[2J":                               `\x1b[2J`,
-	"| Key | Use |\n|---|--:|\n| `a\\|b` | 漢字 and more words here |": "Key   Use\n────────────────────────\na|b   漢字 and more\n      words here",
+	"| Key | Use |\n|---|--:|\n| `a\\|b` | 漢字 and more words here |": "Key│Use\na|b│漢字 and more words\n   │here",
 }
 
 func TestRender(t *testing.T) {
 	for source, want := range samples {
 		var lines []string
 		for _, l := range Render(source, 24) {
-			lines = append(lines, strings.TrimRight(l.String(), " "))
+			lines = append(lines, strings.TrimRight(l.Unstyled(), " "))
 		}
 		if got := strings.Join(lines, "\n"); got != want {
 			t.Errorf("%q is rendered as\n%s\nwant\n%s", source, got, want)
@@ -41,8 +41,8 @@ func FuzzRenderIsSafeAndFits(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string, room uint8) {
 		width := int(room) + 12
 		for _, l := range Render(source, width) {
-			if l.Clip(width).String() != l.String() || strings.ContainsFunc(l.String(), text.Dangerous) {
-				t.Fatalf("at width %d, a line is %q", width, l.String())
+			if l.Width() > width || strings.ContainsFunc(l.Unstyled(), text.Dangerous) {
+				t.Fatalf("at width %d, a line is %q", width, l.Unstyled())
 			}
 		}
 	})

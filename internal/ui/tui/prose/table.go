@@ -1,8 +1,8 @@
 package prose
 
 import (
-	"slices"
-
+	"charm.land/lipgloss/v2"
+	"charm.land/lipgloss/v2/table"
 	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/dipper/dipper/internal/ui/markdown"
@@ -10,55 +10,42 @@ import (
 )
 
 func tableCell(source string, style paint.Style) paint.Line {
-	if d, root := markdown.Parse(source); root.HasChildren() && root.FirstChild().Kind() == ast.KindParagraph {
-		return paint.Join(inline(d, []paint.Line{nil}, root.FirstChild(), style)...)
+	d, root := markdown.Parse(source)
+	if root.HasChildren() && root.FirstChild().Kind() == ast.KindParagraph {
+		return paint.Join(inline(d, []paint.Line{""}, root.FirstChild(), style)...)
 	}
 	return style.Text(source)
 }
 
-// table sets rows in columns, and wraps the widest until all fit. Where even
-// that fails, each row runs on as text.
-func table(rows [][]string, width int) []paint.Line {
-	const gap, slimmest = 2, 4
-	var widths []int
+// tableLines sets rows in columns, and wraps their cells to fit. Where the columns
+// would be too narrow to read, each row runs on as text.
+func tableLines(rows [][]string, width int) []paint.Line {
+	const narrowestColumn = 6
 	cells := make([][]paint.Line, len(rows))
+	columns := 0
 	for y, row := range rows {
-		for x, source := range row {
-			if x == len(widths) {
-				widths = append(widths, slimmest)
-			}
+		columns = max(columns, len(row))
+		for _, source := range row {
 			cells[y] = append(cells[y], tableCell(source, paint.Style{Bold: y == 0}))
-			widths[x] = min(max(widths[x], cells[y][x].Width()), width)
 		}
 	}
-	var lines []paint.Line
-	if len(widths)*(slimmest+gap) > width {
+	if columns*narrowestColumn > width {
+		var lines []paint.Line
 		for _, row := range cells {
 			lines = append(lines, paint.Between(paint.Faint.Text(" │ "), row...).Wrap(width)...)
 		}
 		return lines
 	}
-	total := gap * (len(widths) - 1)
-	for _, w := range widths {
-		total += w
+
+	// The header is an ordinary row, since the library cuts a header where it would wrap a row.
+	t := table.New().Border(lipgloss.NormalBorder()).BorderStyle(paint.Style{Ink: paint.Faint}.Lipgloss()).
+		BorderTop(false).BorderBottom(false).BorderLeft(false).BorderRight(false)
+	for _, row := range cells {
+		t.Row(paint.Strings(row)...)
 	}
-	for ; total > width; total-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
+	rendered := t.Render()
+	if lipgloss.Width(rendered) > width {
+		rendered = t.Width(width).Render()
 	}
-	for y, row := range cells {
-		top, left := len(lines), 0
-		for x, cell := range row {
-			for i, l := range cell.Wrap(widths[x]) {
-				if top+i == len(lines) {
-					lines = append(lines, nil)
-				}
-				lines[top+i] = paint.Join(lines[top+i].Pad(left), l)
-			}
-			left += widths[x] + gap
-		}
-		if y == 0 {
-			lines = append(lines, rule(total))
-		}
-	}
-	return lines
+	return paint.Split(rendered)
 }

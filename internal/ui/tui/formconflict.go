@@ -16,9 +16,9 @@ type version struct {
 	values []string
 }
 
-// clash shows what another writer has changed since the form was opened, beside
+// showConflict shows what another writer has changed since the form was opened, beside
 // what the person typed, and moves the form on to the new version.
-func (f *form) clash(m *model, v version) {
+func (f *form) showConflict(m *model, v version) {
 	type difference struct {
 		label, outcome string
 		sides          []side
