@@ -108,7 +108,7 @@ func ListNotes(ctx context.Context, m *Memory, req ListNotesRequest) (NoteList, 
 
 // listAnchored lists those of notes, which all have paths, that req selects by their files.
 func listAnchored(ctx context.Context, p *project.Project, notes []note.Note, req ListNotesRequest) (NoteList, error) {
-	paths, err := notePaths(ctx, p, req.Paths, "")
+	paths, err := cleanNotePaths(p, req.Paths)
 	if err != nil {
 		return NoteList{}, err
 	}
