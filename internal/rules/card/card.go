@@ -61,6 +61,8 @@ type Card struct {
 
 	Deferral event.Register[Deferral] `json:"deferral,omitempty"`
 	Replies  []Reply                  `json:"replies,omitempty"`
+	// Setbacks has the record behind each value of State that is blocked or planned.
+	Setbacks event.Register[StatusRecord] `json:"setbacks,omitempty"`
 	// Delivered holds the work sessions whose handoffs nobody has acted on. An
 	// empty value stands for finishing the card with no session.
 	Delivered event.Register[string] `json:"delivered,omitempty"`
@@ -169,7 +171,7 @@ func (c Card) Settle(field string) string {
 	case "status":
 		return "dipper card status " + card + " STATUS"
 	case "retired":
-		return "dipper card restore " + card + ", or retire it again"
+		return "dipper card restore " + card
 	case "claim":
 		return "dipper start " + card + " --take-over"
 	case "manifestRevision":

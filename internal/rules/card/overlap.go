@@ -47,7 +47,8 @@ func (c Card) DescribeOverlap() string {
 	}
 	switch c.Overlap() {
 	case RetiredUnaware:
-		return fmt.Sprintf("%s retired it while %s worked on it and left it %s", text.Line(c.Retirement.Last().Who(), 60), who(c.Delivered), c.Status().standing())
+		return fmt.Sprintf("%s retired it while %s worked on it and left it %s; restore it, or retire it again",
+			text.Line(c.Retirement.Last().Who(), 60), who(c.Delivered), c.Status().standing())
 	case HandedOffTwice:
 		return who(c.LastHandoffs()) + " each handed it off, unaware of the other"
 	}
@@ -65,7 +66,7 @@ func (s Status) standing() string {
 // SettleOverlap returns the command that ends the card's overlap.
 func (c Card) SettleOverlap() string {
 	if c.Overlap() == RetiredUnaware {
-		return "dipper card restore " + c.Callsign() + ", or retire it again"
+		return "dipper card restore " + c.Callsign()
 	}
 	return "dipper card status " + c.Callsign() + " " + string(c.Status()) + " --reason TEXT"
 }
@@ -80,13 +81,19 @@ func (c *Card) deliver(e event.Event, saw event.Saw) {
 
 // keepSetback keeps a card from showing as done while a concurrent writer has
 // blocked it or sent it back, so that nothing that depends on it becomes ready.
-// It reports whether another status now shows than the last one written.
-func (c *Card) keepSetback() bool {
-	at := slices.IndexFunc(c.State, func(w event.Write[Status]) bool { return w.Value == Blocked || w.Value == Planned })
-	if c.Status() != Done || at < 0 {
-		return false
+// It must run once e has set the status and its record.
+func (c *Card) keepSetback(e event.Event, saw event.Saw) {
+	if c.Status() == Blocked || c.Status() == Planned {
+		c.Setbacks.Set(e, saw, c.LastStatus)
+		return
 	}
-	setback := c.State[at]
-	c.State = append(slices.Delete(c.State, at, at+1), setback)
-	return true
+	c.Setbacks.Clear(saw)
+	if c.Status() != Done || len(c.Setbacks) == 0 {
+		return
+	}
+	setback := c.Setbacks[0]
+	at := slices.IndexFunc(c.State, func(w event.Write[Status]) bool { return w.Event == setback.Event })
+	shown := c.State[at]
+	c.State = append(slices.Delete(c.State, at, at+1), shown)
+	c.LastStatus = setback.Value
 }

@@ -19,6 +19,8 @@ const (
 	Unblocked ReplyKind = "unblocked"
 	// Settled said how to go on from concurrent handoffs.
 	Settled ReplyKind = "settled"
+	// Moved is any other change to planned or in progress that gave a reason.
+	Moved ReplyKind = "moved"
 )
 
 // A Reply is a change of status that has something to tell whoever works on the
@@ -41,19 +43,28 @@ func (r Reply) Verb() string {
 		return "Sent back"
 	case Unblocked:
 		return "Unblocked"
-	default:
+	case Settled:
 		return "Concurrent handoffs settled"
+	default:
+		return "Status set"
 	}
 }
 
 // Reject returns the event that sends finished work back to be done again.
+// Until somebody takes it up, it can be sent back for a further reason.
 func (c Card) Reject(reason string) (StatusChanged, error) {
 	finished := slices.ContainsFunc(c.State, func(w event.Write[Status]) bool { return w.Value.Finishes() })
-	if !finished {
+	stillBack := c.Status() == Planned && c.IsSentBack()
+	if !finished && !stillBack {
 		return StatusChanged{}, fault.No(fault.CodeNotFinished, "card %s is %s, and only work in review or done can be rejected", c.Callsign(), c.Status()).
 			WithHint("to tell its agent something, run `dipper note add TEXT --card %s`", c.Callsign())
 	}
 	return c.Move(Planned, reason), nil
+}
+
+// IsSentBack reports whether the card was rejected, and has not been handed off since.
+func (c Card) IsSentBack() bool {
+	return slices.ContainsFunc(c.Replies, func(r Reply) bool { return r.Kind == Rejected && !r.Heard })
 }
 
 // UnheardReplies returns the replies that no handoff has followed, oldest first.
@@ -74,12 +85,18 @@ func (c *Card) keepReply(p StatusChanged, e event.Event, saw event.Saw) {
 	switch {
 	case leaves(Status.Finishes):
 		reply.Kind = Rejected
-	case leaves(func(s Status) bool { return s == Blocked }) && p.Status != Blocked && p.Reason != "" && !p.Answered:
-		reply.Kind = Unblocked
-	case c.Overlap() == HandedOffTwice && p.Reason != "" && !p.Answered:
-		reply.Kind = Settled
-	default:
+	case p.Reason == "" || p.Answered:
 		return
+	case leaves(func(s Status) bool { return s == Blocked }) && p.Status != Blocked:
+		reply.Kind = Unblocked
+	case c.Overlap() == HandedOffTwice:
+		reply.Kind = Settled
+	case p.Status == Blocked:
+		return // The brief gives that reason for as long as the card is blocked.
+	case p.Status == Planned && c.IsSentBack():
+		reply.Kind = Rejected
+	default:
+		reply.Kind = Moved
 	}
 	c.Replies = append(c.Replies, reply)
 }

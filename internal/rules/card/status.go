@@ -90,9 +90,8 @@ func (c Card) Stands(at Status, reason string) bool {
 func (p StatusChanged) apply(c *Card, e event.Event, saw event.Saw) {
 	c.keepReply(p, e, saw)
 	c.State.Set(e, saw, p.Status)
-	if !c.keepSetback() {
-		c.LastStatus = StatusRecord{StatusChanged: p, Stamp: e.Stamp(), Work: e.Work}
-	}
+	c.LastStatus = StatusRecord{StatusChanged: p, Stamp: e.Stamp(), Work: e.Work}
+	c.keepSetback(e, saw)
 	if p.Status.Finishes() {
 		c.hearReplies(saw)
 	}

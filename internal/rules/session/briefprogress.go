@@ -22,7 +22,10 @@ func (s Situation) next() Section {
 	if s.Next.Next == "" || s.Card.Status().Finishes() {
 		return next
 	}
-	if s.Next.Clock < max(s.Checkpoint.Clock, s.Handoff.Clock) {
+	switch {
+	case s.Card.IsSentBack() && s.Next.Clock <= s.Handoff.Clock:
+		next.Title += " (named before the work was sent back)"
+	case s.Next.Clock < max(s.Checkpoint.Clock, s.Handoff.Clock):
 		next.Title += " (named before the latest progress)"
 	}
 	next.Items = []string{s.Next.Next}
