@@ -50,7 +50,7 @@ func ShowDiff(ctx context.Context, m *memory.Memory, req CardRequest) (Diff, err
 		if len(d.Commits) == 0 && !d.Uncommitted && len(d.Missing) > 0 {
 			return Diff{}, fault.No(fault.CodeRefused, "this checkout does not have the work of card %s", c.Callsign()).
 				Because(append(d.Missing, "the work is "+d.Work.String())...).
-				WithHint("have it committed and pushed, run `git fetch`, then run the command again")
+				WithHint("have it committed and pushed, and run `git fetch`; if it is here already, name its commit with `dipper record COMMIT --card %s`", c.Callsign())
 		}
 		return d, nil
 	})

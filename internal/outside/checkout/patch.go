@@ -104,7 +104,8 @@ func (c Checkout) DiffUncommitted(ctx context.Context, patch *Patch, now Status,
 // A Step is one commit on a line of first parents.
 type Step struct {
 	ID, Subject string
-	Merge       bool
+	// Merged has the further parents of a merge.
+	Merged []string
 }
 
 // Steps returns, oldest first, the commits from base to tip along first parents.
@@ -119,7 +120,8 @@ func (c Checkout) Steps(ctx context.Context, base, tip string) ([]Step, error) {
 	var steps []Step
 	err := c.lines(ctx, "", func(line string) bool {
 		if fields := strings.SplitN(line, "\x00", 3); len(fields) == 3 {
-			steps = append(steps, Step{ID: fields[0], Subject: fields[2], Merge: strings.Contains(fields[1], " ")})
+			_, merged, _ := strings.Cut(fields[1], " ")
+			steps = append(steps, Step{ID: fields[0], Subject: fields[2], Merged: strings.Fields(merged)})
 		}
 		return true
 	}, append(args, "--")...)

@@ -82,7 +82,7 @@ func (f *finder) addCommits(ctx context.Context, s site) error {
 			return err
 		}
 	}
-	own := slices.DeleteFunc(slices.Clone(line), func(step checkout.Step) bool { return step.Merge || f.isAnothers(step.ID) })
+	own, whole := f.ownSteps(ctx, s, base, line)
 
 	for _, commit := range f.recordedBeside(ctx, line) {
 		steps, err := f.p.Checkout.Steps(ctx, "", commit)
@@ -96,11 +96,31 @@ func (f *finder) addCommits(ctx context.Context, s site) error {
 	if s.head != "" && !s.present && (len(f.records) == 0 || len(f.change.Missing) > 0) {
 		f.change.Missing = append(f.change.Missing, "commit "+short(s.head)+", at which the work was left, is not in this repository")
 	}
-	if len(own) == 0 || len(own) < len(line) {
+	if len(own) == 0 || !whole {
 		return f.addEach(ctx, s.repository, own)
 	}
 	f.list(own)
 	return s.repository.DiffBetween(ctx, &f.patch, base, s.head)
+}
+
+// ownSteps returns the card's own commits on line, and whether the net change
+// since base is theirs alone. A merge of what base has already leaves it so. Any
+// other merge may bring in the work of others, so it is named and not shown.
+func (f *finder) ownSteps(ctx context.Context, s site, base string, line []checkout.Step) (own []checkout.Step, whole bool) {
+	whole = true
+	for _, step := range line {
+		bringsMore := slices.ContainsFunc(step.Merged, func(parent string) bool { return !s.repository.IsAncestor(ctx, parent, base) })
+		switch {
+		case f.isAnothers(step.ID):
+			whole = false
+		case bringsMore:
+			whole = false
+			f.change.Missing = append(f.change.Missing, "what the merge "+short(step.ID)+" brought in; see it with `git show --first-parent "+short(step.ID)+"`")
+		case len(step.Merged) == 0:
+			own = append(own, step)
+		}
+	}
+	return own, whole
 }
 
 func short(commit string) string { return text.Line(journey.Short(commit), 40) }

@@ -41,7 +41,7 @@ func (w Work) Body() string {
 		acceptance = "It is done when:\n\n" + bullets(content.Acceptance)
 	}
 	return text.Join("\n\n",
-		part("What", append(w.summaries(), acceptance)...),
+		part("What", append(w.summaries(), w.earlierSteps(), acceptance)...),
 		part("Why", content.Purpose, content.WhyNow),
 		part("Decisions", bullets(decisions)),
 		part("Proof", bullets(w.proof())),
@@ -59,6 +59,23 @@ func (w Work) summaries() []string {
 		}
 	}
 	return said
+}
+
+// earlierSteps lists what the partial handoffs before the last said, since the
+// handoff that finishes long work often tells only of its last step.
+func (w Work) earlierSteps() string {
+	told := w.summaries()
+	var steps []string
+	for _, h := range w.Handoffs {
+		if h.Status == session.Partial && !slices.Contains(told, h.Summary) {
+			steps = append(steps, h.Summary)
+			told = append(told, h.Summary)
+		}
+	}
+	if len(steps) == 0 {
+		return ""
+	}
+	return "Earlier steps:\n\n" + bullets(steps)
 }
 
 func (w Work) proof() []string {
