@@ -20,6 +20,8 @@ type Result struct {
 	CardDetail
 	// NowReady lists the cards that the write made ready.
 	NowReady []CardSummary `json:"nowReady"`
+	// NowReadyTotal counts them, those past the end of the list too.
+	NowReadyTotal int `json:"nowReadyTotal"`
 	// Work says, for an acceptance, where the work is and whether it has landed here.
 	Work *Whereabouts `json:"work,omitempty"`
 	memory.Receipt

@@ -3,6 +3,7 @@ package cards
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/fault"
@@ -125,10 +126,11 @@ func projectLog(p *project.Project, v *index.View, req LogRequest, since time.Ti
 
 	var groups []LogGroup
 	for _, id := range slices.Backward(order) {
-		entries := logbook.Tell(eventsOf[id], func() []card.Reply {
+		replies := sync.OnceValue(func() []card.Reply {
 			c, _ := index.Cards().Get(v, id)
 			return c.Replies
 		})
+		entries := logbook.Tell(eventsOf[id], replies, p.Now().Location())
 		entries = slices.DeleteFunc(entries, func(e LogEntry) bool { return req.By != "" && !e.By(req.By) })
 		if len(entries) > 0 {
 			groups = append(groups, LogGroup{Card: &CardSummary{ID: id}, Entries: entries, EntriesTotal: len(entries)})
@@ -139,15 +141,15 @@ func projectLog(p *project.Project, v *index.View, req LogRequest, since time.Ti
 	log := Log{Groups: project.Cut(groups, upToEndOf(req.Paging)), Paged: memory.Paged{Total: len(groups)}}
 	whole := only != "" || project.PageFor(req.Paging).Limit == 0
 	for i := range log.Groups {
-		log.Groups[i].fill(p, v, whole)
+		log.Groups[i].fill(p, v, since, whole)
 	}
 	return log, nil
 }
 
 // fill looks up the group's card, and bounds its entries unless they are wanted whole.
-func (g *LogGroup) fill(p *project.Project, v *index.View, whole bool) {
+func (g *LogGroup) fill(p *project.Project, v *index.View, since time.Time, whole bool) {
 	const mostEntries, mostText = 12, 1000
-	rest := "dipper log --limit 0"
+	rest := "dipper log --limit 0 --since " + since.In(p.Now().Location()).Format(time.DateOnly)
 	if c, ok := v.Card(g.Card.ID); ok {
 		*g.Card = p.Summary(v, c)
 		rest = "dipper log --card " + c.Callsign()

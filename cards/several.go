@@ -81,7 +81,7 @@ func (o Others) change(ctx context.Context, p *project.Project, first Target, de
 			r := Result{CardDetail: p.Detail(ctx, v, c.ID), NowReady: []CardSummary{}}
 			r.Unchanged = !changed[c.ID]
 			if r.Status == card.Done && c.Status() != card.Done {
-				r.NowReady = p.FreedBy(v, c.ID)
+				r.NowReady, r.NowReadyTotal = p.FreedBy(v, c.ID)
 			}
 			results.Cards = append(results.Cards, r)
 		}

@@ -77,8 +77,10 @@ func moveCard(ctx context.Context, p *project.Project, t Target, g Proving, deci
 		return result, err
 	}
 	prove.ForgetStart(p, result.ID)
-	result.NowReady, err = project.View(ctx, p, func(v *index.View) ([]CardSummary, error) { return p.FreedBy(v, result.ID), nil })
-	return result, err
+	return project.View(ctx, p, func(v *index.View) (Result, error) {
+		result.NowReady, result.NowReadyTotal = p.FreedBy(v, result.ID)
+		return result, nil
+	})
 }
 
 // AcceptRequest records that a person accepts finished work.

@@ -69,7 +69,7 @@ func Export(ctx context.Context, m *Memory, req ExportRequest) (Exported, error)
 
 		result.Path = req.Output
 		if !filepath.IsAbs(req.Output) {
-			result.Path = filepath.Join(m.Dir, req.Output)
+			result.Path = filepath.Join(project.TypedIn(m), req.Output)
 		}
 		if files != nil {
 			err = exporters.WriteFolder(result.Path, files)

@@ -63,7 +63,7 @@ func Import(ctx context.Context, m *Memory, req ImportRequest) (Imported, error)
 		return Imported{}, err
 	}
 	req.tell("reading", 0)
-	found, err := importers.Read(ctx, importers.Request{Path: req.Path, Dir: m.Dir, Top: c.Top, Stdin: req.Stdin, Format: req.Format, Namespace: req.Namespace})
+	found, err := importers.Read(ctx, importers.Request{Path: req.Path, Dir: project.TypedIn(m), Top: c.Top, Stdin: req.Stdin, Format: req.Format, Namespace: req.Namespace})
 	if err == nil && !req.SkipBad {
 		err = refuseBad(found.Bad())
 	}

@@ -159,7 +159,8 @@ type ProjectList struct {
 	Paged
 }
 
-// ListProjects lists the projects under the root. It works from any folder.
+// ListProjects lists the projects under the root, each with its checkouts, its work
+// under way and how much waits. It works from any folder, and fetches nothing.
 func ListProjects(ctx context.Context, m *Memory, req Paging) (ProjectList, error) {
 	if err := input.Check(&req, true); err != nil {
 		return ProjectList{}, err
@@ -171,5 +172,20 @@ func ListProjects(ctx context.Context, m *Memory, req Paging) (ProjectList, erro
 	c, _ := checkout.Find(ctx, m.Dir) // Outside a checkout, none is linked.
 	all := lists.Map(ids, func(id string) Project { return project.Describe(ctx, m, id, id == c.Project) })
 	slices.SortStableFunc(all, func(x, y Project) int { return strings.Compare(x.Name, y.Name) })
-	return ProjectList{Projects: project.Cut(all, req), Paged: project.PagedAt(req, len(all))}, nil
+	page := lists.Map(project.Cut(all, req), func(about Project) Project { return project.WithActivity(ctx, m, about) })
+	return ProjectList{Projects: page, Paged: project.PagedAt(req, len(all))}, nil
+}
+
+// Activity is what goes on in a project.
+type Activity = project.Activity
+
+// InProject returns m as it is in a checkout of another project, which is named
+// by its name or the start of its id. If this machine has no checkout of it, its
+// memory can still be read and written, and whatever needs its code is refused.
+func InProject(ctx context.Context, m *Memory, name string) (*Memory, error) {
+	id, err := project.FindProject(ctx, m, name)
+	if err != nil {
+		return nil, err
+	}
+	return project.In(ctx, m, id), nil
 }

@@ -38,10 +38,12 @@ func cursorFile(p *project.Project, card string, s card.Session) local.File[Curs
 
 // A Change is something that another writer did.
 type Change struct {
-	ID    string    `json:"id"`
-	Type  string    `json:"type"`
-	Actor string    `json:"actor"`
-	Time  time.Time `json:"time"`
+	ID    string `json:"id"`
+	Type  string `json:"type"`
+	Actor string `json:"actor"`
+	// Behalf is set if the actor is an agent of someone else than the reader is.
+	event.Behalf
+	Time time.Time `json:"time"`
 	// Card is the card that it concerns, if any.
 	Card    string `json:"card,omitempty"`
 	Summary string `json:"summary"`
@@ -54,9 +56,9 @@ func (c Change) Line(cardID string) string {
 		what = text.Join(": ", c.Type, what)
 	}
 	if c.Card != "" && c.Card != cardID {
-		return fmt.Sprintf("%s, on %s: %s", c.Actor, card.Callsign(c.Card), what)
+		return fmt.Sprintf("%s, on %s: %s", c.Qualify(c.Actor), card.Callsign(c.Card), what)
 	}
-	return c.Actor + ": " + what
+	return c.Qualify(c.Actor) + ": " + what
 }
 
 // News is what others changed since a cursor, newest first, and the next cursor.
@@ -80,6 +82,11 @@ func newsSince(p *project.Project, v *index.View, c card.Card, s card.Session, g
 	reach := index.Reach{
 		Cards: append(card.Ancestors(g, c.ID), c.ID), Kinds: []string{note.SubjectKind}, Work: s.Work, Actor: s.Actor,
 	}
+	if at := slices.IndexFunc(c.Sessions, func(open card.Session) bool { return open.Work == s.Work }); at >= 0 {
+		reach.For = c.Sessions[at].For
+	} else {
+		reach.For = s.For
+	}
 	neighbours := lists.Map(card.Dependencies(g, c.ID), func(d card.Dependency) string { return d.ID })
 	for _, id := range slices.Concat(neighbours, g.Children(c.ID)) {
 		reach.Subjects = append(reach.Subjects, event.About(card.SubjectKind, id))
@@ -91,7 +98,11 @@ func newsSince(p *project.Project, v *index.View, c card.Card, s card.Session, g
 	events, total, known := v.Since(string(since), reach, project.Few)
 	news.ChangesTotal, news.SeenUnknown = total, !known
 	news.Changes = lists.Map(events, func(s index.Stored) Change {
-		return Change{ID: s.ID, Type: s.Type, Actor: text.Line(s.Actor, 60), Time: s.Time, Card: s.Card, Summary: text.Line(index.Describe(s.Event), 200)}
+		change := Change{ID: s.ID, Type: s.Type, Actor: text.Line(s.Actor, 60), Time: s.Time, Card: s.Card, Summary: text.Line(index.Describe(s.Event), 200)}
+		if s.For != reach.For {
+			change.Behalf = event.Behalf{For: text.Line(s.For, 60), Via: text.Line(s.Via, 60)}
+		}
+		return change
 	})
 	return news
 }

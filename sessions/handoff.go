@@ -46,6 +46,8 @@ type HandedOff struct {
 	cards.Worth
 	// NowReady lists the cards that finishing this one made ready.
 	NowReady []cards.CardSummary `json:"nowReady"`
+	// NowReadyTotal counts them, those past the end of the list too.
+	NowReadyTotal int `json:"nowReadyTotal"`
 }
 
 // Handoff records progress, commits and reported evidence, and releases the
@@ -201,7 +203,7 @@ func reportHandoff(ctx context.Context, p *project.Project, w workSession, id st
 		result.Doubts = lists.NonNil(result.Doubts)
 		if card.Status(h.Status) == card.Done {
 			prove.ForgetStart(p, w.card.ID)
-			result.NowReady = p.FreedBy(v, w.card.ID)
+			result.NowReady, result.NowReadyTotal = p.FreedBy(v, w.card.ID)
 		}
 		return result, nil
 	})

@@ -125,7 +125,7 @@ func Export(ctx context.Context, m *memory.Memory, req ExportRequest) (Exported,
 	}
 	dir := filepath.Clean(req.To)
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(m.Dir, dir)
+		dir = filepath.Join(project.TypedIn(m), dir)
 	}
 	if err := mayExport(ctx, m, list, dir); err != nil {
 		return Exported{}, err

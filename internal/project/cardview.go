@@ -28,7 +28,7 @@ type CardSummary struct {
 	card.Worth
 	// Holder is null unless a claim on the card is live.
 	Holder *Holder `json:"holder"`
-	// DeferredUntil is set while the card's own deferral holds.
+	// DeferredUntil is set while the card is unfinished and its own deferral holds.
 	DeferredUntil time.Time `json:"deferredUntil,omitzero"`
 	// Key is what the card's tranche called it.
 	Key string `json:"key,omitempty"`
@@ -112,7 +112,9 @@ func (p *Project) Summary(v *index.View, c index.Listed) CardSummary {
 	s := CardSummary{
 		ID: c.ID, Callsign: c.Callsign(), Title: text.Clip(c.Title.Value(), MostTitle), Status: c.Status(), Ready: c.Ready,
 		Retired: c.IsRetired(), Accepted: c.IsAccepted(), Priority: c.Priority.Value(), Key: c.Key, Proof: c.Backing(), Worth: c.Worth(),
-		DeferredUntil: c.DeferredAt(p.Now()).Until,
+	}
+	if c.Node().Open() {
+		s.DeferredUntil = c.DeferredAt(p.Now()).Until
 	}
 	if claim, held := session.Live(p.Claims(v, c.Card)); held {
 		s.Holder = &Holder{Actor: text.Clip(claim.Actor, 200), Behalf: claim.Behalf, WorkID: claim.Work, IdleSeconds: int(claim.Idle.Seconds())}
@@ -220,12 +222,13 @@ func (p *Project) BoundedCard(v *index.View, id string) Card {
 	return c
 }
 
-// FreedBy returns the first of the ready cards that were waiting for a finished one.
-func (p *Project) FreedBy(v *index.View, id string) []CardSummary {
+// FreedBy returns the first of the ready cards that were waiting for a finished
+// one, and how many there are.
+func (p *Project) FreedBy(v *index.View, id string) ([]CardSummary, int) {
 	survey := card.NewSurvey(v.Graph())
 	waited := event.Distinct(append(v.Below(v.Dependents(id)...), v.Graph().Node(id).Parent))
 	ready := slices.DeleteFunc(waited, func(id string) bool { return !survey.Ready(id) })
-	return p.SummariesOf(v, ready[:min(len(ready), DefaultLimit)])
+	return p.SummariesOf(v, ready[:min(len(ready), DefaultLimit)]), len(ready)
 }
 
 // Claims returns the claims on a card, with how long each has been idle. Another

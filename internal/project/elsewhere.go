@@ -1,13 +1,16 @@
 package project
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/store/index"
@@ -47,6 +50,7 @@ func Checkouts(ctx context.Context, m *Memory, id string) []checkout.Checkout {
 func In(ctx context.Context, m *Memory, id string) *Memory {
 	moved := *m
 	moved.withoutCheckout = ""
+	moved.typedIn = TypedIn(m)
 	if here, err := checkout.Find(ctx, m.Dir); err == nil && strings.EqualFold(here.Project, id) {
 		return &moved
 	}
@@ -56,7 +60,18 @@ func In(ctx context.Context, m *Memory, id string) *Memory {
 	}
 	moved.withoutCheckout = id
 	moved.Dir = HomeOf(m, id).NoCheckout()
+	// Git cannot be asked for the owner's name in a folder that does not exist.
+	moved.Caller.Login = cmp.Or(checkout.Checkout{Top: m.Root}.UserName(ctx), m.Caller.Login)
 	return &moved
+}
+
+// checkoutToOpen is FindCheckout, except that a project with no checkout gets a
+// stand-in in which no file can be read and no git command runs.
+func checkoutToOpen(ctx context.Context, m *Memory) (checkout.Checkout, error) {
+	if m.withoutCheckout == "" {
+		return FindCheckout(ctx, m)
+	}
+	return checkout.Checkout{Top: m.Dir, GitDir: m.Dir, Project: m.withoutCheckout}, nil
 }
 
 // needCheckout returns an error if m opens its project with no checkout.
@@ -154,8 +169,7 @@ func VisitProjects[R any](ctx context.Context, m *Memory, scope Scope, answer fu
 		group.Go(func() error {
 			one, err := visit(ctx, In(ctx, m, id), scope, Named{ProjectID: id}, answer)
 			if err != nil {
-				message := "it cannot be read: " + err.Error() + "; run `" + one.FromAnywhere("dipper doctor") + "`"
-				one = Visit[R]{Named: one.Named, Caveats: []Caveat{{Named: one.Named, Message: message, Unreadable: true}}}
+				one = Visit[R]{Named: one.Named, Caveats: []Caveat{unreadable(ctx, m, one.Named, err)}}
 			}
 			visits[i] = one
 			return ctx.Err()
@@ -164,6 +178,30 @@ func VisitProjects[R any](ctx context.Context, m *Memory, scope Scope, answer fu
 	err = group.Wait()
 	slices.SortStableFunc(visits, func(a, b Visit[R]) int { return strings.Compare(a.Project, b.Project) })
 	return visits, err
+}
+
+// unreadable is the caveat of a project that could not be read. If its name was
+// lost with the rest, the folder of its checkout stands for it.
+func unreadable(ctx context.Context, m *Memory, named Named, err error) Caveat {
+	if checkouts := Checkouts(ctx, m, named.ProjectID); named.Project == "" && len(checkouts) > 0 {
+		named.Project = filepath.Base(checkouts[0].Top)
+	}
+	message := "it cannot be read: " + err.Error() + "; run `" + named.FromAnywhere("dipper doctor") + "`"
+	return Caveat{Named: named, Message: message, Unreadable: true}
+}
+
+// caveats says why a project that could be read may still hold more than it shows.
+func (p *Project) caveats(v *index.View, named Named) []Caveat {
+	var lines []string
+	if p.exchanged.missedFetch {
+		lines = p.SyncLines(v)
+	}
+	if _, total := v.ProblemsOf("", index.Page{Limit: 1}); total > 0 {
+		lines = append(lines, "The store has "+text.Count(total, "record")+" that this Dipper cannot use (dipper doctor)")
+	}
+	return lists.Map(lines, func(line string) Caveat {
+		return Caveat{Named: named, Message: strings.Replace(line, "(dipper ", "("+named.FromAnywhere("dipper "), 1)}
+	})
 }
 
 func visit[R any](ctx context.Context, m *Memory, scope Scope, named Named, answer func(*Project, *index.View) (R, error)) (Visit[R], error) {
@@ -177,12 +215,7 @@ func visit[R any](ctx context.Context, m *Memory, scope Scope, named Named, answ
 			if scope.All {
 				one.Project = p.Name(v)
 			}
-			one.Caveats = nil
-			if p.exchanged.missedFetch {
-				for _, line := range p.SyncLines(v) {
-					one.Caveats = append(one.Caveats, Caveat{Named: one.Named, Message: line})
-				}
-			}
+			one.Caveats = p.caveats(v, one.Named)
 			return answer(p, v)
 		})
 	})

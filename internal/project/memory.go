@@ -6,6 +6,7 @@
 package project
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
@@ -36,7 +37,12 @@ type Memory struct {
 	Sync Syncing
 	// withoutCheckout is the id of a project to open although Dir is no checkout of it.
 	withoutCheckout string
+	// typedIn is the caller's own folder, if Dir was moved to another project's checkout.
+	typedIn string
 }
+
+// TypedIn returns the folder from which a file that the caller names is found.
+func TypedIn(m *Memory) string { return cmp.Or(m.typedIn, m.Dir) }
 
 // Warnf tells the caller of something that went wrong without failing the call.
 func Warnf(m *Memory, format string, args ...any) {

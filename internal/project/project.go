@@ -40,10 +40,13 @@ type Project struct {
 
 // FindCheckout returns the worktree that the caller is in.
 func FindCheckout(ctx context.Context, m *Memory) (checkout.Checkout, error) {
+	if err := m.needCheckout(); err != nil {
+		return checkout.Checkout{}, err
+	}
 	c, err := checkout.Find(ctx, m.Dir)
 	if errors.Is(err, checkout.ErrNone) {
 		return c, fault.Usage(fault.CodeNotACheckout, "%s is not in a git checkout", m.Dir).
-			WithHint("change to your project's folder; for a new one, run `git init` and then `dipper init`")
+			WithHint("change to your project's folder, or pass --project NAME; for a new one, run `git init` and then `dipper init`")
 	}
 	return c, err
 }
@@ -54,7 +57,7 @@ func Open(ctx context.Context, m *Memory) (*Project, error) {
 	if m.Personal {
 		return openPersonal(ctx, m)
 	}
-	c, err := FindCheckout(ctx, m)
+	c, err := checkoutToOpen(ctx, m)
 	if err != nil {
 		return nil, err
 	}

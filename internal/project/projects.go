@@ -12,8 +12,10 @@ import (
 
 	"github.com/dipper/dipper/internal/base/disk"
 	"github.com/dipper/dipper/internal/base/fault"
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/checkout"
+	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
 )
@@ -30,6 +32,43 @@ type About struct {
 	Linked bool `json:"linked"`
 	// Problem says why it could not be read.
 	Problem string `json:"problem,omitempty"`
+	// Checkouts are the top folders of its worktrees on this machine. Only the list of projects has them.
+	Checkouts []string `json:"checkouts,omitzero"`
+	// Activity is set only in the list of projects, and only if the project could be read.
+	*Activity
+}
+
+// Activity is what goes on in a project, as far as this machine has fetched it.
+type Activity struct {
+	// UnderWay holds the first of the UnderWayTotal cards that are in progress.
+	UnderWay      []CardSummary `json:"underWay"`
+	UnderWayTotal int           `json:"underWayTotal"`
+	// Waiting counts the inbox.
+	Waiting int `json:"waiting"`
+}
+
+// WithActivity adds to what is told of a project its checkouts, the work under
+// way and what waits.
+func WithActivity(ctx context.Context, m *Memory, about About) About {
+	const mostUnderWay = 5
+	about.Checkouts = lists.NonNil(lists.Map(Checkouts(ctx, m, about.ProjectID), func(c checkout.Checkout) string { return c.Top }))
+	if about.Problem != "" {
+		return about
+	}
+	activity, err := Query(ctx, In(ctx, m, about.ProjectID), &struct{}{}, func(p *Project, v *index.View) (*Activity, error) {
+		working := index.CardFilter{Status: card.InProgress}
+		return &Activity{
+			UnderWay:      p.Summaries(v, v.ListCards(working, index.Page{Limit: mostUnderWay})),
+			UnderWayTotal: v.CountCards(working),
+			Waiting:       p.CountInbox(v),
+		}, nil
+	})
+	if err != nil {
+		about.Problem = err.Error()
+		return about
+	}
+	about.Activity = activity
+	return about
 }
 
 // Name returns the project's name.

@@ -47,7 +47,7 @@ func rosterPath(m *memory.Memory, name string) string {
 	case filepath.IsAbs(name):
 		return name
 	}
-	return filepath.Join(m.Dir, name)
+	return filepath.Join(project.TypedIn(m), name)
 }
 
 // loadRoster reads a roster. The root's is empty if it does not exist.

@@ -75,9 +75,8 @@ func (t *runner) run(ctx context.Context, command string, suspects []string) (pr
 	}
 	draft := ran.Draft(project.NewID(), t.card.ID)
 	draft.Work = t.work
-	draft.Time = t.EventTime()
 	err := t.Write(ctx, func(*index.View) ([]event.Draft, error) { return []event.Draft{draft}, nil })
-	saved := ran.Evidence(draft.Subject.ID(), t.card.ID, event.Stamp{Actor: t.Actor, Time: draft.Time})
+	saved := ran.Evidence(draft.Subject.ID(), t.card.ID, event.Stamp{Actor: t.Actor, Time: t.EventTime()})
 	return project.EvidenceOf(saved, t.last.Without(t.outputs).Compare(ran.Fingerprint)), suspects, err
 }
 

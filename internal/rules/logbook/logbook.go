@@ -4,11 +4,13 @@ package logbook
 
 import (
 	"slices"
+	"time"
 
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/jury"
+	"github.com/dipper/dipper/internal/rules/moment"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 )
@@ -26,12 +28,15 @@ const (
 	Blocked   Kind = "blocked"
 	Unblocked Kind = "unblocked"
 	Rejected  Kind = "rejected"
-	Deferred  Kind = "deferred"
-	Retired   Kind = "retired"
-	Decided   Kind = "decided"
-	Learned   Kind = "learned"
-	Asked     Kind = "asked"
-	Answered  Kind = "answered"
+	// Planned is any other return to planned that gave a reason.
+	Planned  Kind = "planned"
+	Deferred Kind = "deferred"
+	Retired  Kind = "retired"
+	Restored Kind = "restored"
+	Decided  Kind = "decided"
+	Learned  Kind = "learned"
+	Asked    Kind = "asked"
+	Answered Kind = "answered"
 )
 
 // An Entry is one thing that happened.
@@ -43,18 +48,23 @@ type Entry struct {
 	Subject event.Subject `json:"subject"`
 	// work is the work session that wrote it, if any.
 	work string
+	// outcome is the part of Text that is not its writer's own words.
+	outcome string
 }
 
-// By reports whether name is the entry's actor, or the person or the CI service behind it.
+// By reports whether name is the entry's actor, the person or the CI service
+// behind it, or the whole that the log shows.
 func (e Entry) By(name string) bool {
-	return slices.ContainsFunc([]string{e.Actor, e.For, e.Via}, func(author string) bool { return text.Squash(author) == text.Squash(name) })
+	return slices.ContainsFunc([]string{e.Actor, e.For, e.Via, e.Who()}, func(author string) bool {
+		return author != "" && text.Squash(author) == text.Squash(name)
+	})
 }
 
 // Types lists the types of the events that can make an entry.
 func Types() []string {
 	var types []string
 	for _, p := range []event.Payload{
-		card.WorkStarted{}, card.StatusChanged{}, card.Invalidated{}, card.Accepted{}, card.Retired{}, card.Updated{},
+		card.WorkStarted{}, card.StatusChanged{}, card.Invalidated{}, card.Accepted{}, card.Retired{}, card.Restored{}, card.Updated{},
 		session.Handoff{}, note.Added{}, note.Answered{}, note.Retracted{}, jury.Ruled{},
 	} {
 		types = append(types, p.EventType())
@@ -63,9 +73,10 @@ func Types() []string {
 }
 
 // Tell returns the entries for events, which are in order and all of one card or
-// of none. replies returns that card's, and is called only if they matter.
-func Tell(events []event.Event, replies func() []card.Reply) []Entry {
-	b := book{replies: replies}
+// of none. replies returns that card's, and is called only if they matter. Dates
+// are worded for zone.
+func Tell(events []event.Event, replies func() []card.Reply, zone *time.Location) []Entry {
+	b := book{replies: replies, zone: zone}
 	for _, e := range events {
 		b.at = e
 		b.read()
@@ -75,6 +86,7 @@ func Tell(events []event.Event, replies func() []card.Reply) []Entry {
 
 type book struct {
 	replies func() []card.Reply
+	zone    *time.Location
 	entries []Entry
 	// at is the event that is being read.
 	at event.Event
@@ -91,6 +103,11 @@ func on[P event.Payload](e event.Event, use func(P)) {
 
 func (b *book) read() {
 	e := b.at
+	// The retraction of a handoff has a handoff's type.
+	if _, ok := event.RetractionIn(e); ok {
+		b.retract()
+		return
+	}
 	on(e, func(card.WorkStarted) { b.add(Started, "") })
 	on(e, func(h session.Handoff) { b.add(Paused, h.Summary) })
 	on(e, b.status)
@@ -99,16 +116,15 @@ func (b *book) read() {
 	})
 	on(e, b.accepted)
 	on(e, func(p card.Retired) { b.add(Retired, p.Reason) })
+	on(e, func(p card.Restored) { b.add(Restored, p.Reason) })
 	on(e, func(u card.Updated) {
 		if u.Deferral != nil && !u.Deferral.Until.IsZero() {
-			b.add(Deferred, u.Reason)
+			b.add(Deferred, text.Join(": ", "until "+moment.Show(u.Deferral.Until, b.zone), u.Deferral.Reason))
 		}
 	})
 	on(e, b.note)
 	on(e, func(a note.Answered) { b.add(Answered, a.Text) })
-	on(e, func(note.Retracted) {
-		b.entries = slices.DeleteFunc(b.entries, func(earlier Entry) bool { return earlier.Subject == e.Subject })
-	})
+	on(e, func(note.Retracted) { b.retract() })
 	on(e, func(jury.Ruled) {
 		// A ruling on a card reaches it as a decision note.
 		if e.Card == "" {
@@ -119,6 +135,19 @@ func (b *book) read() {
 
 func (b *book) add(kind Kind, said string) {
 	b.entries = append(b.entries, Entry{Kind: kind, Text: said, Stamp: b.at.Stamp(), Subject: b.at.Subject, work: b.at.Work})
+}
+
+// retract takes out the words of the event's subject. A change of status that
+// came with them stays, since the card keeps it.
+func (b *book) retract() {
+	b.entries = slices.DeleteFunc(b.entries, func(earlier Entry) bool {
+		return earlier.Subject == b.at.Subject && earlier.Kind != Finished && earlier.Kind != Blocked
+	})
+	for i, earlier := range b.entries {
+		if earlier.Subject == b.at.Subject {
+			b.entries[i].Text = earlier.outcome
+		}
+	}
 }
 
 func (b *book) note(n note.Added) {
@@ -151,6 +180,8 @@ func (b *book) status(p card.StatusChanged) {
 		b.conclude(Finished, string(p.Status), p.Reason)
 	case p.Status == card.InProgress && b.at.Work == "":
 		b.add(Started, p.Reason)
+	case reply != "":
+		b.add(Planned, p.Reason)
 	}
 }
 
@@ -179,7 +210,9 @@ func (b *book) conclude(kind Kind, outcome, reason string) {
 		}
 	}
 	b.add(kind, text.Join(": ", outcome, reason))
-	b.entries[len(b.entries)-1].Subject = subject
+	added := &b.entries[len(b.entries)-1]
+	added.Subject = subject
+	added.outcome = outcome
 }
 
 // accepted drops the change to done that accepting a card in review writes first.

@@ -105,8 +105,8 @@ type Reach struct {
 	// Kinds adds subjects of these kinds that belong to no card.
 	Kinds []string
 	// Work and Actor leave out what that work session wrote, and what its actor
-	// wrote outside any session.
-	Work, Actor string
+	// wrote outside any session. For is the person whose agent that actor is, if any.
+	Work, Actor, For string
 }
 
 // Since returns the latest limit events within reach that have arrived since
@@ -130,10 +130,10 @@ func (v *View) Since(commit string, reach Reach, limit int) (events []Stored, to
 			(s.kind || ':' || s.id IN (SELECT value FROM json_each(?)) OR events.card = '' AND +s.kind IN (SELECT value FROM json_each(?)))))
 		AND NOT EXISTS (SELECT 1 FROM subjects s WHERE s.sid = events.sid AND s.clock = events.clock
 			AND +s.live = 0 AND +s.kind IN ('` + session.ProgressKind + `', '` + card.EvidenceKind + `'))
-		AND NOT (work != '' AND work = ? OR work = '' AND actor = ?)`
+		AND NOT (work != '' AND work = ? OR work = '' AND actor = ? AND ifnull(CAST(raw AS TEXT) ->> 'for', '') IN ('', ?))`
 	args := []any{
 		string(encode(v, paths)), string(encode(v, reach.Cards)), string(encode(v, reach.Subjects)), string(encode(v, reach.Kinds)),
-		reach.Work, reach.Actor,
+		reach.Work, reach.Actor, reach.For,
 	}
 	events = v.events(clause+" ORDER BY clock DESC, id DESC"+Page{Limit: limit}.sql(), args...)
 	total = len(events)

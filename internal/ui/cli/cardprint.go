@@ -76,7 +76,12 @@ func (p *printer) cardChanged(r cards.Result) {
 	if r.Unchanged {
 		p.line("%s", p.dim("Nothing to change."))
 	}
-	p.cardRows("Now ready", r.NowReady)
+	p.nowReady(r.NowReady, r.NowReadyTotal)
+}
+
+func (p *printer) nowReady(list []cards.CardSummary, total int) {
+	p.cardRows("Now ready", list)
+	p.rest(total-len(list), "dipper card list --ready")
 }
 
 func (p *printer) card(c cards.CardDetail) {
@@ -238,7 +243,7 @@ func (p *printer) tree(t cards.Tree) {
 			gap = "  "
 			after = text.Clip("← after "+card.Callsigns(b.DependsOn), 120)
 		}
-		p.line("%s%s [%s] %s%s%s", lead, p.cyan(b.Callsign), p.stage(b.CardSummary), text.Line(b.Title, 120), gap, p.dim(after))
+		p.line("%s%s [%s] %s%s%s", lead, p.cyan(b.Callsign), p.stage(b.CardSummary), text.Join(" · ", text.Line(b.Title, 120), b.Deferral()), gap, p.dim(after))
 	}
 	p.more(len(t.Cards), t.Paged, "No cards yet.")
 }

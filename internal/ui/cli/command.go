@@ -123,7 +123,7 @@ func (c *command) do(act func(context.Context, *memory.Memory) error) *cobra.Com
 				return err
 			}
 		}
-		m, err := c.env.memory()
+		m, err := c.env.chosenMemory(cmd.Context())
 		if err != nil {
 			return err
 		}

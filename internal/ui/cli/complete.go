@@ -31,7 +31,7 @@ func (c *command) complete(cmd *cobra.Command, args []string, typed string) ([]c
 
 func (e *env) completeCard(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var offers []cobra.Completion
-	if m, err := e.memory(); err == nil {
+	if m, err := e.chosenMemory(cmd.Context()); err == nil {
 		names, _ := views.CardNames(cmd.Context(), m, typed) // A shell has no place for an error.
 		for _, n := range names {
 			offers = append(offers, cobra.CompletionWithDesc(text.Line(n.Name, 200), text.Line(n.Title, 60)))

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/dipper/dipper/internal/base/fault"
@@ -22,11 +24,32 @@ type env struct {
 	json  bool
 	root  string
 	actor string
+	// project is the value of --project, or nil without it.
+	project *string
 }
 
 func newEnv() *env { return &env{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr} }
 
-// memory returns the memory as seen from the caller's folder, or from the project that --project names.
+// projectFlag adds --project. An empty value must not mean this folder's
+// project, since a script whose variable is unset would then write to that.
+func (e *env) projectFlag(flags *pflag.FlagSet) {
+	flags.Func("project", "work on the project with this `NAME` or id, from any folder", func(name string) error {
+		e.project = &name
+		return nil
+	})
+}
+
+// chosenMemory returns the memory as seen from the project that --project
+// names, or else from the caller's folder.
+func (e *env) chosenMemory(ctx context.Context) (*memory.Memory, error) {
+	m, err := e.memory()
+	if err != nil || e.project == nil {
+		return m, err
+	}
+	return memory.InProject(ctx, m, *e.project)
+}
+
+// memory returns the memory as seen from the caller's folder.
 func (e *env) memory() (*memory.Memory, error) {
 	dir, err := os.Getwd()
 	if err != nil {

@@ -30,6 +30,6 @@ The summary and notes are saved before that, and after a refusal you keep the ca
 		p.field("Code", r.Code.String())
 		p.repeated(r.Receipt, "handoff")
 		p.news(r.Recorded)
-		p.cardRows("Now ready", r.NowReady)
+		p.nowReady(r.NowReady, r.NowReadyTotal)
 	})
 }

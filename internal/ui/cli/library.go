@@ -80,7 +80,7 @@ func libraryHistory(e *env) *cobra.Command {
 		args(&req.Name).paging(&req.Paging)
 	return run(c, &req, memory.ShowDocumentHistory, func(p *printer, r memory.DocumentHistory) {
 		table(p, r.Events, func(v memory.Version) []span {
-			return []span{p.when(v.Time), plain(v.Actor), p.cyan(v.Revision), plain(text.Count(v.Bytes, "byte"))}
+			return []span{p.when(v.Time), plain(v.Stamp().Who()), p.cyan(v.Revision), plain(text.Count(v.Bytes, "byte"))}
 		})
 		p.more(len(r.Events), r.Paged, "It has no revisions.")
 	})

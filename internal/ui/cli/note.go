@@ -112,7 +112,7 @@ func (p *printer) noteRow(n memory.Note, withCard bool) []span {
 	said := text.Line(n.Text, 300)
 	if len(n.Answers) > 0 {
 		last := n.Answers[len(n.Answers)-1]
-		said += " → " + text.Line(last.Text, 300) + " (" + last.Actor + ")"
+		said += " → " + text.Line(last.Text, 300) + " (" + last.Who() + ")"
 	}
 	owner, state := "", ""
 	if withCard {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,20 +12,25 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/logbook"
 	"github.com/dipper/dipper/internal/rules/moment"
+	"github.com/dipper/dipper/internal/rules/note"
 )
 
 func ownerCommands(e *env) []*cobra.Command { return []*cobra.Command{inbox(e), logCommand(e)} }
+
+// allProjects adds --all.
+func (c *command) allProjects(scope *cards.Scope) {
+	c.Flags().BoolVar(&scope.All, "all", false, "cover every project on this machine, from any folder")
+}
 
 func inbox(e *env) *cobra.Command {
 	var req cards.InboxRequest
 	c := e.command("inbox", `List what waits on a person: questions, conflicts, untrusted commands, work to accept
 
-A shared project is fetched first. If that fails, it says how old its view is.`, "dipper inbox").paging(&req.Paging)
+A shared project is fetched first. If that fails, it says how old its view is.`, "dipper inbox", "dipper inbox --all").paging(&req.Paging)
+	c.allProjects(&req.Scope)
 	return run(c, &req, cards.ShowInbox, func(p *printer, r cards.Inbox) {
 		for _, item := range r.Items {
-			about := text.Join(": ", text.Join(" ", text.Line(item.Project, 60), item.Callsign), text.Line(item.Text, 400))
-			p.line("%s  %s", p.yellow(string(item.Kind)), plain(about))
-			p.line("  %s", p.dim(item.Hint))
+			p.inboxItem(item)
 		}
 		none := "Nothing waits on you."
 		if len(r.Caveats) > 0 {
@@ -32,6 +39,16 @@ A shared project is fetched first. If that fails, it says how old its view is.`,
 		p.more(len(r.Items), r.Paged, none)
 		p.caveats(r.Caveats)
 	})
+}
+
+func (p *printer) inboxItem(item cards.InboxItem) {
+	said := text.Line(item.Text, 400)
+	if item.Subject == note.SubjectKind && strings.HasSuffix(said, text.Ellipsis) {
+		said += " (" + item.FromAnywhere("dipper read note:"+note.Short(item.ID)) + ")"
+	}
+	about := text.Join(": ", text.Join(" ", text.Line(item.Project, 60), item.Callsign), said)
+	p.line("%s  %s", p.yellow(string(item.Kind)), plain(about))
+	p.line("  %s", p.dim(item.Hint))
 }
 
 // caveats says which projects are missing from an answer, or may be out of date.
@@ -52,18 +69,22 @@ func logCommand(e *env) *cobra.Command {
 
 It groups by card, the most recently active first, and leaves out edits,
 checkpoints and other bookkeeping. "dipper card history" has every event.`,
-		"dipper log", "dipper log --since 2w --by codex").paging(&req.Paging)
+		"dipper log", "dipper log --since 2w --by codex", "dipper log --all").paging(&req.Paging)
+	c.allProjects(&req.Scope)
 	c.text(&req.Since, "since", "a `DATE`, or a span such as 12h or 2w (default: 7d, or with --card all time)")
 	c.text(&req.Card, "card", "only what happened to this `CARD`")
 	c.text(&req.By, "by", "only what this `ACTOR` did; a person's name covers their agents")
-	return run(c, &req, cards.ShowLog, (*printer).log)
+	return run(c, &req, cards.ShowLog, func(p *printer, r cards.Log) { p.log(r, req.By) })
 }
 
-func (p *printer) log(r cards.Log) {
-	none := "Nothing has happened."
+func (p *printer) log(r cards.Log, by string) {
+	none := "Nothing has happened"
+	if by != "" {
+		none = "Nothing was done by " + strconv.Quote(by)
+	}
 	if !r.Since.IsZero() {
 		since := moment.Show(r.Since, time.Local)
-		none = "Nothing has happened since " + since + "."
+		none += " since " + since
 		if len(r.Groups) > 0 {
 			p.line("%s", p.dim("Since "+since))
 		}
@@ -79,7 +100,7 @@ func (p *printer) log(r cards.Log) {
 			return []span{p.when(e.Time), p.logKind(e.Kind), p.dim(text.Line(e.Who(), 60)), plain(text.Line(e.Text, 300))}
 		})
 	}
-	p.more(len(r.Groups), r.Paged, none)
+	p.more(len(r.Groups), r.Paged, none+".")
 	p.caveats(r.Caveats)
 }
 

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/memory"
 )
@@ -67,15 +71,41 @@ func unlink(e *env) *cobra.Command {
 
 func projectList(e *env) *cobra.Command {
 	var req memory.Paging
-	c := e.command("list", "List the projects under the root", "dipper project list").paging(&req)
+	c := e.command("list", `List the projects under the root, with their checkouts, work under way and what waits
+
+It fetches nothing; "dipper inbox --all" does.`, "dipper project list").paging(&req)
 	return run(c, &req, memory.ListProjects, func(p *printer, r memory.ProjectList) {
-		table(p, r.Projects, func(project memory.Project) []span {
-			remark := p.red(project.Problem)
-			if project.Linked && project.Problem == "" {
-				remark = p.green("this checkout")
-			}
-			return []span{p.dim(project.ProjectID), p.bold(project.Name), plain(text.Count(project.Cards, "card")), remark}
-		})
+		for _, project := range r.Projects {
+			p.project(project)
+		}
 		p.more(len(r.Projects), r.Paged, "No projects yet. Create one with `dipper init`.")
 	})
+}
+
+func (p *printer) project(about memory.Project) {
+	named := cards.Named{ProjectID: about.ProjectID}
+	row := []span{p.dim(about.ProjectID), p.bold(about.Name), plain(text.Count(about.Cards, "card"))}
+	switch {
+	case about.Problem != "":
+		row = []span{p.dim(about.ProjectID), p.red(about.Problem), p.dim("(" + named.FromAnywhere("dipper doctor") + ")")}
+	case about.Linked:
+		row = append(row, p.green("this checkout"))
+	}
+	table(p, [][]span{row}, slices.Clone)
+
+	for _, top := range about.Checkouts {
+		p.line("  %s %s", p.dim("Checkout:"), plain(top))
+	}
+	if about.Activity == nil {
+		return
+	}
+	for _, c := range about.UnderWay {
+		p.line("  %s %s %s", p.dim("Under way:"), p.cyan(c.Callsign), p.cardTitle(c))
+	}
+	if left := about.UnderWayTotal - len(about.UnderWay); left > 0 {
+		p.line("  %s", p.dim(fmt.Sprintf("(%d more: %s)", left, named.FromAnywhere("dipper card list --status in-progress"))))
+	}
+	if about.Waiting > 0 {
+		p.line("  %s %d (%s)", p.yellow("Waiting on you:"), about.Waiting, named.FromAnywhere("dipper inbox"))
+	}
 }

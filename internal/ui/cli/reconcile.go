@@ -95,6 +95,9 @@ func (p *printer) strayRow(where string) func(freshness.Stray) []span {
 		for _, c := range s.Candidates[:min(len(s.Candidates), 3)] {
 			facts = append(facts, "perhaps "+journey.Short(c))
 		}
+		if len(s.Candidates) > 3 {
+			facts = append(facts, "and more (add --json for all)")
+		}
 		return []span{p.yellow(journey.Short(s.Commit)), p.cyan(cardID), plain(text.Line(s.Subject, 80)), p.dim(strings.Join(facts, ", "))}
 	}
 }

@@ -28,6 +28,7 @@ func newRoot(e *env, called string) *cobra.Command {
 	flags.StringVar(&e.actor, "actor", "", "write under this `NAME` (or set DIPPER_ACTOR)")
 	flags.StringVar(&e.root, "root", "", "keep memory in this `DIR` (or set DIPPER_ROOT)")
 	offlineFlag(flags)
+	e.projectFlag(flags)
 
 	if build := hotCommands(called); build != nil {
 		root.AddCommand(build(e)...)

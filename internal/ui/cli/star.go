@@ -142,7 +142,7 @@ func starHistory(e *env) *cobra.Command {
 	c := e.command("history NAME", "List a star's revisions, evidence and verdicts, oldest first", "dipper star history rate-limit").
 		star(&req.Name).paging(&req.Paging)
 	return run(c, &req, stars.ShowHistory, func(p *printer, h memory.History) {
-		table(p, h.Events, func(e memory.Event) []span { return []span{p.when(e.Time), plain(e.Actor), plain(e.Summary)} })
+		table(p, h.Events, func(e memory.Event) []span { return []span{p.when(e.Time), plain(e.Stamp().Who()), plain(e.Summary)} })
 		p.more(len(h.Events), h.Paged, "It has no events.")
 	})
 }

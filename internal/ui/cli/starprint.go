@@ -52,7 +52,7 @@ func (p *printer) starList(r stars.StarList) {
 }
 
 func (p *printer) star(s stars.View) {
-	p.line("%s  %s", p.cyan(s.Name), p.dim(fmt.Sprintf("revision %s, set by %s %s", s.Revision, s.Updated.Actor, p.ago(s.Updated.Time))))
+	p.line("%s  %s", p.cyan(s.Name), p.dim(fmt.Sprintf("revision %s, set by %s %s", s.Revision, s.Updated.Who(), p.ago(s.Updated.Time))))
 	p.field("Goal", s.Goal)
 	p.field("For", s.ForWhom)
 	if v := s.Verdict; v != nil {
@@ -99,7 +99,7 @@ func (p *printer) starEvidence(r stars.EvidenceList) {
 		if e.State != fingerprint.Fresh {
 			age = "[" + e.String() + "]"
 		}
-		return []span{p.when(e.Time), plain(e.Actor), p.cyan(about), plain(e.Text), p.yellow(age)}
+		return []span{p.when(e.Time), plain(e.Who()), p.cyan(about), plain(e.Text), p.yellow(age)}
 	})
 	p.more(len(r.Evidence), r.Paged, "There is no evidence yet.")
 }
