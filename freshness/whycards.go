@@ -11,22 +11,17 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
+	"github.com/dipper/dipper/internal/project/recording"
 	"github.com/dipper/dipper/internal/rules/event"
-	"github.com/dipper/dipper/internal/rules/journey"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 )
 
-const (
-	// mostNamed is how many cards one commit's message is taken to be about.
-	mostNamed = 5
-	// mostByPath is how many cards are shown only because they have the path.
-	mostByPath = 8
-)
+// mostByPath is how many cards are shown only because they have the path.
+const mostByPath = 8
 
 // addNamedCards gives each cause that has no card from a record the cards that its
-// commit's message names. The body counts only if the subject names none, since it
-// often speaks of other work.
+// commit's message names.
 func addNamedCards(ctx context.Context, p *project.Project, v *index.View, causes []Cause) error {
 	var commits []string
 	for _, c := range causes {
@@ -34,31 +29,13 @@ func addNamedCards(ctx context.Context, p *project.Project, v *index.View, cause
 			commits = append(commits, c.Commit)
 		}
 	}
-	messages, err := p.Checkout.Messages(ctx, event.Distinct(commits))
-	var names []string
-	for _, message := range messages {
-		names = append(names, journey.Mentions(message)...)
-	}
-	called := v.CardsCalled(event.Distinct(names))
-	cardsIn := func(message string) (ids []string) {
-		for _, name := range journey.Mentions(message) {
-			if len(called[name]) == 1 {
-				ids = append(ids, called[name][0])
-			}
-		}
-		ids = event.Distinct(ids)
-		return ids[:min(len(ids), mostNamed)]
-	}
+	named, err := recording.NamedCards(ctx, p, v, commits)
 	for i := range causes {
 		c := &causes[i]
 		if c.Card != nil {
 			continue
 		}
-		subject, body, _ := strings.Cut(messages[c.Commit], "\n")
-		c.Named = cardsIn(subject)
-		if len(c.Named) == 0 {
-			c.Named = cardsIn(body)
-		}
+		c.Named = named[c.Commit]
 		if len(c.Named) > 0 {
 			c.Card = &c.Named[0]
 		}

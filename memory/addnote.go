@@ -57,7 +57,21 @@ func (r AddNoteRequest) Problems() (problems []string) {
 // AddNote adds a note, and points out those that say nearly the same. One that
 // supersedes another takes its card, kind and paths, unless it has its own. Of
 // several it takes the first one's kind, all their paths, and their card if they share one.
+// What supersedes a personal note is personal too.
 func AddNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, error) {
+	result, err := addNote(ctx, m, req)
+	notHere := fault.Is(err, fault.CodeUnknownNote) || project.IsNoProject(err)
+	if !notHere || req.Supersedes == "" || req.Personal || m.Personal || !personal.Exists(m) {
+		return result, err
+	}
+	own, ownErr := addNote(ctx, personal.Of(m), req)
+	if fault.Is(ownErr, fault.CodeUnknownNote) {
+		return result, err
+	}
+	return own, ownErr
+}
+
+func addNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, error) {
 	req.Personal = req.Personal || m.Personal
 	if req.Personal {
 		m = personal.Of(m)

@@ -71,6 +71,10 @@ func Recall(ctx context.Context, m *Memory, req RecallRequest) (Recalled, error)
 		if err != nil {
 			return Recalled{}, err
 		}
+		ask.NamedWork, err = recall.NamedWork(ctx, p, v, ask.Paths)
+		if err != nil {
+			p.Warnf("cards that only a commit's message ties to these files may be missing: %v", err)
+		}
 		ask.Sources = append(ask.Sources, conversations.Sources(ctx, p, p.Caller.Conversation)...)
 		results := recall.Results(ctx, p, v, recall.Find(v, ask), project.AllNotes)
 		return recalledWith(ctx, m, req, ask, p.ID, results)
@@ -86,7 +90,7 @@ func askOf(p *project.Project, v *index.View, req RecallRequest) (recall.Ask, er
 	ask := recall.Ask{Text: strings.TrimSpace(req.Question), Limit: req.limit() + 1}
 	var problems []string
 	for _, path := range req.Paths {
-		clean, err := p.CleanPath(path)
+		clean, err := p.CleanPath(recall.WithoutLines(path))
 		if err != nil {
 			problems = append(problems, err.Error())
 		}
@@ -95,7 +99,12 @@ func askOf(p *project.Project, v *index.View, req RecallRequest) (recall.Ask, er
 	if problems != nil {
 		return ask, fault.Invalid(problems, "give paths inside the checkout")
 	}
-	ask.Paths = event.Distinct(ask.Paths)
+	named, hasWords := recall.PathsIn(p, ask.Text)
+	ask.Paths = event.Distinct(append(ask.Paths, named...))
+	// A file is also spoken of by its name, in texts that have no paths.
+	if !hasWords {
+		ask.Text = recall.NamesOf(ask.Paths)
+	}
 	if req.Card != "" {
 		c, err := project.FindCard(v, req.Card)
 		if err != nil {
@@ -113,10 +122,6 @@ func askOf(p *project.Project, v *index.View, req RecallRequest) (recall.Ask, er
 	if len(ask.Paths) == 0 && len(words.Ask(ask.Text).Terms) == 0 {
 		return ask, fault.Usage(fault.CodeInvalidInput, "there is nothing to recall by: no word, path or card").
 			WithHint("run `dipper recall QUESTION`, or pass --path or --card; `dipper search` finds punctuation as it is")
-	}
-	// A file is also spoken of by its name, in texts that have no paths.
-	if ask.Text == "" {
-		ask.Text = recall.NamesOf(ask.Paths)
 	}
 	return ask, nil
 }

@@ -27,14 +27,28 @@ func Search(ctx context.Context, m *Memory, req SearchRequest) (SearchResults, e
 		if err != nil {
 			return SearchResults{}, err
 		}
-		var closest []recall.Item
+		closest := []Recollection{}
 		if total == 0 {
-			closest = recall.Closest(v, req)
+			closest = closestTo(ctx, p, v, recall.Closest(req))
 		}
 		return SearchResults{
 			Results: lists.Map(hits, func(h index.Hit) Hit { return recall.HitOf(h.Memo, h.Snippet) }),
 			Paged:   project.PagedAt(req.Paging, total),
-			Closest: recall.Results(ctx, p, v, closest, project.AllNotes),
+			Closest: closest,
 		}, nil
 	})
+}
+
+// closestTo returns what the project and the personal memory have on ask.
+func closestTo(ctx context.Context, p *project.Project, v *index.View, ask recall.Ask) []Recollection {
+	results := recall.Results(ctx, p, v, recall.Find(v, ask), project.AllNotes)
+	if p.Personal {
+		return results
+	}
+	own, err := recall.Personal(ctx, p.Memory, ask)
+	if err != nil {
+		p.Warnf("the personal memory could not be read (dipper doctor --personal)")
+	}
+	results = lists.NonNil(recall.Merge(results, own))
+	return results[:min(len(results), ask.Limit)]
 }

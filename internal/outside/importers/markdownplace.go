@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/rules/library"
 )
 
 // A markdownPlace is where a Markdown file or folder lies. A file is known by its
@@ -82,9 +83,6 @@ func (p markdownPlace) documentName() string {
 	return name
 }
 
-// removedText stands in a document whose file has gone. Its history keeps the old text.
-const removedText = "(Its file was removed.)\n"
-
 // addRemoved adds a record for each file that an earlier import had in the folder
 // that was read, and that is no longer there, so that recall stops finding it.
 func (p *planner) addRemoved() {
@@ -97,7 +95,7 @@ func (p *planner) addRemoved() {
 	}
 	source := *p.Source
 	source.records = slices.Clone(p.records)
-	version := derive(removedText)[:16]
+	version := derive(library.Removed)[:16]
 	for _, key := range slices.Sorted(maps.Keys(p.ledger.Marks)) {
 		mark := p.ledger.Marks[key]
 		below, inside := strings.CutPrefix(key, p.folderKey+"/")
@@ -105,7 +103,7 @@ func (p *planner) addRemoved() {
 			continue
 		}
 		r := &record{shape: asDocument, id: mark.Document, key: key, name: key, version: version}
-		r.content.Purpose = removedText
+		r.content.Purpose = library.Removed
 		source.records = append(source.records, r)
 		p.report.Warnings = append(p.report.Warnings, r.warning(warnAbsent, "its file is gone, so the document is emptied; its history keeps the text"))
 	}

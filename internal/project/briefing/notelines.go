@@ -10,6 +10,7 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/recording"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -20,20 +21,12 @@ import (
 // Warnings tells why some notes may not hold in this checkout.
 type Warnings struct {
 	code     project.CodeReading
-	unlanded map[note.Origin]string
+	unlanded recording.Unlanded
 }
 
 // WarningsOf finds the warnings of notes, given a reading of the code that they are about.
 func WarningsOf(ctx context.Context, p *project.Project, v *index.View, code project.CodeReading, list []note.Note) Warnings {
-	w := Warnings{code: code}
-	w.unlanded = unlanded(ctx, p, v, slices.DeleteFunc(slices.Clone(list), w.holdsOnAnyBranch))
-	return w
-}
-
-// holdsOnAnyBranch reports whether a note's branch is beside the point: it states
-// nothing of the code, or the files that it is about are here as it saw them.
-func (w Warnings) holdsOnAnyBranch(n note.Note) bool {
-	return n.Kind == note.Rule || n.Kind == note.Question || len(n.Paths) > 0 && w.code.OfNote(n).State == fingerprint.Fresh
+	return Warnings{code: code, unlanded: recording.UnlandedAmong(ctx, p, v, code, list)}
 }
 
 // of returns a note's warnings, or "".
@@ -41,10 +34,7 @@ func (w Warnings) of(n note.Note) string {
 	if n.Kind == note.Rule {
 		return ""
 	}
-	branch := w.unlanded[n.WrittenOn]
-	if branch != "" && w.holdsOnAnyBranch(n) {
-		branch = ""
-	}
+	branch := w.unlanded.Warning(n)
 	if len(n.Paths) == 0 {
 		return branch
 	}

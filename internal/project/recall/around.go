@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/base/scope"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/rank"
 	"github.com/dipper/dipper/internal/store/index"
@@ -31,6 +32,7 @@ func (g *gathering) byFiles() {
 		limit := min(mostTouches/len(paths), mostTouches/4)
 		g.linkNamed(asked, g.view.Naming(asked, limit))
 		g.linkChanged(asked, g.view.Changing(asked, limit))
+		g.linkChanged(asked, slices.DeleteFunc(slices.Clone(g.NamedWork), func(t index.Touch) bool { return !scope.Covers(asked, t.Path) }))
 	}
 	g.rows = append(g.rows, bestLinked(g.question, g.ownLinks, max(mostByFiles, g.Limit))...)
 	for _, id := range bestLinked(g.question, g.cardLinks, mostCards) {
@@ -42,10 +44,13 @@ func (g *gathering) linkNamed(asked string, touches []index.Touch) {
 	// Notes and cards are counted apart, so that many cards on a file do not bury its one note.
 	laterNotes, laterCards := map[string]int{}, map[string]int{}
 	for _, t := range touches {
-		if t.IsCard {
+		switch {
+		case t.IsCard:
 			g.cardLinks[t.Card] = append(g.cardLinks[t.Card], rank.Link{Asked: asked, Path: t.Path, Via: rank.OfCard, Later: laterCards[t.Path]})
 			laterCards[t.Path]++
-		} else {
+		case t.IsRule:
+			g.ownLinks[t.Row] = append(g.ownLinks[t.Row], rank.Link{Asked: asked, Path: t.Path, Via: rank.Ruled})
+		default:
 			g.ownLinks[t.Row] = append(g.ownLinks[t.Row], rank.Link{Asked: asked, Path: t.Path, Via: rank.Named, Later: laterNotes[t.Path]})
 			laterNotes[t.Path]++
 		}

@@ -27,7 +27,7 @@ func SplitRef(ref string) (projectID, within string, ok bool) {
 // Personal returns what the owner's personal memory has on ask.
 func Personal(ctx context.Context, m *project.Memory, ask Ask) ([]Result, error) {
 	return personal.Read(ctx, m, func(p *project.Project, v *index.View) ([]Result, error) {
-		return Results(ctx, p, v, Find(v, Ask{Text: ask.Text, Paths: ask.Paths, Limit: ask.Limit}), project.AllNotes), nil
+		return Results(ctx, p, v, Find(v, Ask{Text: ask.Text, Paths: ask.Paths, Kinds: ask.Kinds, Limit: ask.Limit}), project.AllNotes), nil
 	})
 }
 

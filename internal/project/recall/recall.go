@@ -5,16 +5,14 @@ package recall
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/dipper/dipper/internal/base/scope"
 	"github.com/dipper/dipper/internal/base/words"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/journey"
 	"github.com/dipper/dipper/internal/rules/jury"
+	"github.com/dipper/dipper/internal/rules/library"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/rank"
 	"github.com/dipper/dipper/internal/rules/session"
@@ -27,6 +25,8 @@ type Ask struct {
 	Text string
 	// Paths are files, folders or globs, as they are stored.
 	Paths []string
+	// NamedWork has the links between Paths and cards that only git knows of.
+	NamedWork []index.Touch
 	// Card is the id of the card that is worked. What it and the cards around it
 	// hold ranks higher.
 	Card string
@@ -108,7 +108,7 @@ func (g *gathering) candidates() (items []Item, candidates []rank.Candidate) {
 		}
 		items = append(items, item)
 		candidates = append(candidates, rank.Candidate{
-			Title: item.Title, Body: item.Body, Class: class, Card: item.Card, Files: g.linksOf(item.Memo), Tie: g.ties[item.Card],
+			Title: item.Title, Body: item.Body, Labels: item.Labels, Class: class, Card: item.Card, Files: g.linksOf(item.Memo), Tie: g.ties[item.Card],
 			Called: slices.Contains(g.called, item.Row),
 		})
 	}
@@ -153,27 +153,20 @@ func classOf(m index.Memo) rank.Class {
 		return rank.Lesson
 	case session.TypeCheckpoint, journey.SubjectKind:
 		return rank.Passing
+	case library.SubjectKind:
+		if library.Withdrawn(m.Body) != "" {
+			return rank.Withdrawn
+		}
 	}
 	return rank.Plain
 }
 
-// Closest returns what comes nearest to a search that found nothing.
-func Closest(v *index.View, req project.SearchRequest) []Item {
+// Closest asks for what comes nearest to a search that found nothing.
+func Closest(req project.SearchRequest) Ask {
 	const most = 5
 	ask := Ask{Text: req.Query, Limit: most}
 	if req.Kind != "" {
 		ask.Kinds = []string{string(req.Kind)}
 	}
-	return Find(v, ask)
-}
-
-// NamesOf returns the words by which a text would speak of some paths: the last
-// name in each, without its extension.
-func NamesOf(paths []string) string {
-	var names []string
-	for _, p := range paths {
-		name := path.Base(scope.Base(p))
-		names = append(names, cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name))
-	}
-	return strings.Join(names, "\n")
+	return ask
 }

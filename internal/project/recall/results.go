@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/recording"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
+	"github.com/dipper/dipper/internal/rules/library"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/store/index"
 )
@@ -48,6 +51,8 @@ type Result struct {
 	CardStatus string `json:"cardStatus,omitempty"`
 	// Result says whether the files that a note is about have changed since.
 	fingerprint.Result
+	// Warning says why it may not hold: its branch has not landed, or it calls itself superseded.
+	Warning string `json:"warning,omitempty"`
 	// Why gives the reasons for which it was chosen.
 	Why []string `json:"why"`
 	// Score orders the results of one question, and means nothing beyond that.
@@ -59,11 +64,11 @@ type Result struct {
 	Project   string `json:"project,omitempty"`
 }
 
-// Results shows items with their cards' status and their freshness. It reads the
-// checkout only if one of them is a note with paths.
+// Results shows items with their cards' status, their freshness and their warnings.
+// It reads the checkout only if one of them is a note with paths or from another branch.
 func Results(ctx context.Context, p *project.Project, v *index.View, items []Item, reach project.Reach) []Result {
 	results := make([]Result, len(items))
-	var anchored []note.Note
+	var notes []note.Note
 	var places []int
 	for i, item := range items {
 		results[i] = resultOf(v, item)
@@ -72,18 +77,21 @@ func Results(ctx context.Context, p *project.Project, v *index.View, items []Ite
 			continue
 		}
 		n, _ := index.Notes().Get(v, item.Subject.ID())
-		switch {
-		case !n.Ages():
-		case p.Checkout.Top == "":
-			results[i].Result = fingerprint.Result{Reason: "it is about another checkout"}
-		default:
-			anchored = append(anchored, n)
+		if p.Checkout.Top != "" {
+			notes = append(notes, n)
 			places = append(places, i)
+		} else if n.Ages() {
+			results[i].Result = fingerprint.Result{Reason: "it is about another checkout"}
 		}
 	}
-	if len(anchored) > 0 {
-		code := p.ReadCode(ctx, reach, anchored, nil)
-		for i, n := range anchored {
+	var code project.CodeReading
+	if anchored := slices.DeleteFunc(slices.Clone(notes), func(n note.Note) bool { return !n.Ages() }); len(anchored) > 0 {
+		code = p.ReadCode(ctx, reach, anchored, nil)
+	}
+	unlanded := recording.UnlandedAmong(ctx, p, v, code, notes)
+	for i, n := range notes {
+		results[places[i]].Warning = unlanded.Warning(n)
+		if n.Ages() {
 			results[places[i]].Result = code.OfNote(n)
 		}
 	}
@@ -99,6 +107,9 @@ func resultOf(v *index.View, item Item) Result {
 	if item.Row == 0 {
 		_, r.ID, _ = strings.Cut(item.Ref, ":")
 	}
+	if item.Kind == library.SubjectKind {
+		r.Warning = library.Withdrawn(item.Body)
+	}
 	if item.Card != "" {
 		r.CardStatus = v.StatusOf(item.Card)
 	}
@@ -109,7 +120,7 @@ func resultOf(v *index.View, item Item) Result {
 // freshness. The title takes at most size bytes.
 func (r Result) heading(now time.Time, size int) string {
 	what := text.Line(r.Title, size)
-	if r.Kind == "document" {
+	if r.Kind == library.SubjectKind {
 		what = "" // Its ref has its name.
 	} else if what == "" {
 		what = r.Kind
@@ -131,5 +142,20 @@ func (r Result) heading(now time.Time, size int) string {
 	if r.State != fingerprint.Unanchored {
 		about = append(about, text.Line(r.Result.String(), size))
 	}
+	if r.Warning != "" {
+		about = append(about, r.Warning)
+	}
 	return text.Join(" ", text.Safe(r.Ref), what, "("+strings.Join(about, "; ")+")")
+}
+
+// Cautions says on one line why r may not hold for this checkout, or is "".
+func (r Result) Cautions() string {
+	var cautions []string
+	if r.Personal {
+		cautions = append(cautions, "personal")
+	}
+	if r.State != fingerprint.Unanchored && r.State != fingerprint.Fresh {
+		cautions = append(cautions, text.Line(r.Result.String(), passageSize))
+	}
+	return text.Join("; ", append(cautions, r.Warning)...)
 }

@@ -22,6 +22,10 @@ const (
 	Architecture = "architecture"
 )
 
+// Removed is the text of an imported document whose file has gone. Its history
+// keeps the old text.
+const Removed = "(Its file was removed.)\n"
+
 // A Document is the fold of one document's events.
 type Document struct {
 	Name    string                 `json:"name"`
@@ -105,14 +109,4 @@ func Name(name string) (string, error) {
 			WithHint("use at most %d letters, digits and . _ - /, starting with a letter or digit, as in api-design", maxName)
 	}
 	return name, nil
-}
-
-// Title returns the document's first line of text, without Markdown's heading marks.
-func (d Document) Title() string {
-	for line := range strings.Lines(d.Text.Value()) {
-		if title := strings.TrimSpace(strings.TrimLeft(line, "# ")); title != "" && title != "---" {
-			return text.Line(title, 120)
-		}
-	}
-	return ""
 }

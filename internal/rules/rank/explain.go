@@ -13,7 +13,8 @@ import (
 func (r Ranked) Passage(q Question, c Candidate, size int) string {
 	const bytesPerWord = 8
 	at := 0
-	if window := bestWindow(q.weights(), nil, r.reading.body, size/bytesPerWord); len(window) > 0 {
+	inBody := slices.DeleteFunc(slices.Clone(r.reading.body), func(h words.Hit) bool { return h.Start >= len(c.Body) })
+	if window := bestWindow(q.weights(), nil, inBody, size/bytesPerWord); len(window) > 0 {
 		at = window[0].Start
 		// What fits from the beginning is easier to read from there.
 		if window[len(window)-1].Start < size-2*bytesPerWord {
@@ -40,7 +41,7 @@ func (r Ranked) Why(q Question, c Candidate) []string {
 	}
 	if len(c.Files) > 0 {
 		best := slices.MaxFunc(c.Files, func(a, b Link) int { return cmp.Compare(a.worth(), b.worth()) })
-		how := [...]string{Named: "about ", Changed: "a commit changed ", OfCard: "its card is about "}[best.Via]
+		how := [...]string{Named: "about ", Changed: "a commit changed ", OfCard: "its card is about ", Ruled: "a rule for "}[best.Via]
 		why = append(why, how+text.Line(best.Path, 80))
 	}
 	if c.Tie != Untied {

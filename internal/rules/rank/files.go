@@ -28,6 +28,8 @@ const (
 	Changed
 	// OfCard is one of its card's paths.
 	OfCard
+	// Ruled is one of the paths of a rule, which holds in full for every file below it.
+	Ruled
 )
 
 const (
@@ -53,10 +55,14 @@ func (l Link) closeness() float64 {
 // says little, and says it of the latest work.
 func (l Link) worth() float64 {
 	worth := l.closeness() / float64(1+l.Later)
-	if l.Via == OfCard {
+	switch l.Via {
+	case OfCard:
 		return worth * plannedShare
+	case Ruled:
+		return 1
+	default:
+		return worth
 	}
-	return worth
 }
 
 // FileScore returns what links are worth, on the scale of the terms' weights. Each

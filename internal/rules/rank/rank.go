@@ -48,7 +48,9 @@ func sum(weights []float64) (total float64) {
 // A Candidate is one text that may answer a question.
 type Candidate struct {
 	Title, Body string
-	Class       Class
+	// Labels count as the body does, but are never its passage.
+	Labels string
+	Class  Class
 	// Card is the id of the card that it is or belongs to, if any.
 	Card string
 	// Files are its links to the paths that were asked about.
@@ -71,10 +73,12 @@ const (
 	Passing
 	// Overheard is a passage of a conversation.
 	Overheard
+	// Withdrawn is a document that calls itself superseded.
+	Withdrawn
 )
 
 func (c Class) factor() float64 {
-	return [...]float64{Plain: 1, Lesson: 1.15, Passing: 0.85, Overheard: 0.7}[c]
+	return [...]float64{Plain: 1, Lesson: 1.15, Passing: 0.85, Overheard: 0.7, Withdrawn: 0.7}[c]
 }
 
 // A Tie is how a candidate's card stands to the card that is asked about.

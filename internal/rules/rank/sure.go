@@ -43,7 +43,7 @@ func markSure(q Question, order []Ranked, candidates []Candidate) {
 // isCloseTo reports whether a link alone justifies speaking unasked: the text
 // names the file, or is a lesson of a card that was lately and closely concerned with it.
 func (c Candidate) isCloseTo(l Link) bool {
-	return l.Via == Named || c.Class == Lesson && l.closeness() >= folderCloseness && l.Later < latestCards
+	return l.Via == Named || l.Via == Ruled || c.Class == Lesson && l.closeness() >= folderCloseness && l.Later < latestCards
 }
 
 // A test is one way to clear the bar: by the whole question, or by one clause of it.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/base/words"
+	"github.com/dipper/dipper/internal/rules/library"
 )
 
 const (
@@ -67,6 +68,13 @@ func (r *reading) matches() bool { return len(r.title)+len(r.body) > 0 }
 func read(reader words.Reader, c Candidate) reading {
 	title, titleLength := reader.Read(c.Title)
 	body, bodyLength := reader.Read(c.Body)
+	labels, labelsLength := reader.Read(c.Labels)
+	for _, h := range labels {
+		h.Place += bodyLength
+		h.Start += len(c.Body)
+		body = append(body, h)
+	}
+	bodyLength += labelsLength
 	lead := leadLength(c)
 	inLead := 0
 	for inLead < len(body) && body[inLead].Place < lead {
@@ -79,13 +87,15 @@ func read(reader words.Reader, c Candidate) reading {
 }
 
 // leadLength returns how many words at the start of the body say what it is about,
-// as a title does: the first line of a note, or a document's heading.
+// as a title does: the first line of a note, or a document's front matter and heading.
 func leadLength(c Candidate) int {
-	if c.Class == Overheard || c.Title != "" && !strings.HasPrefix(c.Body, "# ") {
-		return 0
+	front, prose := library.CutFrontMatter(c.Body)
+	line, _, _ := strings.Cut(strings.TrimLeft(prose, "\n"), "\n")
+	if c.Class == Overheard || c.Title != "" && !strings.HasPrefix(line, "# ") {
+		line = ""
 	}
-	line, _, _ := strings.Cut(c.Body, "\n")
-	return words.Count(line, leadWords)
+	length := words.Count(front, leadWords)
+	return length + words.Count(line, leadWords-length)
 }
 
 // saturated is what a term is worth that occurs so many times: 1 for once in a

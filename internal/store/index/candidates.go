@@ -28,6 +28,8 @@ type Memo struct {
 	// Tag is a note's own kind.
 	Tag         string
 	Title, Body string
+	// Labels are its paths, aliases and ids, by which it is found too.
+	Labels string
 }
 
 // Memo returns the subject in a row. Its Kind is empty if it is not searched.
@@ -41,7 +43,7 @@ func (v *View) Memo(row Row) Memo {
 	}
 	f := v.entryOf(kind, state).found
 	m.Subject = event.About(kind, id)
-	m.Kind, m.Title, m.Body = f.kind, f.title, f.body
+	m.Kind, m.Title, m.Body, m.Labels = f.kind, f.title, f.body, f.labels
 	return m
 }
 
@@ -98,6 +100,8 @@ type Touch struct {
 	// Card is the card that the subject is or belongs to, if any. IsCard says which.
 	Card   string
 	IsCard bool
+	// IsRule is true for a note that is a rule.
+	IsRule bool
 }
 
 // scopeKeys files a note or a card under each of its paths, by the folder or file
@@ -161,11 +165,11 @@ func (v *View) Changing(asked string, limit int) []Touch {
 // touches returns the newest subjects with a key in a range, each with that key for its Path.
 func (v *View) touches(from, to string, limit int) []Touch {
 	var touches []Touch
-	for scan := range v.rows(`SELECT sid, key, card, kind = ? FROM
+	for scan := range v.rows(`SELECT sid, key, card, kind = ?, tag = ? FROM
 		(SELECT sid, key FROM keys WHERE key >= ? AND key <= ? ORDER BY clock DESC LIMIT ?) CROSS JOIN subjects USING (sid)`,
-		card.SubjectKind, from, to, limit) {
+		card.SubjectKind, string(note.Rule), from, to, limit) {
 		var t Touch
-		if scan(&t.Row, &t.Path, &t.Card, &t.IsCard) {
+		if scan(&t.Row, &t.Path, &t.Card, &t.IsCard, &t.IsRule) {
 			touches = append(touches, t)
 		}
 	}

@@ -69,7 +69,6 @@ func cardFound(c card.Card, content card.Content) found {
 	parts := slices.Concat(
 		[]string{content.Purpose, content.WhyNow}, content.Acceptance, content.Constraints,
 		[]string{content.Integration, content.Tier, c.Retired.Reason},
-		content.Paths, content.Checks, content.Labels, content.Aliases,
 	)
 	for _, reply := range c.Replies {
 		parts = append(parts, reply.Reason)
@@ -77,7 +76,8 @@ func cardFound(c card.Card, content card.Content) found {
 	for _, key := range slices.Sorted(maps.Keys(content.Extra)) {
 		parts = append(parts, key+": "+content.Extra[key])
 	}
-	return found{kind: "card", title: content.Title, body: text.Join("\n", append(parts, c.Callsign())...)}
+	labels := slices.Concat(content.Paths, content.Checks, content.Labels, content.Aliases, []string{c.Callsign()})
+	return found{kind: "card", title: content.Title, body: text.Join("\n", parts...), labels: text.Join("\n", labels...)}
 }
 
 func cardWaiting(c card.Card) []Waiting {

@@ -55,7 +55,7 @@ func recordEntry(r journey.Record) entry {
 	e.keys = event.Distinct(e.keys)
 	e.found = found{
 		kind: journey.SubjectKind, title: r.Versions[0].Subject,
-		body: text.Join("\n", r.Summary.Value(), r.Why.Value(), r.Handoff, strings.Join(commits, " ")),
+		body: text.Join("\n", r.Summary.Value(), r.Why.Value(), r.Handoff), labels: strings.Join(commits, " "),
 	}
 	for _, c := range r.Conflicts() {
 		short := journey.Short(r.ID)

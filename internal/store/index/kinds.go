@@ -54,7 +54,10 @@ func Documents() Kind[library.Document] {
 }
 
 func documentEntry(d library.Document) entry {
-	e := entry{live: true, revision: d.Revision(), found: found{kind: "document", title: d.Name, body: d.Text.Value()}}
+	e := entry{live: true, revision: d.Revision()}
+	if d.Text.Value() != library.Removed {
+		e.found = found{kind: "document", title: d.Name, body: d.Text.Value()}
+	}
 	for _, c := range d.Conflicts() {
 		e.waiting = append(e.waiting, Waiting{
 			Kind: WaitConflict, Text: fmt.Sprintf("document %s has two versions: %s", d.Name, session.Sides(c)),

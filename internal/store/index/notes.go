@@ -23,7 +23,7 @@ func noteEntry(n note.Note) entry {
 	for _, a := range n.Answers {
 		parts = append(parts, a.Text)
 	}
-	e.found = found{kind: "note", body: text.Join("\n", append(parts, n.Paths...)...)}
+	e.found = found{kind: "note", body: text.Join("\n", parts...), labels: text.Join("\n", n.Paths...)}
 	if n.Kind == note.DeadEnd || n.Kind == note.Decision {
 		e.found.tag = LessonTag
 	}

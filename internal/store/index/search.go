@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,8 @@ import (
 // found is what search knows of a subject. With no kind, it is not searched.
 type found struct {
 	kind, title, body string
+	// labels are searched as the body is, but are no part of its prose: paths, aliases, ids.
+	labels string
 	// tag, if it is set, is a second kind by which Having can select it.
 	tag string
 }
@@ -30,7 +33,7 @@ func (f found) terms() terms {
 	if f.tag != "" {
 		tags += " " + words.Tag(f.tag)
 	}
-	return terms{words.Terms(f.title), words.Terms(f.body) + tags}
+	return terms{words.Terms(f.title), words.Terms(f.body) + words.Terms(f.labels) + tags}
 }
 
 func (u *update) reindex(sid int64, before found, after terms) {
@@ -149,14 +152,16 @@ func (v *View) Text(kind, id string) (string, bool) {
 		return "", false
 	}
 	f := v.entryOf(kind, states[0]).found
-	return text.Join("\n", f.title, f.body), true
+	return text.Join("\n", f.title, f.body, f.labels), true
 }
 
 func (v *View) hit(row Row, q words.Query) Hit {
 	m := v.Memo(row)
-	snippet, inBody := q.Snippet(m.Body)
-	if !inBody && m.Title != "" {
-		snippet, _ = q.Snippet(m.Title)
+	for _, part := range []string{m.Body, m.Title, m.Labels} {
+		if snippet, shows := q.Snippet(part); shows {
+			return Hit{m, snippet}
+		}
 	}
+	snippet, _ := q.Snippet(cmp.Or(m.Title, m.Body))
 	return Hit{m, snippet}
 }

@@ -23,7 +23,7 @@ gives the whole of a result, and "dipper recall" takes a plain question.`,
 	choose(c, &req.Kind, "kind", "only results of this `KIND`")
 	return run(c.query(&req.Query), &req, memory.Search, func(p *printer, r memory.SearchResults) {
 		for _, hit := range r.Results {
-			p.hit(hit)
+			p.hit(hit, "")
 		}
 		if len(r.Closest) == 0 {
 			p.more(len(r.Results), r.Paged, "Nothing matches.")
@@ -31,17 +31,21 @@ gives the whole of a result, and "dipper recall" takes a plain question.`,
 		}
 		p.line("%s", p.dim("Nothing has all the words. The closest, as `dipper recall` ranks them:"))
 		for _, near := range r.Closest {
-			p.hit(near.Hit)
+			p.hit(near.Hit, near.Cautions())
 		}
 	})
 }
 
-func (p *printer) hit(hit memory.Hit) {
+func (p *printer) hit(hit memory.Hit, cautions string) {
 	about := text.Line(hit.Title, 120)
 	if hit.Kind != "card" && hit.Callsign != "" {
 		about += " on " + hit.Callsign
 	}
-	p.line("%s  %s", p.cyan(hit.Ref), p.bold(about))
+	heading := about
+	if cautions != "" {
+		heading += " (" + cautions + ")"
+	}
+	p.line("%s  %s", p.cyan(hit.Ref), p.bold(heading))
 	if hit.Snippet != "" && hit.Snippet != about {
 		p.line("  %s", hit.Snippet)
 	}

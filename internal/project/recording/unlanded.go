@@ -1,4 +1,4 @@
-package briefing
+package recording
 
 import (
 	"cmp"
@@ -10,8 +10,8 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
-	"github.com/dipper/dipper/internal/project/recording"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/rules/journey"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/store/index"
@@ -21,9 +21,37 @@ import (
 // landingTime bounds the search for branches that were squashed or rebased.
 const landingTime = time.Second
 
-// unlanded returns a warning for each origin, among those of the notes, whose work
+// Unlanded knows which notes were written on a branch whose work this checkout lacks.
+type Unlanded struct {
+	code     project.CodeReading
+	warnings map[note.Origin]string
+}
+
+// UnlandedAmong asks git about some notes, given a reading of the code that they are about.
+func UnlandedAmong(ctx context.Context, p *project.Project, v *index.View, code project.CodeReading, list []note.Note) Unlanded {
+	u := Unlanded{code: code}
+	u.warnings = branchWarnings(ctx, p, v, slices.DeleteFunc(slices.Clone(list), u.holdsOnAnyBranch))
+	return u
+}
+
+// Warning says which branch a note is from, or is "" if the note holds here.
+func (u Unlanded) Warning(n note.Note) string {
+	warning := u.warnings[n.WrittenOn]
+	if warning == "" || u.holdsOnAnyBranch(n) {
+		return ""
+	}
+	return warning
+}
+
+// holdsOnAnyBranch reports whether a note's branch is beside the point: it states
+// nothing of the code, or the files that it is about are here as it saw them.
+func (u Unlanded) holdsOnAnyBranch(n note.Note) bool {
+	return n.Kind == note.Rule || n.Kind == note.Question || len(n.Paths) > 0 && u.code.OfNote(n).State == fingerprint.Fresh
+}
+
+// branchWarnings returns a warning for each origin, among those of the notes, whose work
 // this checkout does not hold. It runs no git if all were written on its branch.
-func unlanded(ctx context.Context, p *project.Project, v *index.View, list []note.Note) map[note.Origin]string {
+func branchWarnings(ctx context.Context, p *project.Project, v *index.View, list []note.Note) map[note.Origin]string {
 	var origins []note.Origin
 	for _, n := range list {
 		o := n.WrittenOn
@@ -100,7 +128,7 @@ func (l *landings) work(o note.Origin) string {
 
 // versions returns a commit, and those that are known to hold a rewrite of it.
 func (l *landings) versions(commit string) []string {
-	recorded := lists.Map(recording.RecordOf(l.view, commit).Versions, func(v journey.Version) string { return v.Commit })
+	recorded := lists.Map(RecordOf(l.view, commit).Versions, func(v journey.Version) string { return v.Commit })
 	all := append(recorded, commit, l.searchFile(commit).Recall().Holder)
 	return slices.DeleteFunc(all, func(id string) bool { return !checkout.IsCommitID(id) })
 }
