@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/dipper/dipper/internal/base/input"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/erasure"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/ledger"
 	"github.com/dipper/dipper/internal/rules/library"
@@ -17,6 +19,9 @@ import (
 func (p *planner) writeCard(it *item, mark *ledger.Mark) {
 	c, isNew := card.Card{ID: it.subject}, it.card == nil
 	it.want.Extra = it.content.Extra
+	if !isNew {
+		keepErased(it.want.Extra, it.card.Content().Extra)
+	}
 	mark.Facts = string(it.facts)
 	if isNew {
 		p.addAs(it, it.created, c.Draft(card.Created{Content: *it.want}), true)
@@ -49,6 +54,16 @@ func (p *planner) writeCard(it *item, mark *ledger.Mark) {
 		p.addAs(it, it.moved, c.Draft(card.Retired{Reason: it.retired}), false)
 	default:
 		p.addAs(it, event.Stamp{}, c.Draft(card.Restored{Reason: "brought back in " + p.Format.tool()}), false)
+	}
+}
+
+// keepErased leaves a source's further fields as they are here, where they have
+// lost text. Nothing tells whether the source has changed one, so it may hold that text still.
+func keepErased(source, here map[string]string) {
+	for key, value := range here {
+		if _, given := source[key]; given && strings.Contains(value, erasure.Mark) {
+			source[key] = value
+		}
 	}
 }
 
@@ -87,7 +102,8 @@ func (p *planner) writeText(it *item, mark *ledger.Mark, n note.Note, m remark) 
 			_, had = p.project.Note(n.ID)
 		}
 		switch {
-		case old.Text == page:
+		// The ids still tell that it is the same text, if that has been erased here.
+		case old.Text == page, old.ID == n.ID, old.Supersedes != "" && old.ID == derive(n.ID, old.Supersedes):
 			n.ID, had = old.ID, true
 		case had && old.ID != "":
 			// The source has gone back to a text whose note was superseded.
