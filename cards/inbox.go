@@ -59,6 +59,9 @@ func ShowInbox(ctx context.Context, m *memory.Memory, req InboxRequest) (Inbox, 
 		inbox.Total += visit.Result.Total
 		inbox.Caveats = append(inbox.Caveats, visit.Caveats...)
 	}
+	personal := lists.Map(quarantine.PersonalItems(m), project.ShowWaiting)
+	inbox.Items = append(inbox.Items, personal...)
+	inbox.Total += len(personal)
 	slices.SortStableFunc(inbox.Items, func(a, b InboxItem) int { return a.Urgency() - b.Urgency() })
 	inbox.Items = project.Cut(inbox.Items, req.Paging)
 	return inbox, nil

@@ -91,6 +91,9 @@ func Doctor(ctx context.Context, m *Memory, req DoctorRequest) (Diagnosis, error
 		link = mended("link", "%s", recovered)
 	}
 	d = d.With(link, store, index, locks)
+	if whole {
+		d = d.With(checkPurged(ctx, p)...)
+	}
 	if whole && index.Status == project.Healthy {
 		d = d.With(checkEvents(ctx, p))
 	}

@@ -39,7 +39,7 @@ func checkStore(ctx context.Context, p *project.Project, req DoctorRequest) Find
 			Mend: "run `dipper doctor --fix`, which restores what the remote or the index has, and deletes nothing"}
 	}
 
-	from := gitstore.Sources{ProjectID: p.ID, Files: p.Index.Files(ctx)}
+	from := gitstore.Sources{ProjectID: p.ID, Files: p.Index.Files(ctx), Keeper: p.Keeper()}
 	var unfetched error
 	if r, err := p.Remote(); err == nil && !p.Sync.Offline {
 		from.Fetch = func(into *gitstore.Store) { unfetched = r.Copy(ctx, into, p.ID, req.Progress) }
@@ -68,7 +68,7 @@ func checkStore(ctx context.Context, p *project.Project, req DoctorRequest) Find
 func checkDangling(ctx context.Context, p *project.Project, fix bool) Finding {
 	const name = "store"
 	dangling, err := p.Store.Dangling(ctx, p.ID)
-	if err == nil && fix {
+	if err == nil && fix && len(dangling) > 0 {
 		err = p.Rejoin(ctx, dangling)
 	}
 	if err != nil {
@@ -95,6 +95,20 @@ func inspectAfter(ctx context.Context, p *project.Project, err error) (gitstore.
 		return gitstore.Damage{}, err
 	}
 	return p.Store.Inspect(ctx)
+}
+
+// checkPurged finishes an erasure that was cut short, and says nothing unless that fails.
+func checkPurged(ctx context.Context, p *project.Project) []Finding {
+	if !p.Store.Unpurged() {
+		return nil
+	}
+	err := p.Renewing(ctx, func() error { return nil })
+	if err == nil {
+		return nil
+	}
+	return []Finding{{Name: "erased", Status: project.Failing,
+		Detail: "erased text is hidden, but still on this disk: " + project.Explain(p.Memory, err).Error(),
+		Mend:   "mend that cause, then run `dipper doctor` again"}}
 }
 
 // checkIndex checks the index. One that may have met the store's damage is outdated.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/dipper/dipper/internal/base/fault"
@@ -9,8 +10,10 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/quarantine"
+	"github.com/dipper/dipper/internal/rules/conversation"
 	"github.com/dipper/dipper/internal/rules/erasure"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/store/conversationlog"
 	"github.com/dipper/dipper/internal/store/gitstore"
 	"github.com/dipper/dipper/internal/store/index"
 )
@@ -87,25 +90,30 @@ type eraser struct {
 	order erasure.Order
 	// conversations holds the id of each that goes whole.
 	conversations []string
+	elsewhere     []WordsElsewhere
 }
 
 func newEraser(ctx context.Context, p *project.Project, req EraseRequest, words erasure.Words) (eraser, error) {
-	return project.View(ctx, p, func(v *index.View) (eraser, error) {
-		e := eraser{p: p, req: req, order: erasure.Order{Words: words}}
-		for _, ref := range req.Refs {
-			ref = strings.TrimSpace(ref)
-			if id, isConversation := strings.CutPrefix(ref, "conversation:"); isConversation {
-				e.conversations = append(e.conversations, id)
-				continue
-			}
-			item, err := findItem(v, ref)
-			if err != nil {
-				return e, err
-			}
-			e.order.Items = append(e.order.Items, item)
+	e := eraser{p: p, req: req, order: erasure.Order{Words: words}}
+	for _, ref := range req.Refs {
+		if err := e.add(ctx, strings.TrimSpace(ref)); err != nil {
+			return e, err
 		}
-		return e, nil
-	})
+	}
+	e.elsewhere = holdersElsewhere(ctx, p, words)
+	return e, nil
+}
+
+// add takes the item or the conversation that ref names into the order.
+func (e *eraser) add(ctx context.Context, ref string) error {
+	if strings.HasPrefix(ref, conversation.RefKind+":") {
+		head, err := conversationlog.Lookup(ctx, e.p.Home, ref)
+		e.conversations = event.Distinct(append(e.conversations, head.ID))
+		return err
+	}
+	item, err := project.View(ctx, e.p, func(v *index.View) (event.Subject, error) { return findItem(v, ref) })
+	e.order.Items = append(e.order.Items, item)
+	return err
 }
 
 // preview says what erase would do, and writes nothing.
@@ -122,7 +130,7 @@ func (e eraser) preview(ctx context.Context) (Erased, error) {
 	result := e.account(after, loss)
 	result.DryRun = true
 	result.Unchanged = true
-	err = e.eraseLocal(ctx, &result)
+	err = e.eraseLocal(ctx, loss, &result)
 	return result, err
 }
 
@@ -166,10 +174,10 @@ func (e eraser) renew(ctx context.Context, w *gitstore.Writer) (Erased, error) {
 	}
 	after, loss := erasure.Erase(before, e.order)
 	result := e.account(after, loss)
-	if err := e.eraseLocal(ctx, &result); err != nil {
+	if err := e.eraseLocal(ctx, loss, &result); err != nil {
 		return result, err
 	}
-	if err := p.Home.Scrub(loss); err != nil || len(loss.Edits) == 0 {
+	if err := p.Scrub(loss); err != nil || len(loss.Edits) == 0 {
 		return result, err
 	}
 
@@ -202,9 +210,24 @@ func (e eraser) record(ctx context.Context, id string, loss erasure.Loss) ([]eve
 }
 
 // eraseLocal takes the text out of the quarantine and the conversations, or in a dry run counts where it is.
-func (e eraser) eraseLocal(ctx context.Context, result *Erased) (err error) {
+func (e eraser) eraseLocal(ctx context.Context, loss erasure.Loss, result *Erased) (err error) {
+	changed := e.conversations
+	if !result.DryRun {
+		for _, id := range e.conversations {
+			if _, err := conversationlog.Forget(ctx, e.p.Home, id); err != nil {
+				return err
+			}
+		}
+	}
+	if replace := loss.Replacer(); replace != nil {
+		scrubbed, err := conversationlog.Scrub(ctx, e.p.Home, replace, result.DryRun)
+		if err != nil {
+			return err
+		}
+		changed = event.Distinct(slices.Concat(changed, scrubbed))
+	}
+	result.Conversations = len(changed)
 	result.Quarantined, err = quarantine.Erase(e.p, e.order, result.DryRun)
-	// CONVERSATIONS
 	return err
 }
 

@@ -25,6 +25,8 @@ type Erased struct {
 	Quarantined   int `json:"quarantined"`
 	// Remaining counts the events that keep the words in their structure, such as in an id.
 	Remaining int `json:"remaining"`
+	// Elsewhere lists the other stores under the root that hold the words, and keep them.
+	Elsewhere []WordsElsewhere `json:"elsewhere"`
 	// Remote says how the remote stands.
 	Remote RemoteState `json:"remote"`
 	// Limits says what erasing cannot do.
@@ -76,6 +78,7 @@ func (e eraser) account(after erasure.Files, loss erasure.Loss) Erased {
 		"A credential that was stored has leaked: rotate it.",
 		"Exports, backups, imported files and agents' own transcripts keep their copies.",
 	}}
+	result.Elsewhere = lists.NonNil(e.elsewhere)
 	for _, edit := range loss.Edits {
 		if len(edit.Texts) == 0 {
 			continue

@@ -27,9 +27,15 @@ func (p *Project) Keeper() gitstore.Keeper {
 					return err
 				}
 			}
-			return p.Home.Scrub(loss)
+			return p.Scrub(loss)
 		},
 	}
+}
+
+// Scrub takes what the store is losing out of this machine's state, apart from
+// the conversations and the quarantine.
+func (p *Project) Scrub(loss erasure.Loss) error {
+	return errors.Join(p.Home.Scrub(loss), local.Root(p.Root).ScrubTallies(loss))
 }
 
 // Renewing runs do, which may start a new generation of the store, while no
@@ -73,6 +79,10 @@ func (p *Project) purge(ctx context.Context) error {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx) // The deadline was meant for the network.
+	// The purge would take the writes that the head has lost.
+	if err := p.mergeEach(ctx, p.Store.Strays(ctx)); err != nil {
+		return err
+	}
 	return p.Store.Purge(ctx, func() error {
 		err := p.Index.Discard(ctx)
 		caches, _ := os.ReadDir(p.Home.Cache()) // There may be none.

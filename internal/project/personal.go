@@ -27,6 +27,9 @@ func openPersonal(ctx context.Context, m *Memory) (*Project, error) {
 		return nil, fault.Usage(fault.CodeNoPersonal, "this machine has no personal memory yet").
 			WithHint("start it with `dipper note add TEXT --personal`, or fetch a shared one with `dipper attach --personal`")
 	}
+	if err == nil {
+		p.rejoinStrays(ctx)
+	}
 	return p, err
 }
 

@@ -28,8 +28,14 @@ func (p *Project) rejoinStrays(ctx context.Context) {
 
 // Rejoin merges commits that lie in the store and that its head does not follow.
 func (p *Project) Rejoin(ctx context.Context, commits []string) error {
+	// One of them may be from before an erasure, or after one that the head lacks.
+	return p.Renewing(ctx, func() error { return p.mergeEach(ctx, commits) })
+}
+
+func (p *Project) mergeEach(ctx context.Context, commits []string) error {
 	for _, commit := range commits {
-		if _, err := p.Store.Merge(ctx, gitstore.Arrival{Commit: commit, ProjectID: p.ID}, p.Now()); err != nil {
+		arrival := gitstore.Arrival{Commit: commit, ProjectID: p.ID, Keeper: p.Keeper()}
+		if _, err := p.Store.Merge(ctx, arrival, p.Now()); err != nil {
 			return err
 		}
 		p.Store.ForgetHead(commit)

@@ -12,13 +12,22 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/erasure"
+	"github.com/dipper/dipper/internal/store/conversationlog"
 	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/store/local"
 )
 
 // Items returns the inbox's item for each erasure that waits for its owner.
-func Items(p *project.Project) []index.Waiting {
-	return lists.Map(p.Quarantined(), func(h erasure.Held) index.Waiting {
+func Items(p *project.Project) []index.Waiting { return items(p.Quarantined(), "") }
+
+// PersonalItems is Items for the personal memory, which has no inbox of its own.
+func PersonalItems(m *project.Memory) []index.Waiting {
+	own := project.Project{Memory: m, Home: project.HomeOf(m, project.PersonalID)}
+	return items(own.Quarantined(), " --personal")
+}
+
+func items(held []erasure.Held, flags string) []index.Waiting {
+	return lists.Map(held, func(h erasure.Held) index.Waiting {
 		who := "another machine"
 		reason := ""
 		if len(h.Erasures) > 0 {
@@ -29,7 +38,7 @@ func Items(p *project.Project) []index.Waiting {
 		return index.Waiting{
 			Kind: index.WaitErased, Subject: erasure.SubjectKind, ID: h.ID,
 			Text: fmt.Sprintf("%s; this machine keeps the original until %s", what, h.Until.Format("2 Jan 2006")),
-			Hint: fmt.Sprintf("dipper quarantine confirm %s, or first dipper quarantine show %[1]s", h.ID),
+			Hint: fmt.Sprintf("dipper quarantine confirm %s, or first dipper quarantine show %[1]s", h.ID+flags),
 		}
 	})
 }
@@ -37,7 +46,11 @@ func Items(p *project.Project) []index.Waiting {
 // Destroy gives up held text for good. The words go from this machine's
 // conversations only now, since that cannot be taken back.
 func Destroy(ctx context.Context, p *project.Project, h erasure.Held) error {
-	// CONVERSATIONS
+	if replace := h.Replacer(); replace != nil {
+		if _, err := conversationlog.Scrub(ctx, p.Home, replace, false); err != nil {
+			return err
+		}
+	}
 	return local.At[erasure.Held](p.Home.Quarantine(h.ID)).Remove()
 }
 

@@ -30,16 +30,14 @@ type Original struct {
 	// Key says where in the event it stood.
 	Key  string `json:"key"`
 	Text string `json:"text"`
+	// Whole is true if nothing of it is left.
+	Whole bool `json:"whole,omitempty"`
 }
 
 // Hold returns the quarantine for a loss. It reports false if no text was lost.
 func Hold(id string, loss Loss, erasures []Erasure, now time.Time) (Held, bool) {
 	h := Held{ID: id, Erasures: append([]Erasure{}, erasures...), Until: now.Add(HeldFor), Words: loss.Words.Phrases()}
-	for _, edit := range loss.Edits {
-		for _, t := range edit.Texts {
-			h.Texts = append(h.Texts, Original{Subject: edit.Event.Subject, Event: edit.Event.ID, Key: t.Key, Text: t.Before})
-		}
-	}
+	h.Texts = loss.originals()
 	return h, len(h.Texts) > 0
 }
 

@@ -108,7 +108,7 @@ func (s side) follow(other side) Words {
 			learned = append(learned, hidden...)
 		}
 	}
-	words := NewWords(learned)
+	words := learnedWords(learned)
 	eraseWords(unseen, words)
 	return words
 }

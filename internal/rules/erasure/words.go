@@ -17,6 +17,13 @@ import (
 // Fewer would be found in nearly every event.
 const shortestPhrase = 3
 
+// mostPhrases is how many one request may give, since each is sought in every event.
+const mostPhrases = 1000
+
+// mostBytes keeps all the phrases together within what a regular expression can
+// hold. It is several times what one request may give.
+const mostBytes = 1 << 20
+
 // Words are phrases to erase. They are found in any case and inside longer
 // words, and a space in one stands for any run of spaces, hyphens or
 // underscores. The zero value finds nothing.
@@ -41,6 +48,10 @@ func ParseWords(lines string) (Words, error) {
 		}
 		phrases = append(phrases, phrase)
 	}
+	if len(phrases) > mostPhrases {
+		return Words{}, fault.Usage(fault.CodeTooLarge, "the text to erase has more than %d lines", mostPhrases).
+			WithHint("erase it in parts, or erase the items that hold it by their refs")
+	}
 	if phrases == nil {
 		return Words{}, fault.Usage(fault.CodeInvalidInput, "the text to erase is empty").WithHint("give one word or phrase on each line")
 	}
@@ -53,7 +64,14 @@ func isTooShort(phrase string) bool {
 
 // NewWords returns the Words for those of phrases that are long enough.
 func NewWords(phrases []string) Words {
-	phrases = slices.DeleteFunc(event.Distinct(phrases), isTooShort)
+	size := 0
+	phrases = slices.DeleteFunc(event.Distinct(phrases), func(phrase string) bool {
+		if isTooShort(phrase) || size+len(phrase) > mostBytes {
+			return true
+		}
+		size += len(phrase)
+		return false
+	})
 	if len(phrases) == 0 {
 		return Words{}
 	}
@@ -65,6 +83,18 @@ func NewWords(phrases []string) Words {
 	pattern := regexp.MustCompile("(?i)(?:" + strings.Join(alternatives, "|") + ")+")
 	pattern.Longest()
 	return Words{phrases: phrases, pattern: pattern, clues: lists.Map(phrases, clueOf)}
+}
+
+// learnedWords returns the Words that text which was found erased stands for. Its
+// inner hyphens and underscores may have been matched by a space.
+func learnedWords(found []string) Words {
+	spaced := strings.NewReplacer("-", " ", "_", " ")
+	var phrases []string
+	for _, phrase := range found {
+		inner := strings.Trim(phrase, "-_")
+		phrases = append(phrases, strings.Replace(phrase, inner, spaced.Replace(inner), 1))
+	}
+	return NewWords(phrases)
 }
 
 // clueOf returns the longest run of letters and digits in a phrase, in lower case.

@@ -78,6 +78,19 @@ func openSwept(ctx context.Context, home local.Home) (*Log, error) {
 	return l, nil
 }
 
+// Lookup returns the conversation that Forget would remove.
+func Lookup(ctx context.Context, home local.Home, name string) (conversation.Head, error) {
+	if !Kept(home) {
+		return conversation.Head{}, Unknown(name)
+	}
+	l, err := openSwept(ctx, home)
+	if err != nil {
+		return conversation.Head{}, err
+	}
+	defer l.Close()
+	return l.Find(name)
+}
+
 // Forget removes the conversation that name stands for, leaves no trace of it in
 // the database's files, and keeps it from being read again.
 func Forget(ctx context.Context, home local.Home, name string) (conversation.Head, error) {

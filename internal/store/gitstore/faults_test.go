@@ -39,6 +39,9 @@ func changes() []change {
 }
 
 func (r replica) apply(commit string) error {
+	if rest, found := strings.CutPrefix(commit, erasing); found {
+		return r.erase(rest)
+	}
 	if commit == "" {
 		return r.tryAppend(2, "new")
 	}

@@ -145,8 +145,8 @@ func (w *Writer) renew(ctx context.Context, r Renewal, at renewalPlace, now time
 		}
 	}
 	err = s.steps(
+		s.markUnpurged, // First, so that a generation which is never published goes too.
 		func() error { return s.takeIn(ctx, c.objects) },
-		s.markUnpurged,
 		func() error { return s.setEarlier(earlier) },
 	)
 	if err != nil {

@@ -134,9 +134,12 @@ var (
 	errOtherGeneration = errors.New("the two have not erased the same text")
 )
 
-// admit refuses the commit of another project or format. A header that is only
+// admit refuses another project's commit, and a newer format on either side. A header that is only
 // missing or garbled is restored like any other file, if there is one here.
 func (s *Store) admit(ctx context.Context, a Arrival, head string) error {
+	if ours, err := s.Header(ctx, head); ours.Format > firstFormat && err != nil {
+		return err
+	}
 	h, err := s.Header(ctx, a.Commit)
 	switch {
 	case h.Format > firstFormat && err != nil:

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,13 +28,10 @@ func (s *Store) Unpurged() bool {
 }
 
 // Purge deletes every object that neither the head nor a stand-in reaches, and
-// all else in the store that could hold erased text. It calls also, which does
-// the same outside the store, before it counts the work as done. No fetch may
-// run beside it.
+// all else in the store that could hold erased text. Once the store has proved
+// whole it calls also, which does the same outside it. Neither a fetch nor a new
+// generation may run beside it.
 func (s *Store) Purge(ctx context.Context, also func() error) error {
-	if err := also(); err != nil {
-		return err
-	}
 	release, err := s.lockUpkeep(ctx)
 	if err != nil {
 		return err
@@ -41,36 +39,36 @@ func (s *Store) Purge(ctx context.Context, also func() error) error {
 	defer release()
 	ctx, cancel := context.WithTimeout(ctx, time.Hour)
 	defer cancel()
-	err = s.Write(ctx, func(w *Writer) error {
-		if !s.Unpurged() {
-			return nil
-		}
-		var pack string
-		return s.steps(
-			func() error { return s.dropOtherRefs(ctx) },
-			func() (err error) {
-				pack, err = s.packReachable(ctx, w.head)
-				return err
-			},
-			func() error { return s.dropObjectsBut(pack) },
-			s.dropKeepsakes,
-			func() error { return s.warm(ctx, w.head) },
-			func() error { return os.Remove(s.unpurgedFile()) },
-		)
-	})
-	if err != nil {
+	if err := s.Write(ctx, func(w *Writer) error { return s.dropUnreached(ctx, w.head) }); err != nil {
 		return fmt.Errorf("remove the erased text from the store: %w", err)
 	}
-	return nil
+	return s.steps(also, func() error { return removeIfThere(s.unpurgedFile()) })
 }
 
-// dropOtherRefs deletes what a fetch or a person has left pointing into the old generation.
-func (s *Store) dropOtherRefs(ctx context.Context) error {
+func (s *Store) dropUnreached(ctx context.Context, head string) error {
+	if head == "" {
+		return fmt.Errorf("%w: it has no head", ErrDamaged) // Nothing would be kept.
+	}
+	var pack string
+	return s.steps(
+		func() error { return s.dropRefsBut(ctx, Branch, earlierRef) },
+		func() (err error) {
+			pack, err = s.packReachable(ctx, head)
+			return err
+		},
+		func() error { return s.dropObjectsBut(pack) },
+		s.dropKeepsakes,
+		func() error { return s.warm(ctx, head) },
+	)
+}
+
+// dropRefsBut deletes what a fetch or a person has left pointing into the old generation.
+func (s *Store) dropRefsBut(ctx context.Context, kept ...string) error {
 	git := gitcmd.Store(s.dir)
 	refs, err := git.Line(ctx, "for-each-ref", "--format=%(refname)")
 	var deletions strings.Builder
 	for ref := range strings.FieldsSeq(refs) {
-		if ref != Branch && ref != earlierRef {
+		if !slices.Contains(kept, ref) {
 			deletions.WriteString("delete " + ref + "\n")
 		}
 	}

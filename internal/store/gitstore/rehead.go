@@ -30,8 +30,8 @@ func (s *Store) tips(ctx context.Context, projectID string) []string {
 
 // findHead replaces a lost head with the union of every whole commit of the
 // project that no other follows. The lost one is among them.
-func (s *Store) findHead(ctx context.Context, projectID string, now time.Time) error {
-	for _, tip := range s.tips(ctx, projectID) {
+func (s *Store) findHead(ctx context.Context, from Sources, now time.Time) error {
+	for _, tip := range s.tips(ctx, from.ProjectID) {
 		if missing, err := s.unreached(ctx, tip); err != nil || len(missing) > 0 {
 			continue
 		}
@@ -42,7 +42,7 @@ func (s *Store) findHead(ctx context.Context, projectID string, now time.Time) e
 			return s.replaceHead(tip)
 		})
 		if err == nil {
-			_, err = s.Merge(ctx, Arrival{Commit: tip, ProjectID: projectID}, now)
+			_, err = s.Merge(ctx, Arrival{Commit: tip, ProjectID: from.ProjectID, Keeper: from.Keeper}, now)
 		}
 		if err != nil {
 			return err
@@ -113,6 +113,10 @@ func (s *Store) Salvage(ctx context.Context, from Sources, now time.Time) error 
 		if err := s.takeIn(ctx, c.objects); err != nil {
 			return err
 		}
-		return s.replaceHead(root)
+		if err := s.replaceHead(root); err != nil {
+			return err
+		}
+		// The cursors' stand-ins may reach what was given up.
+		return s.dropRefsBut(ctx, Branch)
 	})
 }

@@ -28,6 +28,8 @@ type Sources struct {
 	Fetch func(into *Store)
 	// Files holds files of events as they are remembered elsewhere, by path.
 	Files map[string][]byte
+	// Keeper is needed if a lost head is found in several generations.
+	Keeper
 }
 
 // asideDir is where a repair keeps each damaged file that it takes out of use.
@@ -72,13 +74,20 @@ func (s *Store) Repair(ctx context.Context, from Sources, now time.Time) error {
 	if err := errors.Join(spare.takeIn(ctx, remembered.objects), spare.repack(ctx)); err != nil {
 		return err
 	}
+	// The remote, or the index, may still have had the erased text.
+	head, _ := s.Head() // It may be what is damaged.
+	if len(s.generationOf(ctx, head))+len(erasure.Files(from.Files).Generation()) > 0 {
+		if err := s.markUnpurged(); err != nil {
+			return err
+		}
+	}
 	if err := s.locked(ctx, func() error { return s.adopt(spare, d) }); err != nil {
 		return fmt.Errorf("repair the store: %w", err)
 	}
 	s.objects.close()
 	_ = s.repack(ctx) // It only drops what is now there twice, and may trip on what is still missing.
 	if d.head {
-		return s.findHead(ctx, from.ProjectID, now)
+		return s.findHead(ctx, from, now)
 	}
 	return nil
 }
@@ -96,16 +105,21 @@ func (c *commit) whole(ctx context.Context, projectID string, files map[string][
 	return c.graft(ctx, tree{}, c.files)
 }
 
+// takeIn durably writes objects as one pack.
 func (s *Store) takeIn(ctx context.Context, objects []object) error {
 	distinct := map[plumbing.Hash]object{}
 	for _, o := range objects {
 		distinct[o.hash] = o
 	}
 	pack, _, err := encodePack(slices.Collect(maps.Values(distinct)))
-	if err == nil && len(objects) > 0 {
-		_, err = gitcmd.Store(s.dir).Feed(ctx, bytes.NewReader(pack), "index-pack", "--stdin")
+	if err != nil || len(objects) == 0 {
+		return err
 	}
-	return err
+	if _, err := gitcmd.Store(s.dir).Feed(ctx, bytes.NewReader(pack), "index-pack", "--stdin"); err != nil {
+		return err
+	}
+	// git flushes the pack, and not its name.
+	return s.writeOutDir(filepath.Join(s.dir, "objects", "pack"))
 }
 
 // rescuePack copies into spare every object that can still be had from a pack.

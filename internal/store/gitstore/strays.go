@@ -50,6 +50,8 @@ func (s *Store) Strays(ctx context.Context) []string {
 		switch {
 		case s.Descends(ctx, head, commit):
 			s.ForgetHead(commit)
+		case s.Supersedes(ctx, commit) && s.markUnpurged() == nil: // It has only erased text to add.
+			s.ForgetHead(commit)
 		case s.isWhole(ctx, commit): // If not, the copy may still be under way.
 			strays = append(strays, commit)
 		}

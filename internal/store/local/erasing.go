@@ -39,10 +39,10 @@ func (h Home) Quarantined() []erasure.Held {
 	return all
 }
 
-// eachStateFile visits the JSON files of this machine's state, and any that a
+// eachStateFile visits the JSON files and packets under dir, and any file that a
 // killed write left half made.
-func (h Home) eachStateFile(visit func(path string, content []byte) error) error {
-	return filepath.WalkDir(h.State(), func(path string, e fs.DirEntry, err error) error {
+func eachStateFile(dir string, visit func(path string, content []byte) error) error {
+	return filepath.WalkDir(dir, func(path string, e fs.DirEntry, err error) error {
 		if err == nil && !e.IsDir() && (filepath.Ext(path) == ".json" || filepath.Ext(path) == ".md" || isStaged(path)) {
 			var content []byte
 			content, err = os.ReadFile(path)
@@ -64,7 +64,7 @@ func (h Home) Cursors() []string {
 	shape := regexp.MustCompile(`"[0-9a-f]{40}"`)
 	var ids []string
 	// A cursor that is missed is reported as unknown when it is next used.
-	_ = h.eachStateFile(func(_ string, content []byte) error {
+	_ = eachStateFile(h.State(), func(_ string, content []byte) error {
 		for _, id := range shape.FindAll(content, -1) {
 			ids = append(ids, string(bytes.Trim(id, `"`)))
 		}
@@ -74,14 +74,16 @@ func (h Home) Cursors() []string {
 }
 
 // Scrub takes what the store is losing out of this machine's state. It leaves
-// the quarantine alone, and the files that say where checkouts and the remote are.
+// the quarantine alone, and the files that say where checkouts, transcripts and the remote are.
 func (h Home) Scrub(loss erasure.Loss) error {
-	return h.eachStateFile(func(path string, content []byte) error {
+	return eachStateFile(h.State(), func(path string, content []byte) error {
 		switch dir := filepath.Dir(path); {
-		case path == h.Places() || path == h.Consent() || path == h.SyncRecord() || dir == h.state("quarantine") && !isStaged(path):
-			return nil
 		case isStaged(path):
 			return removeIfOld(path)
+		case path == h.Places() || path == h.Consent() || path == h.SyncRecord():
+			return nil
+		case dir == h.state("quarantine") || dir == h.state("conversations"):
+			return nil
 		case filepath.Ext(path) == ".md":
 			if !loss.QuotedIn(string(content)) {
 				return nil
@@ -95,6 +97,17 @@ func (h Home) Scrub(loss erasure.Loss) error {
 			return nil
 		case filepath.Dir(path) == h.state("trust"):
 			return os.Remove(path) // What is left is another command, which nobody has approved.
+		}
+		return disk.Replace(path, scrubbed, true)
+	})
+}
+
+// ScrubTallies does the same for the stop gate's counts, which name the commands that passed.
+func (r Root) ScrubTallies(loss erasure.Loss) error {
+	return eachStateFile(filepath.Dir(r.Tally()), func(path string, content []byte) error {
+		scrubbed := loss.Scrub(content)
+		if bytes.Equal(scrubbed, content) {
+			return nil
 		}
 		return disk.Replace(path, scrubbed, true)
 	})

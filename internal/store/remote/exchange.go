@@ -1,11 +1,13 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/fault"
@@ -124,7 +126,22 @@ func (x *exchange) fetchHead(ctx context.Context) (Position, error) {
 	return Position{Head: head, Parcel: tip}, err
 }
 
+// stillHasErased reports whether the remote stands where it stood before an
+// erasure here. A fetch would then bring all of the old history, and nothing new.
+func (x *exchange) stillHasErased(ctx context.Context) bool {
+	if x.Head == "" || x.local.Holds(ctx, x.Head) || !x.local.Supersedes(ctx, x.Head) {
+		return false
+	}
+	ref := branchPrefix + x.ProjectID
+	listing, _ := x.transfer(ctx, []string{"ls-remote", "--heads"}, ref) // The fetch tells of a failure.
+	return strings.TrimSpace(listing) == cmp.Or(x.Parcel, x.Head)+"\t"+ref
+}
+
 func (x *exchange) receive(ctx context.Context) error {
+	if x.stillHasErased(ctx) {
+		x.Current = true
+		return nil
+	}
 	defer x.forgetFetches()
 	theirs, err := x.fetchHead(ctx)
 	switch {

@@ -64,7 +64,7 @@ mistake that is no secret, use "dipper note retract".`,
 		}
 		return nil
 	})
-	return runTransfer(c, &req, &req.Transfer, memory.Erase, (*printer).erased)
+	return runTransfer(c, &req, &req.Transfer, orPersonal(c, "erase from your personal memory", memory.Erase), (*printer).erased)
 }
 
 func (e *env) askToErase(ctx context.Context, would memory.Erased) error {
@@ -112,6 +112,10 @@ func (p *printer) erased(r memory.Erased) {
 	if r.Remaining > 0 {
 		p.line("%s", p.yellow("The words stay in the structure of "+text.Count(r.Remaining, "event")+", such as in an id or a status."))
 	}
+	for _, other := range r.Elsewhere {
+		p.line("%s", p.yellow(fmt.Sprintf("The words also stand in %s outside this project: run `%s` with them too.",
+			text.Count(other.Events, "event"), other.Command)))
+	}
 	if !r.Found() {
 		return
 	}
@@ -128,6 +132,8 @@ func (p *printer) erased(r memory.Erased) {
 	}
 }
 
+const personalQuarantine = "use the quarantine of your personal memory"
+
 func quarantineShow(e *env) *cobra.Command {
 	var req memory.QuarantineRequest
 	c := e.command("show [ID]", `Print the text that another machine has erased
@@ -135,7 +141,7 @@ func quarantineShow(e *env) *cobra.Command {
 Anyone who can push can erase, so this machine keeps the original for 14 days,
 apart from memory. If the erasure was wrong, copy the text from here and write
 it again.`, "dipper quarantine show").args(&req.ID)
-	return run(c, &req, memory.ShowQuarantine, func(p *printer, r memory.Quarantine) {
+	return run(c, &req, orPersonal(c, personalQuarantine, memory.ShowQuarantine), func(p *printer, r memory.Quarantine) {
 		if len(r.Entries) == 0 {
 			p.line("The quarantine is empty.")
 		}
@@ -157,7 +163,7 @@ it again.`, "dipper quarantine show").args(&req.ID)
 func quarantineConfirm(e *env) *cobra.Command {
 	var req memory.QuarantineRequest
 	c := e.command("confirm [ID]", "Agree with an erasure, or with all, and destroy this machine's copy of the text", "dipper quarantine confirm").args(&req.ID)
-	return run(c, &req, memory.ConfirmQuarantine, func(p *printer, r memory.QuarantineConfirmed) {
+	return run(c, &req, orPersonal(c, personalQuarantine, memory.ConfirmQuarantine), func(p *printer, r memory.QuarantineConfirmed) {
 		if len(r.Confirmed) == 0 {
 			p.line("The quarantine is empty.")
 			return
