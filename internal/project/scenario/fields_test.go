@@ -70,7 +70,7 @@ func (f *loopFixture) mustShow(id string, patch cards.Patch) {
 
 func TestEveryCardFieldIsCreatedEditedDisputedSettledShownAndExported(t *testing.T) {
 	t.Parallel()
-	ctx, replicas := t.Context(), newReplicas(t)
+	ctx, replicas := t.Context(), newReplicas(t, false)
 	ours, theirs := replicas[0], replicas[1]
 	edit := func(f *loopFixture, id string, patch cards.Patch) {
 		_, err := cards.Edit(ctx, f.Memory, cards.EditRequest{Target: cards.Target{Card: id}, Patch: patch})
