@@ -85,6 +85,33 @@ func TestRealAgentsLoseTheirClaimWhenKilled(t *testing.T) {
 	})
 }
 
+func TestRealAgentsGetTheirRequestsBackAfterCompaction(t *testing.T) {
+	const request = "Raise the burst limit, and keep the old key names."
+	withEachOfFive(t, func(t *testing.T, client harness.Name, m *agenttest.Machine) {
+		t.Helper()
+		work := []agenttest.Step{{Shell: "touch built"}, {Shell: "seq 300"}}
+		prompt := request
+		var flags []string
+		if client == harness.Gemini { // It compacts only whole turns.
+			m.Model.Script(append(work, agenttest.Step{Text: "It is built."})...)
+			m.Ask(client, request)
+			work = nil
+			prompt = "Now write it down."
+			flags = []string{"--resume", "latest"}
+		}
+		// The pauses allow for a late transcript, and for a compaction that runs beside the work.
+		m.Model.Script(append(work,
+			agenttest.Step{Shell: "sleep 1", Full: true}, agenttest.Step{Shell: "sleep 2"}, agenttest.Step{Shell: "sleep 1.5"},
+			agenttest.Step{Read: filepath.Join(m.Project, "limit.conf")}, agenttest.Step{Text: "Done."})...)
+		requests := m.Ask(client, prompt, flags...)
+		mustHold(t, "the last request", requests[len(requests)-1].Text(), "We were working.", "which was compacted", "The owner asked: "+request, "`touch built`")
+		kept := m.Shell(`dipper read "conversation:$(dipper conversation list | cut -d' ' -f1)"`)
+		if strings.Count(kept, prompt) != 1 || strings.Count(kept, "The context was compacted") != 1 || strings.Contains(kept, "We were working") {
+			t.Errorf("of the conversation, Dipper kept:\n%s", kept)
+		}
+	})
+}
+
 func TestRealAgentsAreRemindedAtThePointOfNeed(t *testing.T) {
 	const (
 		onPrompt  = "Weighted quotas for premium tenants starved the free tier"

@@ -61,7 +61,7 @@ const openCodeConfig = `{
   "provider": {"stand-in": {
     "npm": "@ai-sdk/openai-compatible",
     "options": {"baseURL": "http://` + address + `/opencode", "apiKey": "made-up"},
-    "models": {"stand-in": {}}
+    "models": {"stand-in": {"limit": {"context": 200000, "output": 8000}}}
   }}
 }
 `

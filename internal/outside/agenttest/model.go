@@ -106,18 +106,37 @@ func caller(r *http.Request) harness.Name {
 	return ""
 }
 
+// asksForSummary knows each client's request at a compaction. It takes no step of
+// the script, since Copilot CLI sends it beside its other requests.
+func asksForSummary(request []byte) bool {
+	cues := []string{"create a detailed summary of the conversation", "CONTEXT CHECKPOINT COMPACTION", "You are a context summarization agent"}
+	return slices.ContainsFunc(cues, func(cue string) bool { return bytes.Contains(request, []byte(cue)) })
+}
+
+// aside answers what Gemini CLI asks on the side: a summary for a compaction, or
+// which model to use and whether it is in a loop.
+func aside(request []byte) string {
+	if bytes.Contains(request, []byte("state_snapshot")) {
+		return "<state_snapshot>We were working.</state_snapshot>"
+	}
+	return `{"unproductive_state_analysis":"fine","unproductive_state_confidence":0,` +
+		`"complexity_reasoning":"x","complexity_score":1,"reasoning":"x","model_choice":"flash"}`
+}
+
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // A client that hangs up reads no answer.
 	if strings.HasSuffix(r.URL.Path, ":generateContent") {
-		// Gemini CLI asks on the side which model to use, and whether it is in a loop.
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprint(w, google(answer{text: `{"unproductive_state_analysis":"fine","unproductive_state_confidence":0,` +
-			`"complexity_reasoning":"x","complexity_score":1,"reasoning":"x","model_choice":"flash"}`})[0])
+		fmt.Fprint(w, google(answer{text: aside(body)})[0])
 		return
 	}
 	client := caller(r)
 	if client == "" {
 		http.NotFound(w, r)
+		return
+	}
+	if asksForSummary(body) {
+		stream(w, client, answer{text: "<summary>We were working.</summary>"})
 		return
 	}
 	step, id := m.next(Request{client, body})

@@ -21,6 +21,8 @@ type Step struct {
 	Edit Edit
 	// Tool is called with Arguments, a JSON object. For Codex it may be NAMESPACE.NAME.
 	Tool, Arguments string
+	// Full says that the context is full, so that the client compacts it before it goes on.
+	Full bool
 	// Limit refuses the request, because the account's usage is spent.
 	Limit bool
 	// Kill ends the client with SIGKILL while it waits for the answer.
@@ -34,6 +36,8 @@ type Edit struct{ Path, Old, New string }
 type answer struct {
 	id                    int
 	text, tool, arguments string
+	// read is how many tokens the request is said to have had.
+	read int
 }
 
 // A tool is a name, and the form of its arguments.
@@ -73,15 +77,22 @@ func (s Step) answer(client harness.Name, id int) answer {
 		s = s.inShell()
 	}
 	tools := toolsOf(client)
+	a := answer{id: id, text: s.Text, tool: s.Tool, arguments: cmp.Or(s.Arguments, "{}"), read: 100}
+	if s.Full {
+		a.read = 990_000
+	}
 	switch {
 	case s.Shell != "":
-		return answer{id, s.Text, tools.shell.name, fmt.Sprintf(tools.shell.form, quote(s.Shell))}
+		a.tool = tools.shell.name
+		a.arguments = fmt.Sprintf(tools.shell.form, quote(s.Shell))
 	case s.Read != "":
-		return answer{id, s.Text, tools.read.name, fmt.Sprintf(tools.read.form, quote(s.Read))}
+		a.tool = tools.read.name
+		a.arguments = fmt.Sprintf(tools.read.form, quote(s.Read))
 	case s.Edit.Path != "":
-		return answer{id, s.Text, tools.edit.name, fmt.Sprintf(tools.edit.form, quote(s.Edit.Path), quote(s.Edit.Old), quote(s.Edit.New))}
+		a.tool = tools.edit.name
+		a.arguments = fmt.Sprintf(tools.edit.form, quote(s.Edit.Path), quote(s.Edit.Old), quote(s.Edit.New))
 	}
-	return answer{id, s.Text, s.Tool, cmp.Or(s.Arguments, "{}")}
+	return a
 }
 
 // inShell turns a read or an edit into the command that Codex's models write for it.

@@ -12,7 +12,7 @@ import (
 )
 
 // stream sends an answer as server-sent events, in the API that the client speaks.
-// Every answer costs 100 tokens in and 10 out.
+// Every answer costs 10 tokens out.
 func stream(w http.ResponseWriter, client harness.Name, a answer) {
 	api := map[harness.Name]func(answer) []string{
 		harness.Claude: anthropic, harness.Codex: responses, harness.Gemini: google,
@@ -54,7 +54,7 @@ func refuse(w http.ResponseWriter, client harness.Name) {
 
 func anthropic(a answer) []string {
 	events := []string{fmt.Sprintf(`{"type":"message_start","message":{"id":"msg_%d","type":"message","role":"assistant",`+
-		`"model":"stand-in","content":[],"usage":{"input_tokens":100,"output_tokens":1}}}`, a.id)}
+		`"model":"stand-in","content":[],"usage":{"input_tokens":%d,"output_tokens":1}}}`, a.id, a.read)}
 	index := 0
 	addBlock := func(block, delta string) {
 		events = append(events,
@@ -92,7 +92,7 @@ func responses(a answer) []string {
 			`"call_id":"call_%d",%s,"arguments":%s}}`, a.id, name, quote(a.arguments)))
 	}
 	return append(events, fmt.Sprintf(`{"type":"response.completed","response":{"id":"resp_%d",`+
-		`"usage":{"input_tokens":100,"output_tokens":10,"total_tokens":110}}}`, a.id))
+		`"usage":{"input_tokens":%d,"output_tokens":10,"total_tokens":%d}}}`, a.id, a.read, a.read+10))
 }
 
 func google(a answer) []string {
@@ -104,7 +104,7 @@ func google(a answer) []string {
 		parts = append(parts, fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, a.tool, a.arguments))
 	}
 	return []string{`{"candidates":[{"content":{"role":"model","parts":[` + strings.Join(parts, ",") + `]},"finishReason":"STOP"}],` +
-		`"usageMetadata":{"promptTokenCount":100,"candidatesTokenCount":10,"totalTokenCount":110}}`}
+		fmt.Sprintf(`"usageMetadata":{"promptTokenCount":%d,"candidatesTokenCount":10,"totalTokenCount":%d}}`, a.read, a.read+10)}
 }
 
 func chatCompletions(a answer) []string {
@@ -119,7 +119,7 @@ func chatCompletions(a answer) []string {
 	return []string{
 		head + `"choices":[{"index":0,"delta":{` + delta + `}}]}`,
 		head + `"choices":[{"index":0,"delta":{},"finish_reason":"` + finish + `"}],` +
-			`"usage":{"prompt_tokens":100,"completion_tokens":10,"total_tokens":110}}`,
+			fmt.Sprintf(`"usage":{"prompt_tokens":%d,"completion_tokens":10,"total_tokens":%d}}`, a.read, a.read+10),
 		"[DONE]",
 	}
 }

@@ -75,7 +75,9 @@ func copilotLine(line []byte, b *Batch) {
 	case "session.shutdown":
 		here.Kind = conversation.Closed
 	case "session.compaction_complete":
-		here.Kind = conversation.Compaction
+		if data.Success {
+			here.Kind = conversation.Compaction
+		}
 	case "session.error":
 		here = failedTurn(here.Key, here.At, data.ErrorType, data.Message)
 	case "abort":

@@ -15,6 +15,7 @@ type geminiEntry struct {
 	SessionID string `json:"sessionId"`
 	Kind      string `json:"kind"`
 	RewindTo  string `json:"$rewindTo"`
+	Patch     raw    `json:"$patch"`
 	Set       struct {
 		Messages []geminiEntry `json:"messages"`
 	} `json:"$set"`
@@ -62,10 +63,21 @@ func geminiLine(line []byte, b *Batch) {
 	for _, message := range entry.Set.Messages {
 		message.add(b)
 	}
+	if entry.Patch != nil || entry.Set.Messages != nil {
+		b.repeating = false
+	}
 	entry.add(b)
 }
 
 func (e geminiEntry) add(b *Batch) {
+	// After its summary, Gemini CLI writes the turns that it keeps under new ids, and
+	// then a patch that removes the old. Only an answer that is new has tokens.
+	if e.Tokens.Input > 0 {
+		b.repeating = false
+	}
+	if b.repeating {
+		return
+	}
 	here := conversation.Record{Key: e.ID, At: millis(e.Timestamp)}
 	switch e.Type {
 	case "user":
@@ -73,6 +85,7 @@ func (e geminiEntry) add(b *Batch) {
 		here.Kind = conversation.Prompt
 		if strings.Contains(said, "<state_snapshot>") {
 			here.Kind, said = conversation.Compaction, ""
+			b.repeating = true
 		}
 		said, _, _ = strings.Cut(said, "--- Content from referenced files ---")
 		here.Text = without(without(said, "<session_context>", "</session_context>"), "<hook_context>", "</hook_context>")

@@ -72,6 +72,8 @@ type Batch struct {
 
 	// at is the time of the last record, which one that has no time takes.
 	at int64
+	// repeating is true among the messages that Gemini CLI writes again after a compaction.
+	repeating bool
 }
 
 func (b *Batch) add(r conversation.Record) {

@@ -193,6 +193,26 @@ func TestOnlyTheOwnersWordsAreRequests(t *testing.T) {
 	}
 }
 
+func TestACompactionIsNeitherInventedNorTakenForWork(t *testing.T) {
+	const at = `"timestamp":"2026-01-01T00:00:00Z"`
+	records := readAll(t, written(t, harness.Gemini,
+		`{"id":"a","type":"user",`+at+`,"content":[{"text":"one"}]}`,
+		`{"id":"b","type":"user",`+at+`,"content":[{"text":"<state_snapshot>x</state_snapshot>"}]}`,
+		`{"id":"c","type":"gemini",`+at+`,"content":[{"text":"Got it. Thanks for the additional context!"}]}`,
+		`{"id":"d","type":"user",`+at+`,"content":[{"text":"one"}]}`,
+		`{"$patch":{"removeIds":["a"]}}`,
+		`{"id":"e","type":"user",`+at+`,"content":[{"text":"two"}]}`))
+	s := conversation.Summarize(records)
+	if !slices.Equal(s.Requests, []string{"one", "two"}) || s.LastWords != "" || (conversation.Head{}).With(records).Compacted.IsZero() {
+		t.Errorf("Gemini CLI: %+v", records)
+	}
+
+	records = readAll(t, written(t, harness.Copilot, `{"type":"session.compaction_complete","id":"a",`+at+`,"data":{"success":false}}`))
+	if len(records) > 0 {
+		t.Errorf("Copilot CLI, when it was cancelled: %+v", records)
+	}
+}
+
 func TestPlansOfEveryShapeReadAlike(t *testing.T) {
 	call := func(name, input string) string {
 		return `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"t","name":"` + name + `","input":` + input + `}]}}`

@@ -186,7 +186,10 @@ func Text(ctx context.Context, p *project.Project, name string) (string, error) 
 	if from > 0 {
 		whole.WriteString("(It began with: " + h.Title + ". All of it: dipper read " + h.Ref() + ")\n")
 	}
-	for _, r := range c.Records[from:] {
+	// A compaction is recorded twice where both the transcript and a hook tell of it.
+	again := func(a, b conversation.Record) bool { return a.Kind == conversation.Compaction && b.Kind == a.Kind }
+	shown := slices.DeleteFunc(slices.Clone(c.Records[from:]), func(r conversation.Record) bool { return r.Kind == conversation.Usage })
+	for _, r := range slices.CompactFunc(shown, again) {
 		whole.WriteString(r.Line())
 	}
 	return whole.String(), log.Err()
