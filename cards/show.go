@@ -44,7 +44,7 @@ func show(ctx context.Context, m *memory.Memory, req CardRequest, limit int) (Ca
 		}
 		// This comes first, since reading the transcripts may show that a claim has ended.
 		cost := conversations.SpentOn(ctx, p, c.ID)
-		d := p.DetailUpTo(ctx, v, c.ID, limit)
+		d := p.DetailUpTo(ctx, v, c.ID, limit, project.ScopesOnly)
 		d.Cost = cost
 		d.Surroundings = p.Surroundings(v, c, limit)
 		return d, nil

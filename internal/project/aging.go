@@ -15,8 +15,8 @@ import (
 type Reach int
 
 const (
-	// scopesOnly never reads the whole checkout.
-	scopesOnly Reach = iota
+	// ScopesOnly never reads the whole checkout.
+	ScopesOnly Reach = iota
 	// AllNotes does so for a note that is anchored to it.
 	AllNotes
 	// Everything also does so for the evidence of a card without paths.

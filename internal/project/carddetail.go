@@ -62,14 +62,14 @@ type CardDetail struct {
 	Surroundings
 }
 
-// Detail returns a card with what has gathered around it.
 // Detail returns a card with a few items in each list, and without its Surroundings.
 func (p *Project) Detail(ctx context.Context, v *index.View, id string) CardDetail {
-	return p.DetailUpTo(ctx, v, id, Few)
+	return p.DetailUpTo(ctx, v, id, Few, ScopesOnly)
 }
 
 // DetailUpTo is Detail with up to limit items in each list, or all for 0.
-func (p *Project) DetailUpTo(ctx context.Context, v *index.View, id string, limit int) CardDetail {
+// It reads as much of the checkout as reach allows.
+func (p *Project) DetailUpTo(ctx context.Context, v *index.View, id string, limit int, reach Reach) CardDetail {
 	c, _ := v.Card(id)
 	d := CardDetail{Card: p.Card(v, c), Problems: lists.NonNil(CardProblems(v, id))}
 	next, _ := index.Progress().Newest(v, index.NextKey(id))
@@ -91,7 +91,7 @@ func (p *Project) DetailUpTo(ctx context.Context, v *index.View, id string, limi
 	own := index.Filter{Card: id}
 	latest, notesTotal := notesThatMatter(v, id, limit)
 	results, evidenceTotal := FirstOf(v, index.Evidence(), own, limit)
-	a := p.ReadCode(ctx, scopesOnly, latest, results)
+	a := p.ReadCode(ctx, reach, latest, results)
 	d.Notes = a.Notes(latest)
 	d.NotesTotal = notesTotal
 	d.Evidence = a.Evidence(v, results)
@@ -103,7 +103,7 @@ func (p *Project) DetailUpTo(ctx context.Context, v *index.View, id string, limi
 
 // notesThatMatter returns up to limit of a card's notes, and how many there are.
 // If they all fit, the newest is first. If not, open questions come first, then
-// dead ends and decisions however old, and then the latest few of any kind.
+// rules, dead ends and decisions however old, and then the latest few of any kind.
 func notesThatMatter(v *index.View, id string, limit int) ([]note.Note, int) {
 	latest, total := FirstOf(v, index.Notes(), index.Filter{Card: id}, limit)
 	if len(latest) == total {
@@ -121,6 +121,7 @@ func notesThatMatter(v *index.View, id string, limit int) ([]note.Note, int) {
 		n, _ := index.Notes().Get(v, question)
 		chosen = append(chosen, n)
 	}
+	choose(index.Notes().List(v, index.Filter{Card: id, Tag: string(note.Rule)}, index.Page{Limit: limit}), limit)
 	choose(index.Notes().List(v, index.Filter{Card: id, Tag: string(note.DeadEnd)}, index.Page{Limit: limit}), limit)
 	choose(index.Notes().List(v, index.Filter{Card: id, Tag: string(note.Decision)}, index.Page{Limit: limit}), limit-limit/4)
 	choose(latest, limit)
@@ -137,7 +138,6 @@ func FirstOf[S any](v *index.View, kind index.Kind[S], f index.Filter, limit int
 	return list, kind.Count(v, f)
 }
 
-// LastProgress returns a card's latest checkpoint or handoff.
 // LastProgress returns a card's latest checkpoint or handoff.
 func LastProgress(v *index.View, card, eventType string) (session.Progress, bool) {
 	return index.Progress().Latest(v, index.Filter{Card: card, Tag: eventType})

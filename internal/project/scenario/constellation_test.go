@@ -2,6 +2,8 @@ package scenario
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -57,9 +59,9 @@ func TestAConstellationDrawsUnfinishedWorkFirstAndFoldsTheRest(t *testing.T) {
 		next int
 	}{
 		{views.ConstellationRequest{}, "[[f7c0 f7 f7c1] [f1c0 f1 f1c1] [f2c0 f2 f2c1] [f3c0 f3 f3c1] [f4c0 f4 f4c1] [f5c0 f5 f5c1] [f6c0 f6 f6c1] [loose] []]", 0},
-		{views.ConstellationRequest{Limit: 12}, "[[f7c0 f7] [f1c0 f1] [f2c0 f2] [f3c0 f3] [f4c0 f4] [f5c0 f5] [] [] []]", 24},
+		{views.ConstellationRequest{Limit: 12}, "[[f7c0 f7] [f1c0 f1] [f2c0 f2] [f3c0 f3] [f4c0 f4] [f5c0] [f6c0] [] []]", 24},
 		{views.ConstellationRequest{Limit: 1}, "[[f7c0] []]", 2},
-		{views.ConstellationRequest{Family: id["f3c1"]}, "[[f3c1 f3 f3c0] [loose]]", 0},
+		{views.ConstellationRequest{Family: id["f3c1"]}, "[[f3c1 f3c0 f3] [loose]]", 0},
 		{views.ConstellationRequest{Family: id["f0"]}, "[[f0 f0c0 f0c1]]", 0},
 		{views.ConstellationRequest{Stage: "in-progress"}, "[[f7c0]]", 0},
 		{views.ConstellationRequest{Loose: true}, "[[loose]]", 0},
@@ -106,6 +108,40 @@ func TestAConstellationFoldsNoWorkUnderWayToDrawWhatIsOnlyReady(t *testing.T) {
 		}
 		if got := fmt.Sprint(begun, " of ", drawn); got != want {
 			t.Errorf("with the limit %d, %s cards are in progress, want %s", limit, got, want)
+		}
+	}
+}
+
+func TestACrowdedConstellationDrawsReadyAndUrgentWorkAndNothingDone(t *testing.T) {
+	f, ctx := newLoopFixture(t), t.Context()
+	var export strings.Builder
+	issue := func(id, status string, priority int, dependencies string) {
+		fmt.Fprintf(&export, `{"id":%q,"title":%[1]q,"status":%q,"priority":%d,"dependencies":[%s]}`+"\n", id, status, priority, dependencies)
+	}
+	for i := range 60 {
+		issue(fmt.Sprint("done-", i), "closed", 0, "")
+		issue(fmt.Sprint("begun-", i), "in_progress", 2, "")
+		issue(fmt.Sprint("aside-", i), "blocked", 2, "")
+	}
+	for i := range 12 {
+		issue(fmt.Sprint("ready-", i), "open", 2, "")
+	}
+	issue("urgent-0", "open", 0, `{"issue_id":"urgent-0","depends_on_id":"ready-0","type":"blocks"}`)
+	path := filepath.Join(t.TempDir(), "issues.jsonl")
+	f.must(os.WriteFile(path, []byte(export.String()), 0o600))
+	_, err := memory.Import(ctx, f.Memory, memory.ImportRequest{Path: path})
+	f.must(err)
+
+	for limit, want := range map[int]string{0: "map[begun:41 ready:12 urgent:1]", 150: "map[aside:60 begun:60 ready:12 urgent:1]"} {
+		c, err := views.ReadConstellation(ctx, f.Memory, views.ConstellationRequest{Limit: limit})
+		f.must(err)
+		drawn := map[string]int{}
+		for _, found := range c.Clusters[0].Cards {
+			sort, _, _ := strings.Cut(found.Title, "-")
+			drawn[sort]++
+		}
+		if got := fmt.Sprint(drawn); got != want || c.Total != 193 || c.Drawn != len(c.Clusters[0].Cards) {
+			t.Errorf("with the limit %d it draws %s, which it calls %d of %d; want %s", limit, got, c.Drawn, c.Total, want)
 		}
 	}
 }

@@ -3,7 +3,9 @@ package views
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
@@ -17,8 +19,10 @@ import (
 const (
 	// usualDrawn and mostDrawn bound the cards of a constellation, and its folded families.
 	usualDrawn, mostDrawn = 54, 432
-	// shares is among how many families, at the least, a crowded constellation is divided.
-	shares = 6
+	// mostNeighbours is how many of a named card's dependencies and dependents are drawn with it.
+	mostNeighbours = 7
+	// usualListed is the length of a list of cards for which no limit is given.
+	usualListed = 100
 )
 
 // ConstellationRequest asks for the whole project, or for a part of it.
@@ -35,6 +39,15 @@ type ConstellationRequest struct {
 	Limit int
 }
 
+// Problems lists what is wrong with r.
+func (r ConstellationRequest) Problems() []string {
+	stages := append(card.Status("").Choices(), "ready", "retired")
+	if r.Stage != "" && !slices.Contains(stages, r.Stage) {
+		return []string{fmt.Sprintf("there is no stage %q; the stages are %s", text.Clip(r.Stage, 80), strings.Join(stages, ", "))}
+	}
+	return nil
+}
+
 // A Constellation is as many cards as can be read at once, and counts of the rest.
 type Constellation struct {
 	// Title names the family or tranche that was asked for.
@@ -44,6 +57,9 @@ type Constellation struct {
 	// Clusters are in order of work. ClustersTotal counts those left out too.
 	Clusters      []Cluster `json:"clusters"`
 	ClustersTotal int       `json:"clustersTotal"`
+	// Total counts the selected cards, and Drawn those of them that Clusters hold.
+	Drawn int `json:"drawn"`
+	Total int `json:"total"`
 	// NextLimit is a Limit that shows more, or zero if none does.
 	NextLimit int `json:"nextLimit"`
 }
@@ -69,115 +85,89 @@ type LinkedCard struct {
 	DependsOn []string `json:"dependsOn"`
 }
 
-// ReadConstellation draws the work that is under way, and then unfolds families in
-// order of work until the limit is reached. In the view of the whole project,
-// finished families stay folded while there is unfinished work. It reads the
-// text of only those cards that it returns.
+// ReadConstellation draws as many of the selected cards as the limit allows,
+// those that matter most first. It reads the text of only those that it returns.
 func ReadConstellation(ctx context.Context, m *memory.Memory, req ConstellationRequest) (Constellation, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (Constellation, error) {
 		all := v.Points()
-		chosen, title, err := req.choose(v, all)
+		s, err := req.choose(v, all)
 		if err != nil {
 			return Constellation{}, err
 		}
 		limit := min(cmp.Or(max(req.Limit, 0), usualDrawn), mostDrawn)
-		groups := groupByFamily(chosen, all)
-		c := Constellation{Title: title, Stages: countStages(all), Clusters: []Cluster{}, ClustersTotal: len(groups)}
-
-		foldFinished := req == ConstellationRequest{Limit: req.Limit} && slices.ContainsFunc(chosen, unfinishedPoint)
-		unfolds := func(g familyGroup) bool { return !foldFinished || slices.ContainsFunc(g.points, unfinishedPoint) }
-		share := shareOf(limit, groups, unfolds)
-		due, reserved := underWay(limit, chosen, groups)
-		room, folded, more := limit-reserved, 0, false
-		for i, g := range groups {
-			var drawn []string
-			if unfolds(g) {
-				drawn = g.first(max(share, due[i]))
-				switch {
-				case due[i] > 0:
-					drawn = drawn[:min(len(drawn), due[i]+room)]
-				case len(drawn) > room:
-					drawn, room = nil, 0
-				}
-				room = room - (len(drawn) - due[i])
-				more = more || len(drawn) < len(g.points)
-			}
-			if len(drawn) == 0 {
-				folded++
-				if folded > limit {
-					more = true
-					break
-				}
-			}
-			c.Clusters = append(c.Clusters, clusterOf(p, v, g, drawn))
+		drawn := s.draw(limit)
+		c := Constellation{
+			Title: s.title, Stages: countStages(all), Clusters: []Cluster{}, ClustersTotal: len(s.groups),
+			Drawn: len(drawn), Total: len(s.points),
 		}
-		if more && limit < mostDrawn {
-			c.NextLimit = min(2*limit, mostDrawn)
+		folded := 0
+		for _, g := range s.groups {
+			ids := drawn.within(g)
+			if len(ids) == 0 {
+				folded++
+			}
+			if len(ids) > 0 || folded <= limit {
+				c.Clusters = append(c.Clusters, clusterOf(p, v, g, ids))
+			}
+		}
+		for next := limit; next < mostDrawn && c.NextLimit == 0; {
+			next = min(2*next, mostDrawn)
+			if folded > limit || len(s.draw(next)) > len(drawn) {
+				c.NextLimit = next
+			}
 		}
 		return c, nil
 	})
 }
 
-// underWay returns how many cards each group must draw to show its work under
-// way, and their sum, which is at most limit. What comes first in chosen is served first.
-func underWay(limit int, chosen []index.Point, groups []familyGroup) (due []int, sum int) {
-	groupOf, parentOf := map[string]int{}, map[string]string{}
-	for i, g := range groups {
-		for _, pt := range g.points {
-			groupOf[pt.ID], parentOf[pt.ID] = i, pt.Parent
-		}
-	}
-	due = make([]int, len(groups))
-	for _, pt := range chosen {
-		if pt.Status == card.Planned || !unfinishedPoint(pt) {
-			break
-		}
-		n := len(takeLine(parentOf, pt.ID))
-		if sum+n > limit {
-			break
-		}
-		due[groupOf[pt.ID]], sum = due[groupOf[pt.ID]]+n, sum+n
-	}
-	return due, sum
+// A SelectedCards is the start of the list of the cards that a constellation is drawn from.
+type SelectedCards struct {
+	// Title names the family or tranche that was asked for.
+	Title string              `json:"title"`
+	Cards []cards.CardSummary `json:"cards"`
+	Total int                 `json:"total"`
 }
 
-// takeLine takes a card and its ancestors out of parents, as far as they are still in it.
-func takeLine(parents map[string]string, id string) (line []string) {
-	for parent, left := parents[id]; left; parent, left = parents[id] {
-		delete(parents, id)
-		line, id = append(line, id), parent
-	}
-	return line
-}
-
-// shareOf returns how many cards one family may draw: all, unless they do not all fit.
-func shareOf(limit int, groups []familyGroup, unfolds func(familyGroup) bool) int {
-	var open, wanted int
-	for _, g := range groups {
-		if unfolds(g) {
-			open, wanted = open+1, wanted+len(g.points)
+// ListConstellation lists the cards that req selects, in order of work. Unlike a
+// drawing, the list takes any limit, so it reaches every card.
+func ListConstellation(ctx context.Context, m *memory.Memory, req ConstellationRequest) (SelectedCards, error) {
+	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (SelectedCards, error) {
+		s, err := req.choose(v, v.Points())
+		if err != nil {
+			return SelectedCards{}, err
 		}
-	}
-	if wanted <= limit {
-		return limit
-	}
-	return max(limit/min(open, shares), 1)
+		first := s.points[:min(len(s.points), cmp.Or(max(req.Limit, 0), usualListed))]
+		ids := lists.Map(first, func(pt index.Point) string { return pt.ID })
+		return SelectedCards{Title: s.title, Cards: p.SummariesOf(v, ids), Total: len(s.points)}, nil
+	})
 }
 
-// choose returns the points that r selects, the most wanted first, and a name for them.
-func (r ConstellationRequest) choose(v *index.View, all []index.Point) (chosen []index.Point, title string, err error) {
+// A selection is the cards that a request keeps.
+type selection struct {
+	title string
+	// points are in order of work, after the first named of them: the card that
+	// the request names, and its neighbours.
+	points []index.Point
+	named  int
+	groups []familyGroup
+	// whole is true if the request is for the whole project.
+	whole bool
+}
+
+// choose returns the points that r selects.
+func (r ConstellationRequest) choose(v *index.View, all []index.Point) (selection, error) {
+	id, err := project.FindCardID(v, r.Family)
+	if err != nil {
+		return selection{}, err
+	}
 	var tranche card.Tranche
 	if r.Tranche != "" {
 		tranche, err = project.FindTranche(v, r.Tranche)
 		if err != nil {
-			return nil, "", err
+			return selection{}, err
 		}
-		title = tranche.Title
 	}
-	id, err := project.FindCardID(v, r.Family)
-	if err != nil {
-		return nil, "", err
-	}
+	title := tranche.Title
 	var named index.Listed
 	near := map[string]bool{}
 	if id != "" {
@@ -185,13 +175,13 @@ func (r ConstellationRequest) choose(v *index.View, all []index.Point) (chosen [
 		top, _ := v.Card(named.Family)
 		title = top.Title.Value()
 		linked := slices.Concat(named.DependsOn.Values(), v.Dependents(id))
-		for _, other := range linked[:min(len(linked), usualDrawn/shares-2)] {
+		for _, other := range linked[:min(len(linked), mostNeighbours)] {
 			near[other] = true
 		}
 	}
 
 	inFamily := families(all)
-	var self, neighbours []index.Point
+	var self, neighbours, chosen []index.Point
 	for _, pt := range all {
 		switch {
 		case pt.ID == id:
@@ -204,7 +194,11 @@ func (r ConstellationRequest) choose(v *index.View, all []index.Point) (chosen [
 			chosen = append(chosen, pt)
 		}
 	}
-	return slices.Concat(self, neighbours, chosen), text.Clip(title, project.MostTitle), nil
+	points := slices.Concat(self, neighbours, chosen)
+	return selection{
+		title: text.Clip(title, project.MostTitle), points: points, named: len(self) + len(neighbours),
+		groups: groupByFamily(points, all), whole: r == ConstellationRequest{Limit: r.Limit},
+	}, nil
 }
 
 func clusterOf(p *project.Project, v *index.View, g familyGroup, drawn []string) Cluster {
@@ -255,22 +249,6 @@ func groupByFamily(chosen, all []index.Point) []familyGroup {
 		}
 	}
 	return groups
-}
-
-// first returns up to n ids. Each card brings its ancestors, so that its line has an end.
-func (g familyGroup) first(n int) []string {
-	parents := map[string]string{}
-	for _, pt := range g.points {
-		parents[pt.ID] = pt.Parent
-	}
-	var ids []string
-	for _, pt := range g.points {
-		ids = append(ids, takeLine(parents, pt.ID)...)
-		if len(ids) >= n {
-			return ids[:n]
-		}
-	}
-	return ids
 }
 
 // families returns the topmost cards that have others below them.
