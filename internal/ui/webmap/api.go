@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/dipper/dipper/cards"
-	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
@@ -24,17 +23,24 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
 	if limit := number(q, "limit"); limit > 0 {
 		page.Limit = &limit
 	}
+	sky := views.ConstellationRequest{
+		Family: q.Get("family"), Tranche: q.Get("tranche"), Stage: q.Get("stage"), Loose: q.Has("loose"), Limit: number(q, "limit"),
+	}
 	switch name {
 	case "head":
 		reply(w, r, s.memory, s.head, struct{}{})
 	case "project":
 		reply(w, r, s.memory, s.project, struct{}{})
+	case "pulse":
+		reply(w, r, s.memory, views.ReadPulse, struct{}{})
 	case "sky":
-		reply(w, r, s.memory, views.ReadConstellation, views.ConstellationRequest{
-			Family: q.Get("family"), Tranche: q.Get("tranche"), Stage: q.Get("stage"), Loose: q.Has("loose"), Limit: number(q, "limit"),
-		})
+		reply(w, r, s.memory, views.ReadConstellation, sky)
+	case "cards":
+		reply(w, r, s.memory, views.ListConstellation, sky)
 	case "card":
-		reply(w, r, s.memory, s.card, cards.HistoryRequest{Card: id, Paging: page})
+		reply(w, r, s.memory, s.card, views.CardPageRequest{Card: id, Each: number(q, "each"), Moments: number(q, "limit")})
+	case "entry":
+		reply(w, r, s.memory, views.ReadEntry, id)
 	case "tranches":
 		reply(w, r, s.memory, cards.ListTranches, page)
 	case "inbox":
@@ -42,13 +48,17 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
 	case "journey":
 		reply(w, r, s.memory, s.journey, page)
 	case "packets":
-		reply(w, r, s.memory, freshness.ListPackets, freshness.ListPacketsRequest{Paging: page})
+		reply(w, r, s.memory, views.PacketsStaleFirst, page)
 	case "notes":
-		reply(w, r, s.memory, memory.ListNotes, memory.ListNotesRequest{Paging: page})
+		reply(w, r, s.memory, memory.ListNotes, memory.ListNotesRequest{Kind: memory.NoteKind(q.Get("kind")), Paging: page})
+	case "anchored-notes":
+		reply(w, r, s.memory, views.NotesStaleFirst, page)
 	case "evidence":
-		reply(w, r, s.memory, freshness.ListEvidence, freshness.ListEvidenceRequest{Paging: page})
+		reply(w, r, s.memory, views.EvidenceStaleFirst, page)
 	case "stars":
 		reply(w, r, s.memory, stars.List, page)
+	case "star":
+		reply(w, r, s.memory, s.star, stars.PageRequest{Name: id, Paging: page})
 	case "juries":
 		reply(w, r, s.memory, jury.List, jury.ListRequest{Paging: page})
 	case "jury":

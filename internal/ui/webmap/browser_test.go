@@ -27,8 +27,7 @@ import (
 // returns the ready card, on which another depends.
 func (f *fixture) furnish(suffix string) cards.Card {
 	f.t.Helper()
-	write := func(content string) { f.must(os.WriteFile(filepath.Join(f.Dir, "limit.go"), []byte(content), 0o600)) }
-	write("before")
+	f.write("limit.go", "before")
 	tranche := call(f, cards.CreateTranche, cards.TrancheRequest{Title: "First leg" + suffix, Nodes: []cards.Node{
 		{Key: "top", Patch: card.Patch{Title: new("Rate limiting" + suffix)}},
 		{Key: "bucket", Patch: card.Patch{
@@ -50,27 +49,32 @@ func (f *fixture) furnish(suffix string) cards.Card {
 		Checks: map[string]string{proven: "Run `burst 101`", failed: "Run `curl -i`"}, Proofs: map[string]string{proven: "exit 0", failed: "exit 1"},
 		OutOfScope: []string{"Addresses"}, StopRule: "Stop when the gate exits 0", FirstAction: "Write a test",
 	}})
+	call(f, stars.AddEvidence, stars.AddEvidenceRequest{Name: "limit", Text: "A burst of 101 got one 429" + suffix, Requirement: new(1)})
 	call(f, stars.Gate, stars.GateRequest{Name: "limit", NoJudge: true})
-	f.convene(suffix)
-	write("and after")
+	f.convene(suffix, "B", "B")
+	f.write("limit.go", "and after")
 	return card
 }
 
-// convene holds a jury of stand-ins, which both pick B.
-func (f *fixture) convene(suffix string) {
+// convene holds a jury of stand-ins, one for each pick, and returns the run's id.
+func (f *fixture) convene(suffix string, picks ...string) string {
 	f.t.Helper()
 	member := func(family, reply string) panel.Member {
 		return panel.Member{Name: family, Family: family, Command: []string{"sh", "-c", `cat >/dev/null; echo "$0"`, reply}}
 	}
-	pick := "PICK: B\nREASON: It is shared" + suffix + "\n\nThe argument.\nEND OF REPLY"
+	var jurors []panel.Member
+	for i, pick := range picks {
+		family := []string{"anthropic", "openai", "mistral", "xai"}[i]
+		jurors = append(jurors, member(family, "PICK: "+pick+"\nREASON: It is shared"+suffix+"\n\nThe argument.\nEND OF REPLY"))
+	}
 	roster, err := json.Marshal(panel.Roster{
-		Jurors:  []panel.Member{member("anthropic", pick), member("openai", pick)},
+		Jurors:  jurors,
 		Readers: []panel.Member{member("google", "NEUTRAL: even\nEND OF READ")},
 	})
 	f.must(err)
 	f.must(os.WriteFile(filepath.Join(f.Root, "jury.json"), roster, 0o600))
-	call(f, jury.Convene, jury.ConveneRequest{AuthorFamily: "anthropic", Delegated: true, Question: "# The store" + suffix +
-		"\n\nThere are three hosts.\n\nWhere do counters live?\n\nA. In memory.\nB. In Redis.\n\nOpen with PICK: and REASON:, and end with\nEND OF REPLY\n"})
+	return call(f, jury.Convene, jury.ConveneRequest{AuthorFamily: "anthropic", Delegated: true, Question: "# The store" + suffix +
+		"\n\nThere are three hosts.\n\nWhere do counters live?\n\nA. In memory.\nB. In Redis.\n\nOpen with PICK: and REASON:, and end with\nEND OF REPLY\n"}).RunID
 }
 
 func TestEveryViewIsReachedByMouseAndByKeyboard(t *testing.T) {
@@ -114,9 +118,9 @@ func TestEveryViewIsReachedByMouseAndByKeyboard(t *testing.T) {
 	b.sees(".option.chosen", "In Redis")
 	b.counts(".option.chosen .vote", 2)
 
-	b.press("/retry header" + kb.Enter)
+	b.search("retry header" + kb.Enter)
 	b.sees("aside h1", "Retry header")
-	b.press(kb.ArrowDown)
+	b.press(kb.ArrowLeft)
 	b.until(`document.activeElement.matches(".star[aria-current]")`)
 	// Some other star lies to one side or the other, or above or below.
 	for _, key := range []string{kb.ArrowLeft, kb.ArrowRight, kb.ArrowUp, kb.ArrowDown} {
@@ -129,10 +133,17 @@ func TestEveryViewIsReachedByMouseAndByKeyboard(t *testing.T) {
 	b.press(kb.Enter)
 	b.until(`document.activeElement.matches("aside.card")`)
 
-	b.goTo("#/card/nothing")
-	b.sees(".failure", "nothing")
-	b.goTo("#/constructor/%")
-	b.sees(".failure", "no such view")
+	b.goTo("#/stars")
+	b.click(`.sheet [href="#/stars/limit"]`)
+	b.sees("section .rows", "A burst of 101 got one 429▲stalefor requirement 1")
+
+	for _, bad := range [][2]string{
+		{"card/nothing", "nothing"}, {"constructor/%", "no such view"}, {"stage/bogus", `no stage "bogus"`}, {"tranche/", "names no tranche"},
+		{"loose/ready", "no such view"}, {"list/stage/constructor", `no stage "constructor"`}, {"read/note:ffffffff", "no note"},
+	} {
+		b.goTo("#/" + bad[0])
+		b.sees(".failure", bad[1])
+	}
 }
 
 func TestAWatchedPageFollowsTheRecordsAndKeepsTheReadersPlace(t *testing.T) {
@@ -175,7 +186,7 @@ func TestStoredTextStaysText(t *testing.T) {
 	}
 	for _, view := range [][2]string{
 		{"", ".star"}, {"card/" + card.ID, "aside h1"}, {"inbox", ".beside"}, {"journey", ".page .timeline"}, {"freshness", "section .rows"},
-		{"stars", ".sheet h2"}, {"jury", ".beside"}, {"library", ".prose"}, {"search/" + markup, ".lead"},
+		{"stars", ".sheet h2"}, {"notes", ".rows"}, {"stars/limit", ".rows .text"}, {"list", ".card-row"}, {"jury", ".beside"}, {"library", ".prose"}, {"search/" + markup, ".lead"},
 		{"read/card:" + card.ID, "pre"}, {"card/" + markup, ".failure"},
 	} {
 		b.goTo("#/" + view[0])
@@ -213,6 +224,12 @@ func TestALargeProjectStaysLegibleAtAnyWidth(t *testing.T) {
 	b.until(legible)
 	b.click("#more-sky")
 	b.counts(".star", 108)
+	b.sees(".drawn", "108 of 2,000 cards")
+	b.click(".drawn a")
+	b.counts(".listed .card-row", 100)
+	b.click("#more-cards")
+	b.counts(".listed .card-row", 200)
+	b.press(kb.Escape)
 	b.click(".folded")
 	b.counts(".star", 20)
 	b.do(chromedp.EmulateViewport(360, 740))

@@ -8,16 +8,20 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 )
 
-// A tab is a page of headless Chromium. Anything on its console fails the test.
+// A tab is a page of headless Chromium. Anything on its console fails the test,
+// but for requests that fail while cutOff is set.
 type tab struct {
 	*fixture
-	ctx context.Context //nolint:containedctx // To chromedp, the context is the tab.
+	cutOff atomic.Bool
+	ctx    context.Context //nolint:containedctx // To chromedp, the context is the tab.
 }
 
 func open(t *testing.T, f *fixture, route string) *tab {
@@ -38,6 +42,7 @@ func open(t *testing.T, f *fixture, route string) *tab {
 	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 
+	b := &tab{fixture: f, ctx: ctx}
 	console := chromedp.Console(ctx)
 	drained := make(chan struct{})
 	go func() {
@@ -46,12 +51,14 @@ func open(t *testing.T, f *fixture, route string) *tab {
 			if err != nil {
 				return
 			}
+			if b.cutOff.Load() && strings.Contains(fmt.Sprint(message), "net::ERR_") {
+				continue
+			}
 			t.Errorf("on the console: %s", message)
 		}
 	}()
 	t.Cleanup(func() { closeTab(); quit(); expire(); <-drained })
 
-	b := &tab{f, ctx}
 	b.do(chromedp.Navigate(f.server.URL() + route))
 	return b
 }
@@ -83,6 +90,12 @@ func (b *tab) sees(selector, text string) {
 	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some((e) => e.textContent.includes(%q))`, selector, text))
 }
 
+// lacks waits for text to be in no element.
+func (b *tab) lacks(selector, text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`![...document.querySelectorAll(%q)].some((e) => e.textContent.includes(%q))`, selector, text))
+}
+
 func (b *tab) counts(selector string, n int) {
 	b.t.Helper()
 	b.until(fmt.Sprintf(`document.querySelectorAll(%q).length === %d`, selector, n))
@@ -101,4 +114,13 @@ func (b *tab) press(keys string) {
 func (b *tab) goTo(route string) {
 	b.t.Helper()
 	b.eval(fmt.Sprintf("location.hash = %q", route))
+}
+
+// search types into the search box. chromedp sends the slash as a character too,
+// even though the page has taken the key, so it is typed over.
+func (b *tab) search(keys string) {
+	b.t.Helper()
+	b.press("/")
+	b.eval("document.activeElement.select()")
+	b.press(keys)
 }

@@ -22,6 +22,8 @@ type fixture struct {
 	*memory.Memory
 	t      *testing.T
 	server *Server
+	// stop ends the serving, and waits until the port is free.
+	stop func()
 }
 
 func serve(t *testing.T, o Options) *fixture {
@@ -32,18 +34,22 @@ func serve(t *testing.T, o Options) *fixture {
 	call(f, memory.Init, memory.InitRequest{})
 	f.server, err = Listen(t.Context(), f.Memory, o)
 	f.must(err)
+	f.start()
+	t.Cleanup(func() { f.stop() })
+	return f
+}
 
+func (f *fixture) start() {
 	// The server outlives the test's context, so that a browser can close first.
-	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
+	ctx, cancel := context.WithCancel(context.WithoutCancel(f.t.Context()))
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
 		if err := f.server.Serve(ctx); err != nil {
-			t.Error(err)
+			f.t.Error(err)
 		}
 	}()
-	t.Cleanup(func() { cancel(); <-ended })
-	return f
+	f.stop = func() { cancel(); <-ended }
 }
 
 func (f *fixture) must(err error) {
@@ -159,21 +165,30 @@ func TestTheAPIAnswersAndWritesNothing(t *testing.T) {
 	before, err := views.Head(t.Context(), f.Memory)
 	f.must(err)
 	for path, want := range map[string]string{
-		"head":                       before,
-		"project":                    `"watch":false,"northstar":null`,
-		"sky?limit=-3":               `"title":"A card"`,
-		"sky?limit=9999999999999999": `"title":"A card"`,
-		"card?id=" + c.Callsign:      `{"tag":"em","children":[{"text":"Why"}]}`,
-		"card?limit=1&id=" + c.ID:    `the latest"}],"timelineTotal":2`,
-		"card?id=nothing":            `"code":"unknown-card"`,
-		"card":                       `"code":"invalid-input"`,
-		"search?id=%22card":          `"total":1`,
-		"read?id=card:" + c.ID:       `"pages":1`,
-		"document?id=../store.git":   `"error"`,
-		"jury?id=nothing":            `"error"`,
-		"tranches":                   `"tranches":[]`,
-		"packets":                    `"packets":[]`,
-		"journey":                    `"entries":[]`,
+		"head":                         before,
+		"project":                      `"watch":false,"northstar":null`,
+		"sky?limit=-3":                 `"title":"A card"`,
+		"sky?limit=9999999999999999":   `"title":"A card"`,
+		"card?id=" + c.Callsign:        `{"tag":"em","children":[{"text":"Why"}]}`,
+		"card?limit=1&id=" + c.ID:      `the latest"}],"timelineTotal":2`,
+		"card?id=nothing":              `"code":"unknown-card"`,
+		"card":                         `"code":"invalid-input"`,
+		"search?id=%22card":            `"total":1`,
+		"read?id=card:" + c.ID:         `"pages":1`,
+		"document?id=../store.git":     `"error"`,
+		"jury?id=nothing":              `"error"`,
+		"tranches":                     `"tranches":[]`,
+		"packets":                      `"packets":[]`,
+		"pulse":                        `"waiting":0,"ready":0`,
+		"sky?stage=bogus":              `"code":"invalid-input"`,
+		"cards?stage=blocked&limit=-1": `"title":"A card"`,
+		"card?each=-1&id=" + c.ID:      `"notesTotal":0`,
+		"entry?id=note:":               `"result":{}`,
+		"notes?kind=bogus":             `"code":"invalid-input"`,
+		"anchored-notes":               `"notes":[]`,
+		"evidence":                     `"evidence":[]`,
+		"star?id=nothing":              `"error"`,
+		"journey":                      `"entries":[]`,
 	} {
 		if res := f.fetch("GET", "", "/"+f.server.token+"/api/"+path); res.status != 200 || !strings.Contains(res.body, want) {
 			t.Errorf("%s got %d %s, want %s", path, res.status, res.body, want)

@@ -1,11 +1,9 @@
 package webmap
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/project"
@@ -15,6 +13,7 @@ import (
 	"github.com/dipper/dipper/internal/ui/markdown"
 	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/stars"
 )
 
 func (s *Server) head(ctx context.Context, m *memory.Memory, _ struct{}) (string, error) {
@@ -58,33 +57,32 @@ func (s *Server) document(ctx context.Context, m *memory.Memory, req memory.Show
 	return documentView{d.DocumentSummary, d.Conflicts, markdown.Elements(d.Text)}, err
 }
 
-// A moment is one event of a card's timeline.
-type moment struct {
-	event.Stamp
-	Type    string `json:"type"`
-	Summary string `json:"summary"`
-}
-
 type cardView struct {
-	cards.CardDetail
+	views.CardPage
 	PurposeBody []markdown.Element `json:"purposeBody"`
 	WhyNowBody  []markdown.Element `json:"whyNowBody"`
-	// Timeline holds the latest events, newest first.
-	Timeline      []moment `json:"timeline"`
-	TimelineTotal int      `json:"timelineTotal"`
 }
 
-func (s *Server) card(ctx context.Context, m *memory.Memory, req cards.HistoryRequest) (cardView, error) {
-	detail, err := cards.Show(ctx, m, cards.CardRequest{Card: req.Card})
+func (s *Server) card(ctx context.Context, m *memory.Memory, req views.CardPageRequest) (cardView, error) {
+	page, err := views.ReadCardPage(ctx, m, req)
+	return cardView{page, markdown.Elements(page.Purpose), markdown.Elements(page.WhyNow)}, err
+}
+
+type starView struct {
+	stars.View
+	// Lines holds the latest of its evidence, newest first.
+	Lines []stars.EvidenceLine `json:"lines"`
+}
+
+func (s *Server) star(ctx context.Context, m *memory.Memory, req stars.PageRequest) (starView, error) {
+	star, err := stars.Show(ctx, m, stars.ShowRequest{Name: req.Name})
 	if err != nil {
-		return cardView{}, err
+		return starView{}, err
 	}
-	history, err := views.LatestOfCard(ctx, m, detail.ID, *cmp.Or(req.Limit, new(project.DefaultLimit)))
-	view := cardView{detail, markdown.Elements(detail.Purpose), markdown.Elements(detail.WhyNow), []moment{}, history.Total}
-	for _, e := range slices.Backward(history.Events) {
-		view.Timeline = append(view.Timeline, moment{e.Stamp(), e.Type, e.Summary})
-	}
-	return view, err
+	req.Offset = max(0, star.Evidence-project.PageFor(req.Paging).Limit)
+	list, err := stars.ListEvidence(ctx, m, req)
+	slices.Reverse(list.Evidence)
+	return starView{star, list.Evidence}, err
 }
 
 type journeyView struct {

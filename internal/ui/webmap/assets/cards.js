@@ -1,18 +1,43 @@
 // The first view: the Northstar, the constellation, and beside it a card or a summary.
-import { ask, lengthen, list } from "./api.js";
+import { ask, lengthen, limitOf, list } from "./api.js";
 import { cardPanel } from "./card.js";
-import { h, rendered, svg, to } from "./dom.js";
-import { badge, glyph, meter, stages } from "./marks.js";
-import { empty, more, rows, section, waitingAt } from "./parts.js";
+import { count, h, rendered, svg, to } from "./dom.js";
+import { waitingAt, waitingBadge } from "./lists.js";
+import { glyph, meter, stages } from "./marks.js";
+import { cardRow, empty, more, page, rows, section, withCode } from "./parts.js";
 import { constellation } from "./sky.js";
 import { verdictBadge } from "./stars.js";
 
-// scope is the part of the project that is drawn. Opening a card keeps it, if the card is there.
+// few is how many items of a list the summary shows.
+const few = 4;
+
+// A scope is the part of the project that is drawn: the route of a constellation.
+// Opening a card keeps it, if the card is there.
 let scope = { view: "", name: "" };
 
-const askSky = ({ view, name }) => list("sky", view ? { [view]: name || "true" } : {});
+const addressOf = ({ view, name }) => to(view, name);
 
-export const skyAddress = () => to(scope.view, scope.name);
+export const skyAddress = () => addressOf(scope);
+
+// parametersOf returns the API's parameters for a scope, or throws if the address is no whole one.
+function parametersOf({ view, name }) {
+  if (view === "" && !name) return {};
+  if (view === "loose" && !name) return { loose: "true" };
+  if (!["family", "tranche", "stage"].includes(view)) throw new Error("there is no such view");
+  if (!name) throw new Error(`the address names no ${view}`);
+  return { [view]: name };
+}
+
+function titleOf({ view, name }, answer) {
+  if (view === "stage") return stages[name].word;
+  if (view === "loose") return "Cards in no family";
+  return view ? answer.title : "All cards";
+}
+
+const askSky = (part) => ask("sky", { ...parametersOf(part), limit: limitOf("sky", addressOf(part)) });
+
+// The width at which the side goes under the constellation is that of sky.css.
+const isNarrow = () => innerWidth <= 900;
 
 function northstar({ northstar: gist }) {
   if (!gist) return h("div.northstar", empty("No Northstar yet. Write one with ", "dipper library put northstar --file FILE"));
@@ -31,53 +56,81 @@ function legend(sky) {
     h("span.keys", key("needs", "unblocks"), key("parent", "parent")));
 }
 
-function crumbs(sky) {
-  const title = sky.title || stages[scope.name]?.word || "Cards in no family";
-  return scope.view && h("p.crumbs", h("a", { href: to("") }, "All cards"), " / ", h("b", title));
+const crumbs = (sky) => scope.view && h("p.crumbs", h("a", { href: to("") }, "All cards"), " / ", h("b", titleOf(scope, sky)));
+
+// leftOut says how much of the scope is drawn, and leads to the rest.
+function leftOut({ drawn, total }) {
+  const asList = `#/list${skyAddress().slice(1)}`;
+  return drawn < total && h("p.drawn.quiet", `${drawn} of ${count(total, "card")} are drawn. `, h("a", { href: asList }, "List them all"));
 }
 
-async function summary(project) {
-  const [inbox, tranches, stars] = await Promise.all([ask("inbox", { limit: 4 }), list("tranches"), ask("stars", { limit: 4 })]);
+const all = (address, words) => h("a.all", { href: address }, words);
+
+function waitingOnYou(inbox, project) {
+  const items = inbox.items.filter((item) => !item.settled);
+  const row = (item) => h("a.block", { href: waitingAt(item) }, h("span.clamp", withCode(item.text)), waitingBadge(item));
+  return section("Waiting on you", rows(items, row) || empty("Nothing."),
+    project.waiting > items.length && all(to("inbox"), `All ${project.waiting} in the inbox`));
+}
+
+function summary(waiting, tranches, stars, rules) {
   const trancheRow = ({ id, title, done, total }) =>
     h("a.progress", { href: to("tranche", id) }, h("span", title), h("small", `${done}/${total}`), meter(done, total));
-  const starRow = (star) => h("a.block", { href: to("stars") }, h("span.clamp", star.goal), verdictBadge(star));
-  const waiting = inbox.items.filter((item) => !item.settled);
-  return h("aside", { "aria-label": "Summary", "data-scroll": "summary" },
-    section("Waiting on you",
-      rows(waiting, (item) => h("a.block", { href: waitingAt(item) }, h("span.clamp", item.text), badge(item.kind))) || empty("Nothing."),
-      project.waiting > waiting.length && h("a.all", { href: to("inbox") }, `All ${project.waiting} in the inbox`)),
+  const starRow = (star) => h("a.block", { href: to("stars", star.name) }, h("span.clamp", star.goal), verdictBadge(star));
+  const ruleRow = (rule) => h("a.block", { href: to("read", `note:${rule.id}`) }, h("span.clamp", rule.text));
+  return h("aside", { "aria-label": "Summary", "data-scroll": "summary" }, waiting,
     section("Tranches", tranches.tranches.map(trancheRow), more("tranches", tranches.tranches.length, tranches.total)),
-    section("Stars", rows(stars.stars, starRow)));
+    section("Stars", rows(stars.stars, starRow), stars.total > few && all(to("stars"), `All ${stars.total} stars`)),
+    section("Rules", rows(rules.notes, ruleRow), rules.total > few && all(to("notes", "rule"), `All ${rules.total} rules`)));
 }
 
-function page(project, sky, aside, selected) {
+// skyPage lays out the constellation. above goes before it, and aside beside it.
+function skyPage(project, sky, { above, aside, selected }) {
   // The side and the margins are those of sky.css.
-  const width = document.documentElement.clientWidth - (innerWidth > 900 ? 340 + 56 : 32);
+  const width = document.documentElement.clientWidth - (isNarrow() ? 32 : 340 + 56);
   const none = scope.view ? empty("No card is here.") : empty("No cards yet. Make one with ", 'dipper card create "TITLE"');
-  return h(`div.cards${selected ? ".open" : ""}`,
-    h("div.heavens", { "data-scroll": skyAddress() }, northstar(project), legend(sky), crumbs(sky),
+  const unfold = () => lengthen("sky", sky.nextLimit, skyAddress());
+  return h(`div.cards${selected ? ".open" : ""}`, { "data-id": "cards" },
+    h("div.heavens", { tabindex: "-1", "data-id": "heavens", "data-scroll": skyAddress() },
+      northstar(project), above && h("div.waiting", above), legend(sky), crumbs(sky), leftOut(sky),
       sky.clusters.length ? constellation(sky, width, selected) : none,
-      sky.nextLimit > 0 && h("button.more", { id: "more-sky", type: "button", click: () => lengthen("sky", sky.nextLimit) }, "Unfold more")),
+      sky.nextLimit > 0 && h("button.more", { id: "more-sky", type: "button", click: unfold }, "Unfold more")),
     aside);
 }
 
 export async function skyView(route, project) {
-  const [sky, aside] = await Promise.all([askSky(route), summary(project)]);
+  const [sky, inbox, tranches, stars, rules] = await Promise.all([
+    askSky(route), ask("inbox", { limit: few }), list("tranches"), ask("stars", { limit: few }), ask("notes", { kind: "rule", limit: few }),
+  ]);
   return () => {
     scope = route;
-    return page(project, sky, aside);
+    const waiting = waitingOnYou(inbox, project);
+    if (isNarrow()) return skyPage(project, sky, { above: waiting, aside: summary(null, tranches, stars, rules) });
+    return skyPage(project, sky, { aside: summary(waiting, tranches, stars, rules) });
   };
 }
 
 export async function cardView({ name }, project) {
-  let around = scope;
-  let [card, sky] = await Promise.all([list("card", { id: name }), askSky(around)]);
-  if (!sky.clusters.some((cluster) => cluster.cards.some(({ id }) => id === card.id))) {
+  // An entry of the browser's history keeps the scope that its card was opened in.
+  let around = history.state?.scope ?? scope;
+  let [card, sky] = await Promise.all([list("card", { id: name, each: limitOf("each") }), askSky(around)]);
+  const isDrawn = sky.clusters.some((cluster) => cluster.cards.some(({ id }) => id === card.id));
+  if (!isDrawn && !history.state?.scope) {
     around = { view: "family", name: card.callsign };
     sky = await askSky(around);
   }
   return () => {
     scope = around;
-    return page(project, sky, cardPanel(card, skyAddress()), card.id);
+    if (!history.state?.scope) history.replaceState({ ...history.state, scope }, "");
+    return skyPage(project, sky, { aside: cardPanel(card, skyAddress()), selected: card.id });
   };
+}
+
+// listView lists every card of a scope. Its name is the rest of that scope's address.
+export async function listView({ name }) {
+  const [view, ...rest] = name.split("/");
+  const part = { view, name: rest.join("/") };
+  const answer = await list("cards", parametersOf(part));
+  return page(titleOf(part, answer), [`${count(answer.total, "card")}, in order of work. `, h("a", { href: addressOf(part) }, "Draw them")],
+    h("div.listed", answer.cards.map(cardRow)), more("cards", answer.cards.length, answer.total));
 }

@@ -1,9 +1,10 @@
 // Every node of the page is made here. A string is always text, never markup.
+import { listen } from "./patch.js";
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name === "style") for (const [key, v] of Object.entries(value)) node.style.setProperty(key, v);
-    else if (typeof value === "function") node.addEventListener(name, value);
+    else if (typeof value === "function") listen(node, name, value);
     else if (value || value === 0) node.setAttribute(name, value);
   }
   for (const child of children.flat(Infinity)) if (child) node.append(child);
@@ -33,12 +34,28 @@ export const to = (view, name) => `#/${view}${name ? "/" + encodeURIComponent(na
 
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
-export function ago(stamp) {
-  const when = new Date(stamp);
-  const minutes = Math.floor((Date.now() - when) / 60000);
-  let words = when.toLocaleDateString("en", { dateStyle: "medium" });
-  if (minutes < 1) words = "just now";
-  else if (minutes < 60) words = `${minutes} min ago`;
-  else if (minutes < 24 * 60) words = `${Math.floor(minutes / 60)} h ago`;
-  return h("time", { datetime: stamp, title: when.toLocaleString() }, words);
+// who names an author, with whose agent it is.
+export function who({ actor, for: person, via }) {
+  const [name, service] = actor === "unknown" && via ? [via, ""] : [actor, via];
+  return [name, person && `for ${person}`, service && `in ${service}`].filter(Boolean).join(" ");
+}
+
+export const day = (stamp) => new Date(stamp).toLocaleDateString("en", { dateStyle: "medium" });
+
+function age(stamp) {
+  const minutes = Math.floor((Date.now() - new Date(stamp)) / 60000);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
+  return day(stamp);
+}
+
+export const ago = (stamp) => h("time", { datetime: stamp, title: new Date(stamp).toLocaleString() }, age(stamp));
+
+// updateAges brings every time on the page up to the clock.
+export function updateAges() {
+  for (const time of document.querySelectorAll("time")) {
+    const words = age(time.dateTime);
+    if (time.textContent !== words) time.textContent = words;
+  }
 }

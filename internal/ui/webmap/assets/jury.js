@@ -1,8 +1,8 @@
 // Jury runs, and the decisions of one.
 import { ask, list } from "./api.js";
-import { ago, h, to } from "./dom.js";
+import { count, h, to } from "./dom.js";
 import { badge } from "./marks.js";
-import { cardLink, empty, meta, more, rows, section } from "./parts.js";
+import { byline, cardLink, empty, fold, meta, more, rows, section } from "./parts.js";
 
 function standing({ conflicted, needsReview, ruling }) {
   if (conflicted) return badge("conflict");
@@ -12,26 +12,47 @@ function standing({ conflicted, needsReview, ruling }) {
 
 const heading = ({ label, title }) => [label, title].filter(Boolean).join(": ") || "A decision";
 
-const runMeta = (run) => [h("code", run.runId.slice(0, 8)), run.actor, ago(run.time), cardLink(run.card)];
+const runMeta = (run) => [h("code", run.runId.slice(0, 8)), ...byline(run), cardLink(run.card)];
+
+const conditionWords = { holds: "holds", fails: "failed", unconfirmed: "is not confirmed", disputed: "is disputed" };
+
+// vote shows one juror's part. A pick with a condition counts only while that holds.
+function vote({ name, family, pick, reason, state, condition, confirmed }) {
+  const counted = pick && (!condition || confirmed === "holds");
+  return h(`p.vote${counted ? "" : ".uncounted"}`, h("b", name), ` (${family}) `, !counted && [badge("not counted"), " "],
+    !pick && `${state}. `, reason, condition && h("i", ` Its condition ${conditionWords[confirmed] ?? confirmed}: ${condition}`));
+}
+
+function tally({ tally: counts, jurors }) {
+  const counted = counts.reduce((sum, { votes }) => sum + votes, 0);
+  const picks = counts.map(({ pick, votes }) => `${pick} ${votes}`).join(", ") || "no votes";
+  return h("p.count", h("b", "Tally: "), `${picks} (${counted} of ${count(jurors.length, "juror")} counted)`);
+}
+
+const builtOn = (use) => h("span", use.commit ? h("code", use.commit.slice(0, 8)) : cardLink(use.card, use.title), ` (on ${use.pick}) `);
 
 function decisionSheet(decision) {
   const jurors = decision.jurors ?? [];
-  const vote = ({ name, family, reason, state, condition }) =>
-    h("p.vote", h("b", name), ` (${family}) `, reason || state, condition && ` Condition: ${condition}`);
-  const option = ({ letter, text }) => {
+  const votesFor = (letter) => jurors.filter(({ pick }) => pick === letter).map(vote);
+  const option = ({ letter, text, proposedBy }) => {
     const chosen = decision.ruling?.pick === letter;
     return h(`div.option${chosen ? ".chosen" : ""}`, h("b.letter", letter),
-      h("div", h("p", text, " ", chosen && badge("the ruling")), jurors.filter(({ pick }) => pick === letter).map(vote)));
+      h("div", h("p", text, " ", proposedBy && h("small", `(proposed by ${proposedBy}) `), chosen && badge("the ruling")), votesFor(letter)));
   };
+  const isNonePicked = decision.ruling?.pick === "none" || jurors.some(({ pick }) => pick === "none");
+  const line = (label, content) => content?.length > 0 && h("p.text", h("b", `${label}: `), content);
   return h("article.sheet", h("div.sheet-head", h("h2", heading(decision)), standing(decision)),
     decision.context && h("p.text.quiet", decision.context), h("p.text", decision.question), decision.options.map(option),
-    jurors.filter(({ pick }) => !decision.options.some(({ letter }) => letter === pick)).map(vote),
-    meta(decision.standing, decision.ruling?.note));
+    isNonePicked && option({ letter: "none", text: "None of the options" }),
+    votesFor(""),
+    jurors.length > 0 && tally(decision),
+    line("Agreed", decision.agreed), line("The convener's view (no vote)", decision.mine), line("Built on it", decision.uses.map(builtOn)),
+    meta(decision.standing, decision.next && h("code.command", decision.next)));
 }
 
 async function runView(id) {
   const run = await ask("jury", { id });
-  const whole = (key, title, text) => h("details", { id: key }, h("summary", title), h("pre", text));
+  const whole = (key, title, text) => fold(`${run.runId}-${key}`, title, h("pre", text));
   return () => h("div.page", h("p.crumbs", h("a", { href: to("jury") }, "Jury"), " / a run"), meta(runMeta(run)),
     run.decisions.map(decisionSheet),
     section("Word for word", whole("question", "The question", run.question),

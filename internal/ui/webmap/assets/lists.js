@@ -1,40 +1,57 @@
 // The views that are lists: the inbox, the Journey, freshness, the Library and search.
-import { ask, limits, list } from "./api.js";
+import { ask, list } from "./api.js";
 import { ago, count, h, rendered, to } from "./dom.js";
+import { evidenceRow, journeyRow, noteRow } from "./entries.js";
 import { badge } from "./marks.js";
-import { cardLink, changed, conflicts, empty, evidenceRow, meta, more, noteRow, rows, section, waitingAt } from "./parts.js";
+import { byline, cardLink, changed, conflicts, empty, meta, more, page, rows, section, withCode } from "./parts.js";
 
-const page = (title, lead, ...content) => () => h("div.page", h("h1", title), h("p.lead", lead), content);
+const waitingWords = { unmet: "gate let go", erased: "in quarantine", "checks-changed": "checks changed" };
+
+// waitingBadge says why an inbox item waits.
+export function waitingBadge({ kind, field, settled }) {
+  if (settled) return badge("settled");
+  if (kind === "conflict" && ["handoff", "retired-work"].includes(field)) return badge("concurrent work");
+  return badge(waitingWords[kind] ?? kind);
+}
+
+// waitingAt returns where to look at an inbox item.
+export function waitingAt({ subject, id, card, callsign }) {
+  if (subject === "jury") return to("jury", id);
+  if (subject === "document") return to("library", id);
+  if (subject === "star") return to("stars", id);
+  if (subject === "commit" || (subject === "note" && !card)) return to("read", `${subject}:${id}`);
+  return card ? to("card", callsign) : to("inbox");
+}
 
 export async function inboxView() {
-  const { items, total } = await list("inbox");
-  const row = (item) => h("div.beside", badge(item.settled ? "settled" : item.kind), h("div", h("p.text", item.text),
-    meta(waitingAt(item) !== to("inbox") && h("a", { href: waitingAt(item) }, item.callsign ?? "see it"), h("code.command", item.hint))));
+  const { items, total, caveats } = await list("inbox");
+  const link = (item) => waitingAt(item) !== to("inbox") && h("a", { href: waitingAt(item) }, item.callsign ?? "see it");
+  const row = (item) => h("div.beside", waitingBadge(item), h("div", h("p.text", withCode(item.text)), meta(link(item), h("code.command", item.hint))));
   return page("Inbox", "What waits on a person, most urgent first. Answer with the command shown, or in the terminal workspace.",
+    caveats?.map(({ message }) => h("p.callout.mild", withCode(message))),
     rows(items, row) || empty("Nothing waits on you."), more("inbox", items.length, total));
 }
 
 export async function journeyView() {
   const { entries, total, callsigns } = await list("journey");
-  const step = (entry) => h(`li${entry.kind === "commit" ? "" : ".decision"}`,
-    h("p.text", entry.summary || entry.subject), entry.why && h("p.text.quiet", entry.why),
-    meta(entry.commit ? h("code", entry.commit.slice(0, 8)) : entry.kind, entry.summary && entry.summary !== entry.subject && entry.subject,
-      entry.branch, (entry.cards ?? []).map((id) => cardLink(id, callsigns[id])), entry.actor, ago(entry.time)));
+  const step = (entry) => h(`li${entry.kind === "commit" ? "" : ".decision"}`, { "data-id": entry.id },
+    journeyRow(entry, (entry.cards ?? []).map((id) => cardLink(id, callsigns[id]))));
   return page("Journey", "The commits and decisions that made the project, newest first.",
     entries.length ? h("ol.timeline", entries.map(step)) : empty("Nothing is recorded yet. Record a commit with ", "dipper record HEAD"),
     more("journey", entries.length, total));
 }
 
 export async function freshnessView() {
-  const [packets, notes, evidence] = await Promise.all(["packets", "notes", "evidence"].map((name) => list(name)));
-  const rank = ({ freshness }) => ["stale", "unknown", "fresh", "unanchored"].indexOf(freshness);
-  const staleFirst = (items) => items.toSorted((a, b) => rank(a) - rank(b));
-  const part = (title, name, answer, row) =>
-    section(title, rows(staleFirst(answer[name]), row) || empty("None."), more(name, answer[name].length, answer.total));
+  const [packets, notes, evidence] = await Promise.all(["packets", "anchored-notes", "evidence"].map((name) => list(name)));
+  const part = (name, items, total, row) => [rows(items, row) || empty("None."), more(name, items.length, total)];
   const packetRow = (packet) => [h("p", cardLink(packet.callsign, packet.callsign)),
-    meta(badge(packet.freshness), packet.prepared && ["prepared", ago(packet.prepared)]), changed(packet)];
-  return page("Freshness", "Whether what was written down still matches the code in this checkout. Of the latest, the stale come first.",
-    part("Packets", "packets", packets, packetRow), part("Notes", "notes", notes, noteRow), part("Evidence", "evidence", evidence, evidenceRow));
+    meta(badge(packet.freshness), packet.prepared && ["prepared", ago(packet.prepared)]), changed(packet, packet.card)];
+  return page("Freshness", "Whether what was written down still matches the code in this checkout. The stale come first.",
+    section("Packets", part("packets", packets.packets, packets.total, packetRow)),
+    section("Notes", h("p.empty", "Only a note that names files can go stale. ", h("a", { href: to("notes") }, "See all notes")),
+      part("anchored-notes", notes.notes, notes.total, noteRow)),
+    section("Evidence", empty("The latest results of unfinished cards, then all others from the newest on."),
+      part("evidence", evidence.evidence, evidence.total, evidenceRow)));
 }
 
 export async function libraryView({ name }) {
@@ -45,29 +62,27 @@ export async function libraryView({ name }) {
   const entry = (d) => h("a", { href: to("library", d.name), "aria-current": d.name === open.name && "true" }, d.title || d.name, h("small", d.name));
   return () => h("div.page.library",
     h("nav", { "aria-label": "Documents" }, documents.map(entry), more("documents", documents.length, total)),
-    h("article", meta(h("code", open.name), count(open.versions, "version"), open.updated.actor, ago(open.updated.time)),
+    h("article", meta(h("code", open.name), count(open.versions, "version"), byline(open.updated)),
       conflicts(open.conflicts), h("div.prose", rendered(open.body))));
 }
 
 function hitAt(hit) {
   if (hit.kind === "card") return to("card", hit.callsign);
   if (hit.kind === "document") return to("library", hit.id);
-  if (hit.kind === "star") return to("stars");
+  if (hit.kind === "star") return to("stars", hit.id);
   return hit.kind === "jury" ? to("jury", hit.id) : to("read", hit.ref);
 }
 
-export async function searchView({ name }) {
-  if (!name.trim()) return page("Search", "Type words that must all occur. Double quotes make a phrase.");
-  const { results, total } = await list("search", { id: name });
-  const row = (hit) => h("div.beside", badge(hit.kind), h("div", h("a.title.hit", { href: hitAt(hit) }, hit.title || hit.ref),
-    hit.snippet !== hit.title && h("p.quiet", hit.snippet), meta(cardLink(hit.callsign, hit.callsign))));
-  return page("Search", `${count(total, "result")} for “${name}”`, rows(results, row), more("search", results.length, total));
-}
+// hitRow shows a result. Only one of the closest has an age, a freshness and reasons.
+const hitRow = (hit) => h("div.beside", badge(hit.kind), h("div",
+  h("a.title.hit", { href: hitAt(hit) }, hit.title || hit.ref),
+  hit.snippet !== hit.title && h("p.quiet", hit.snippet),
+  meta(hit.freshness && hit.freshness !== "unanchored" && badge(hit.freshness), cardLink(hit.callsign, hit.callsign), hit.cardStatus,
+    hit.time && ago(hit.time), hit.why)));
 
-// readView shows what `dipper read REF` prints, for a result with no view of its own.
-export async function readView({ name }) {
-  const first = await ask("read", { id: name });
-  const shown = Math.min(first.pages, limits.get("read") ?? 4);
-  const others = await Promise.all(Array.from({ length: shown - 1 }, (_, i) => ask("read", { id: name, page: i + 2 })));
-  return page(name.split(":")[0], h("code", name), h("pre", [first, ...others].map(({ text }) => text)), more("read", shown, first.pages));
+export async function searchView({ name }) {
+  if (!name.trim()) return page("Search", "Type words or a question. Double quotes make a phrase.");
+  const { results, total, closest } = await list("search", { id: name });
+  if (!total && closest.length) return page("Search", `Nothing has all the words of “${name}”. These come closest.`, rows(closest, hitRow));
+  return page("Search", `${count(total, "result")} for “${name}”`, rows(results, hitRow), more("search", results.length, total));
 }

@@ -1,20 +1,24 @@
-// Routes, keys, and following the records.
-import { ask, limits } from "./api.js";
-import { cardView, skyAddress, skyView } from "./cards.js";
-import { to } from "./dom.js";
+// Routes, drawing and keys.
+import { ask } from "./api.js";
+import { cardView, listView, skyAddress, skyView } from "./cards.js";
+import { to, updateAges } from "./dom.js";
+import { notesView, readView } from "./entries.js";
+import { follow, pulse } from "./follow.js";
 import { juryView } from "./jury.js";
-import { freshnessView, inboxView, journeyView, libraryView, readView, searchView } from "./lists.js";
+import { freshnessView, inboxView, journeyView, libraryView, searchView } from "./lists.js";
 import { failure } from "./parts.js";
+import { patch } from "./patch.js";
+import { focusContent, hasFocus, holdFocus, keepPlace, restoreFocus, restoreScroll } from "./place.js";
 import { starsView } from "./stars.js";
 
 // A view fetches what it needs, and returns a function that draws it.
 const views = new Map(Object.entries({
-  "": skyView, family: skyView, tranche: skyView, stage: skyView, loose: skyView, card: cardView,
+  "": skyView, family: skyView, tranche: skyView, stage: skyView, loose: skyView, card: cardView, list: listView,
   inbox: inboxView, journey: journeyView, freshness: freshnessView, stars: starsView, jury: juryView,
-  library: libraryView, search: searchView, read: readView,
+  library: libraryView, search: searchView, read: readView, notes: notesView,
 }));
 
-const pollMilliseconds = 300;
+const agingMilliseconds = 5000;
 const $ = (selector) => document.querySelector(selector);
 const main = $("main");
 const search = $("#search");
@@ -29,36 +33,52 @@ function currentRoute() {
   }
 }
 
-// replace swaps the content, and keeps the reader's focus, scroll and open details.
-function replace(content) {
-  const all = (selector) => [...main.querySelectorAll(selector)];
-  const identity = (node) => node.id || node.dataset.id || node.getAttribute("href") || node.dataset.scroll || node.parentNode.id;
-  const focused = main.contains(document.activeElement) && identity(document.activeElement);
-  const scrolls = new Map(all("[data-scroll]").map((node) => [node.dataset.scroll, node.scrollTop]));
-  const open = new Set(all("details[open]").map(identity));
-  main.replaceChildren(content);
-  for (const node of all("details")) node.open = open.has(node.id);
-  for (const node of all("[data-scroll]")) node.scrollTop = scrolls.get(node.dataset.scroll) ?? 0;
-  if (focused) (all("a, button, summary, aside").find((node) => identity(node) === focused) ?? main).focus({ preventScroll: true });
-}
-
 function frame(project, route) {
-  $("#name").textContent = project.name;
+  if ($("#name").textContent !== project.name) $("#name").textContent = project.name;
   $("#waiting").textContent = project.waiting;
   $("#waiting").hidden = !project.waiting;
-  const here = [skyView, cardView].includes(views.get(route.view)) ? to("") : to(route.view);
+  const here = [skyView, cardView, listView].includes(views.get(route.view)) ? to("") : to(route.view);
   for (const tab of tabs) tab.ariaCurrent = tab.getAttribute("href") === here ? "page" : null;
   if (document.activeElement !== search) search.value = route.view === "search" ? route.name : "";
 }
 
+const placeLines = () => $(".sky")?.dispatchEvent(new Event("placed"));
+
+// shownAddress is that of the view on the page. The browser's runs ahead of it while a view loads.
+let shownAddress;
+
+// show puts a view on the page, and the reader where they were or should start.
+function show(content) {
+  const address = location.hash || to("");
+  const arriving = address !== shownAddress;
+  const closedCard = $("aside.card") && address === skyAddress() ? $("aside.card .callsign").getAttribute("href") : undefined;
+  if (shownAddress) keepPlace(shownAddress);
+  shownAddress = address;
+  holdFocus(() => patch(main, [content]));
+  placeLines();
+  document.title = [$("aside.card > h1, .page > h1")?.textContent, $("#name").textContent, "Dipper"].filter(Boolean).join(" · ");
+
+  if (arriving) {
+    // Back, Forward and a reload come to an entry of the history that is marked already.
+    const returning = Boolean(history.state?.visited || closedCard);
+    history.replaceState({ ...history.state, visited: true }, "");
+    restoreScroll(address, returning);
+    if (returning && document.activeElement !== search) restoreFocus(address, closedCard);
+    if (!returning) $(".star[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }
+  const onTab = arriving && tabs.includes(document.activeElement);
+  if (onTab || (!hasFocus() && (arriving || document.activeElement === document.body))) focusContent();
+}
+
 let latest = 0;
-let drawnAddress;
 let watching = false;
 
-// draw shows the current route, unless a later call overtakes it.
-async function draw() {
+// draw shows the current route, unless a later call overtakes it, and reports
+// whether the server answered. If it did not, a quiet call leaves the page as it is.
+async function draw({ quiet = false } = {}) {
   const turn = ++latest;
-  const [route, address] = [currentRoute(), location.hash];
+  const route = currentRoute();
+  let answered = true;
   main.ariaBusy = "true";
   try {
     const project = await ask("project");
@@ -66,53 +86,48 @@ async function draw() {
     if (turn === latest) frame(project, route);
     if (!views.has(route.view)) throw new Error("there is no such view");
     const content = await views.get(route.view)(route, project);
-    if (turn === latest) replace(content());
+    if (turn === latest) show(content());
   } catch (error) {
-    if (turn === latest) replace(failure(error));
+    answered = !error.stopped;
+    if (turn === latest && (answered || !quiet)) show(failure(error));
   }
-  if (turn !== latest) return;
-  main.ariaBusy = null;
-  document.title = [$("aside.card > h1, .page > h1")?.textContent, $("#name").textContent, "Dipper"].filter(Boolean).join(" · ");
-  if (address === drawnAddress) return;
-  drawnAddress = address;
-  main.scrollTop = 0;
-  $(".star[aria-current]")?.scrollIntoView({ block: "nearest" });
-  // On a narrow page the card takes the place of the star that had the focus.
-  if (document.activeElement === document.body) main.focus({ preventScroll: true });
+  if (turn === latest) main.ariaBusy = null;
+  return answered;
 }
 
-async function follow(seen) {
-  $("#live").textContent = "Live";
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, pollMilliseconds));
-    const head = document.hidden ? seen : await ask("head").catch((error) => error);
-    if (head.stopped) break;
-    if (String(head) === String(seen)) continue;
-    seen = head;
-    await draw();
-  }
-  $("#live").textContent = "Stopped";
-  $("#live").className = "stopped";
+// openFirstHit waits for the search that is being typed, and opens its first result.
+async function openFirstHit() {
+  if (main.ariaBusy) await draw();
+  focusContent();
+  $(".hit")?.click();
+}
+
+// leadsToStars reports whether an arrow key should move the focus to the constellation.
+// In an open card only Left does, since Up and Down scroll it.
+function leadsToStars({ key, target }) {
+  if (!key.startsWith("Arrow") || !$(".sky")?.offsetParent) return false;
+  return target.matches("aside.card") ? key === "ArrowLeft" : target.matches("body, main, .heavens");
 }
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target === search) {
     if (event.key === "ArrowDown") $(".hit")?.focus();
-    if (event.key === "Enter") (main.ariaBusy ? draw() : Promise.resolve()).then(() => $(".hit")?.click()).then(() => main.focus());
-    if (event.key === "Escape") main.focus();
+    if (event.key === "Enter") openFirstHit();
+    if (event.key === "Escape") focusContent();
   } else if (event.key === "/") {
     event.preventDefault();
     search.focus();
     search.select();
   } else if (event.key === "Enter" && event.target.matches(".star[aria-current]")) {
     event.preventDefault();
-    $("aside").focus();
+    focusContent();
   } else if (event.key === "Escape") {
     location.hash = views.get(currentRoute().view) === skyView ? to("") : skyAddress();
   } else if (tabs[event.key - 1]) {
     tabs[event.key - 1].click();
-  } else if (event.key.startsWith("Arrow") && [document.body, main].includes(event.target) && $(".sky")?.offsetParent) {
+  } else if (leadsToStars(event)) {
+    event.preventDefault();
     ($(".star[aria-current]") ?? $(".star"))?.focus();
   }
 }
@@ -134,22 +149,22 @@ let resizing;
 addEventListener("resize", () => {
   if (innerWidth === width) return;
   width = innerWidth;
+  placeLines();
   clearTimeout(resizing);
-  resizing = setTimeout(() => $(".sky") && draw(), 150);
+  resizing = setTimeout(() => $(".cards") && draw({ quiet: true }), 150);
 });
-addEventListener("hashchange", () => {
-  // Opening and closing a card leaves the constellation as it is.
-  if (currentRoute().view !== "card" && location.hash !== skyAddress()) limits.clear();
-  draw();
-});
-addEventListener("redraw", draw);
+addEventListener("hashchange", () => draw());
+addEventListener("redraw", () => draw());
+addEventListener("pagehide", () => shownAddress && keepPlace(shownAddress));
 addEventListener("keydown", onKey);
 search.addEventListener("input", onSearch);
 $("#theme").addEventListener("click", switchTheme);
-$("#skip").addEventListener("click", () => main.focus());
+$("#skip").addEventListener("click", focusContent);
 if (sessionStorage.theme) document.documentElement.dataset.theme = sessionStorage.theme;
+history.scrollRestoration = "manual";
+setInterval(updateAges, agingMilliseconds);
 
-// The head is read first, so that a write during the first drawing is not missed.
-const head = await ask("head").catch(String);
+// The pulse is read first, so that a write during the first drawing is not missed.
+const first = await pulse();
 await draw();
-if (watching) follow(head);
+if (watching) follow(first, () => draw({ quiet: true }));

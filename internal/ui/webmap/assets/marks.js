@@ -22,13 +22,23 @@ export function glyph(stage) {
     ["fill", "line", "cut"].map((part) => shape[part] && svg("path", { class: part, d: shape[part] })));
 }
 
-export const stageWord = (card) => (card.accepted && !card.retired ? "Accepted" : stages[stageOf(card)]?.word ?? card.status);
+export function stageWord(card) {
+  if (card.accepted && !card.retired) return "Accepted";
+  if (card.deferredUntil && stageOf(card) === "planned") return "Deferred";
+  return stages[stageOf(card)]?.word ?? card.status;
+}
+
+// proofWord says what stands behind a finished card. A proof with doubts is never called proven.
+export const proofWord = (card) => (card.doubts?.length ? "doubted" : card.proof);
 
 const tones = {
   good: ["✓", "fresh", "passed", "proven", "holds", "met", "ruled"],
-  bad: ["✕", "failed", "not met", "conflict", "cycle"],
-  warn: ["▲", "stale", "waived", "doubted", "unmet", "disputed", "changed", "checks-changed", "needs review"],
-  unsure: ["?", "unknown", "question", "unproven", "unchecked"],
+  bad: ["✕", "failed", "not met", "conflict", "cycle", "concurrent work", "blocked"],
+  warn: [
+    "▲", "stale", "waived", "doubted", "unmet", "disputed", "changed", "checks changed", "needs review", "proves nothing",
+    "ran no test", "not counted", "gate let go", "in quarantine", "set aside", "retracted", "superseded",
+  ],
+  unsure: ["?", "unknown", "question", "unproven", "unchecked", "reported", "open question"],
 };
 
 // badge shows a word, with the sign and colour of its tone if it has one.

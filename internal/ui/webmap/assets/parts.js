@@ -1,66 +1,67 @@
 // The pieces that several views share.
 import { lengthen } from "./api.js";
-import { ago, count, h, to } from "./dom.js";
+import { ago, count, h, to, who } from "./dom.js";
 import { badge, glyph, stageOf, stageWord } from "./marks.js";
+import { remembered } from "./remembered.js";
+
+// page returns the drawing of a view that is text.
+export const page = (title, lead, ...content) => () => h("div.page", h("h1", title), h("p.lead", lead), content);
 
 // section returns a titled part, or nothing if it has no content.
 export function section(title, ...content) {
-  return content.flat(Infinity).some(Boolean) && h("section", h("h2", title), content);
+  return content.flat(Infinity).some(Boolean) && h("section", { "data-id": title }, h("h2", title), content);
 }
 
-export const rows = (items, row) => items?.length > 0 && h("ul.rows", items.map((item) => h("li", row(item))));
+export const rows = (items, row) => items?.length > 0 && h("ul.rows", items.map((item) => h("li", { "data-id": item.id }, row(item))));
 
 export const bullets = (items, tag = "span") => items?.length > 0 && h("ul.bullets", items.map((item) => h("li", h(tag, item))));
 
-// meta returns a quiet line of facts.
-export const meta = (...facts) => h("p.meta", facts.flat().filter(Boolean).map((fact) => h("span", fact)));
+export const text = (words) => words && h("p.text", words);
+
+// meta returns a quiet line of facts, or nothing if there are none.
+export function meta(...facts) {
+  const known = facts.flat().filter(Boolean);
+  return known.length > 0 && h("p.meta", known.map((fact) => h("span", fact)));
+}
+
+// byline returns the facts of who did something, and when.
+export const byline = (stamp) => [who(stamp), ago(stamp.time)];
 
 export const empty = (words, command) => h("p.empty", words, command && h("code", command));
 
 export const cardLink = (id, label = "its card") => id && h("a", { href: to("card", id) }, label);
 
-export const cardRow = (card) =>
-  h("a.card-row", { href: to("card", card.callsign) }, glyph(stageOf(card)), h("span", card.title), h("small", stageWord(card)));
+export const cardRow = (card) => h("a.card-row", { href: to("card", card.callsign) },
+  glyph(stageOf(card)), h("span", card.title), h("small", stageWord(card), card.doubts?.length > 0 && ", doubted"));
 
-// more offers the rest of the list that the API calls name.
-export const more = (name, shown, total) => shown < total &&
-  h("button.more", { id: `more-${name}`, type: "button", click: () => lengthen(name, 2 * shown) }, `Show more (${shown} of ${total})`);
+// more offers the rest of the list that the API calls name. The id tells apart several buttons for one name.
+export const more = (name, shown, total, id = name) => shown < total &&
+  h("button.more", { id: `more-${id}`, type: "button", click: () => lengthen(name, 2 * shown) },
+    `Show more (${shown.toLocaleString("en")} of ${total.toLocaleString("en")})`);
+
+const unfolded = remembered("unfolded");
+
+// fold hides content behind a title, until the reader opens it. The id is unique in the project.
+export const fold = (id, title, ...content) =>
+  h("details", { id, open: unfolded.get(id), toggle: (event) => unfolded.set(id, event.target.open) },
+    h("summary", { "data-id": id }, title), content);
 
 export const failure = (error) => h("div.failure", { role: "alert" },
   h("h1", error.message), bullets(error.reasons), error.hint && h("p", withCode(error.hint)));
 
 // withCode sets the parts of a sentence that are in backquotes as code.
-export const withCode = (sentence) => sentence.split("`").map((part, i) => (i % 2 ? h("code", part) : part));
+export const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", part) : part));
 
 export const conflicts = (list) => rows(list, ({ field, values }) =>
-  [h("p", badge("conflict"), ` ${field}`), values.map(({ value, actor }) => [meta(actor), h("pre", value)])]);
+  [h("p", badge("conflict"), ` ${field}`), values.map((side) => [meta(who(side)), h("pre", side.value)])]);
 
-// changed says why something is not fresh.
-export function changed({ changed: files, moreChanged, reason }) {
-  if (!files?.length) return reason && h("p.meta", reason);
-  const shown = files.slice(0, 6);
-  const rest = files.length - shown.length + (moreChanged ?? 0);
-  return h("p.meta", `Changed since: ${shown.join(", ")}${rest ? ` and ${count(rest, "other")}` : ""}`);
-}
-
-export const noteRow = (note, own) => [
-  h("p.text", note.text),
-  note.answers.map((answer) => h("blockquote", h("p.text", answer.text), meta(answer.actor, ago(answer.time)))),
-  meta(note.paths.length > 0 && badge(note.freshness), note.kind, note.actor, ago(note.time), !own && cardLink(note.card)),
-  changed(note),
-];
-
-export const evidenceRow = (evidence, own) => [
-  h("p.text", evidence.command && h("code", evidence.command), evidence.command && " ", evidence.summary),
-  meta(badge(evidence.freshness), evidence.outcome, evidence.kind === "proven" ? "run by Dipper" : evidence.kind, evidence.actor, ago(evidence.time), !own && cardLink(evidence.card)),
-  changed(evidence),
-  evidence.output && h("details", { id: `output-${evidence.id}` }, h("summary", "Output"), h("pre", evidence.output)),
-];
-
-// waitingAt returns where to look at an inbox item.
-export function waitingAt(item) {
-  if (item.subject === "jury") return to("jury", item.id);
-  if (item.subject === "document") return to("library", item.id);
-  if (item.subject === "star") return to("stars");
-  return item.card ? to("card", item.callsign) : to("inbox");
+// changed says why the thing with this id is not fresh.
+export function changed({ changed: files, moreChanged, reason }, id) {
+  if (!files?.length) return reason && h("p.meta", h("span", withCode(reason)));
+  const first = `Changed since: ${files.slice(0, 6).join(", ")}`;
+  const others = files.slice(6);
+  const rest = others.length + moreChanged;
+  if (!rest) return h("p.meta", first);
+  return fold(`changed-${id}`, `${first} and ${count(rest, "other")}`,
+    bullets(others, "code"), moreChanged > 0 && meta(`and ${count(moreChanged, "file")} more`));
 }

@@ -1,29 +1,41 @@
 // Draws the constellation: a link for each card, over one drawing of all the lines.
-import { count, h, svg, to } from "./dom.js";
+import { count, day, h, svg, to, who } from "./dom.js";
 import { cell, place, starWidth } from "./layout.js";
 import { centre, linesOf } from "./lines.js";
 import { glyph, meter, stageOf, stages, stageWord } from "./marks.js";
+
+// narrowest leaves a cluster of one card room for its heading.
+const narrowest = 300;
 
 const clusterAt = ({ top }) => (top ? to("family", top.callsign) : to("loose"));
 
 const clusterTitle = ({ top }) => top?.title ?? "Cards in no family";
 
+// remark returns the few words that go under a card's title, if any.
+function remark(card) {
+  if (card.holder) return who(card.holder);
+  if (card.doubts?.length) return "proof doubted";
+  return card.deferredUntil && `until ${day(card.deferredUntil)}`;
+}
+
 function star(card, cluster, { x, y }, width, selected) {
   return h(`a.star.${stageOf(card)}${card.id === cluster.top?.id ? ".top" : ""}`, {
     href: to("card", card.callsign), "data-id": card.id, "aria-current": card.id === selected && "true",
-    title: `${card.title}\n${card.callsign} · ${stageWord(card)}`,
-    "aria-label": `${card.title}, ${stageWord(card)}${card.holder ? `, held by ${card.holder.actor}` : ""}`,
+    title: `${card.title}\n${card.callsign} · ${stageWord(card)} · priority ${card.priority}`,
+    "aria-label": [card.title, stageWord(card), card.holder ? `held by ${who(card.holder)}` : remark(card)].filter(Boolean).join(", "),
     style: { left: `${(100 * x) / width}%`, top: `${y}px`, width: `${(100 * starWidth) / width}%` },
-  }, glyph(stageOf(card)), h("span.label", card.title), card.holder && h("small", card.holder.actor));
+  }, glyph(stageOf(card)), h("span.label", card.title), remark(card) && h("small", remark(card)));
 }
 
 function unfolded(cluster, columns, selected) {
   const { width, height, points } = place(cluster.cards, columns);
   const hidden = cluster.total - cluster.cards.length;
+  // Cards in no family share no goal, so they have no progress to tell.
+  const facts = [cluster.top && `${cluster.done}/${cluster.size} done`, hidden && `${hidden.toLocaleString("en")} folded`];
   const inReadingOrder = cluster.cards.toSorted((a, b) => points.get(a.id).y - points.get(b.id).y);
-  return h("section.cluster", { style: { "flex-basis": `${width}px`, "max-width": `${Math.max(2.2 * width, 400)}px` } },
-    h("h2", h("a", { href: clusterAt(cluster) }, h("span", clusterTitle(cluster)),
-      h("small", `${cluster.done}/${cluster.size} done${hidden ? ` · ${hidden} folded` : ""}`))),
+  const style = { "flex-basis": `${Math.max(width, narrowest)}px`, "max-width": `${Math.max(2.2 * width, 400)}px` };
+  return h("section.cluster", { "data-id": clusterAt(cluster), style },
+    h("h2", h("a", { href: clusterAt(cluster), title: clusterTitle(cluster) }, h("span", clusterTitle(cluster)), h("small", facts.filter(Boolean).join(" · ")))),
     h("div.field", { style: { height: `${height}px` } },
       inReadingOrder.map((card) => star(card, cluster, points.get(card.id), width, selected))));
 }
@@ -33,7 +45,7 @@ function folded(cluster) {
   return h("a.folded", { href: clusterAt(cluster) }, h("span.label", clusterTitle(cluster)),
     h("span.tally", present.map((stage) => h("span", { role: "img", "aria-label": `${cluster.stages[stage]} ${stages[stage].word}`, title: stages[stage].word },
       glyph(stage), `${cluster.stages[stage]}`))),
-    meter(cluster.done, cluster.size));
+    cluster.top && meter(cluster.done, cluster.size));
 }
 
 // light picks out the lines of one card.
@@ -56,22 +68,30 @@ function step(sky, event) {
   ahead.filter(({ along }) => along > 15).sort((a, b) => a.distance - b.distance)[0]?.node.focus();
 }
 
-// constellation draws the clusters for a width, and marks the selected card.
-export function constellation({ clusters, clustersTotal }, width, selected) {
-  const lines = svg("svg", { class: "lines", "aria-hidden": "true" });
-  const point = (event) => light(sky, event.target.closest(".star")?.dataset.id);
-  const sky = h("div.sky", { pointerover: point, focusin: point, pointerleave: () => light(sky), keydown: (event) => step(sky, event) }, lines,
-    clusters.filter((c) => c.cards.length).map((c) => unfolded(c, Math.max(2, Math.floor(width / cell.width)), selected)));
+// drawLines joins the stars where they now stand, unless the sky is hidden.
+function drawLines(sky, clusters) {
+  if (!sky.offsetParent) return;
+  sky.querySelector(".lines").replaceChildren(...linesOf(sky, clusters));
+  light(sky);
+}
 
-  const observer = new ResizeObserver(() => {
-    if (!sky.isConnected) return observer.disconnect();
-    lines.replaceChildren(...linesOf(sky, clusters));
-    light(sky);
-  });
-  observer.observe(sky);
+// constellation draws the clusters for a width, and marks the selected card. Its
+// lines are drawn when it gets the event "placed".
+export function constellation({ clusters, clustersTotal }, width, selected) {
+  const point = (event) => light(event.currentTarget, event.target.closest(".star")?.dataset.id);
+  const listeners = {
+    pointerover: point,
+    focusin: point,
+    pointerleave: (event) => light(event.currentTarget),
+    keydown: (event) => step(event.currentTarget, event),
+    placed: (event) => drawLines(event.currentTarget, clusters),
+  };
+  const columns = Math.max(2, Math.floor(width / cell.width));
+  const sky = h("div.sky", listeners, svg("svg", { class: "lines", "aria-hidden": "true" }),
+    clusters.filter((c) => c.cards.length).map((c) => unfolded(c, columns, selected)));
 
   const rest = clusters.filter((c) => !c.cards.length);
   const left = clustersTotal - clusters.length;
   return [sky, rest.length > 0 && h("section.folds", h("h2", "Folded families"), h("div", rest.map(folded)),
-    left > 0 && h("p.meta", `${count(left, "other")} not shown`))];
+    left > 0 && h("p.meta", `and ${count(left, "other")}`))];
 }
