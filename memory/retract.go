@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,8 +11,10 @@ import (
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/personal"
+	"github.com/dipper/dipper/internal/project/recording"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
+	"github.com/dipper/dipper/internal/rules/journey"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
@@ -108,22 +111,22 @@ func findRetractable(v *index.View, ref, reason string) (retractable, error) {
 		kind, id = note.SubjectKind, ref
 	}
 	var item note.Note
-	var retraction event.Draft
+	var retraction []event.Draft
 	var err error
 	switch strings.ToLower(kind) {
 	case note.SubjectKind:
 		item, err = project.FindNote(v, id)
-		retraction = item.Draft(note.Retracted{Reason: reason})
+		retraction = []event.Draft{item.Draft(note.Retracted{Reason: reason})}
 	case session.ProgressKind, session.TypeCheckpoint, session.TypeHandoff:
 		var p session.Progress
 		p, err = findByRef(v, index.Progress(), ref, id, func(p session.Progress) string { return p.ID + "  " + text.Line(p.Summary, 80) })
 		item = note.Note{ID: p.ID, Kind: note.Kind(p.Type), Text: p.Summary, Card: p.Card, Added: p.Stamp, Retracted: p.Retracted}
-		retraction = p.Retract(reason)
+		retraction = append([]event.Draft{p.Retract(reason)}, withdrawCopies(v, p)...)
 	case card.EvidenceKind:
 		var e card.Evidence
 		e, err = findByRef(v, index.Evidence(), ref, id, func(e card.Evidence) string { return e.ID + "  " + text.Line(e.Subject(), 80) })
 		item = note.Note{ID: e.ID, Kind: card.EvidenceKind, Text: e.Subject(), Card: e.Card, Added: e.Stamp, Retracted: e.Retracted}
-		retraction = e.Retract(reason)
+		retraction = []event.Draft{e.Retract(reason)}
 	default:
 		err = unknownRetractable(ref)
 	}
@@ -132,7 +135,26 @@ func findRetractable(v *index.View, ref, reason string) (retractable, error) {
 	}
 	item.Retracted = true
 	item.Reason = reason
-	return retractable{item, []event.Draft{retraction}}, nil
+	return retractable{item, retraction}, nil
+}
+
+// withdrawCopies returns the events that replace a handoff's summary where it
+// was copied: in the records of its commits, and as the reason why its card is blocked.
+func withdrawCopies(v *index.View, h session.Progress) []event.Draft {
+	var drafts []event.Draft
+	for _, commit := range h.Commits {
+		r := recording.RecordOf(v, commit)
+		if r.ID != "" && !r.Retracted && r.Handoff == text.Clip(h.Summary, journey.MostHandoff) {
+			drafts = append(drafts, r.Update(journey.Recorded{Handoff: cmp.Or(r.Versions[0].Subject, event.RetractedText)})...)
+		}
+	}
+	c, _ := index.Cards().Get(v, h.Card)
+	if card.Status(h.Status) == card.Blocked && c.Status() == card.Blocked && c.LastStatus.Work == h.Work && !c.State.Conflicted() {
+		stillBlocked := c.Draft(c.Move(card.Blocked, event.RetractedText))
+		stillBlocked.Work = h.Work // It goes on waiting in the inbox.
+		drafts = append(drafts, stillBlocked)
+	}
+	return drafts
 }
 
 // findByRef returns the one subject of a kind whose id starts with id, which is a part of ref.

@@ -13,9 +13,6 @@ import (
 	"github.com/dipper/dipper/internal/store/index"
 )
 
-// mostHandoff is how much of a handoff's summary each of its records repeats.
-const mostHandoff = 400
-
 // handoffRecords asks git about a handoff's commits, before the store is locked.
 // The function that it returns gives the events that record them for a card.
 func handoffRecords(ctx context.Context, p *project.Project, h session.Handoff) func(v *index.View, card string) []event.Draft {
@@ -30,7 +27,7 @@ func handoffRecords(ctx context.Context, p *project.Project, h session.Handoff) 
 	return func(v *index.View, card string) (drafts []event.Draft) {
 		for _, said := range studied {
 			r := recording.RecordOf(v, said.Version.Commit)
-			said.Handoff = text.Clip(h.Summary, mostHandoff)
+			said.Handoff = text.Clip(h.Summary, journey.MostHandoff)
 			said.Cards = r.Cards.ChangeTo(append(r.Cards.Values(), card))
 			drafts = append(drafts, r.Update(said)...)
 		}

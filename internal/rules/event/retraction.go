@@ -18,12 +18,15 @@ type Retraction struct {
 	Reason    string `json:"reason,omitempty"`
 }
 
+// RetractedText stands where a retracted text stood.
+const RetractedText = "(retracted)"
+
 // EventType implements Payload.
 func (r Retraction) EventType() string { return r.Type }
 
 // Retract returns the event, of the given type, that withdraws a subject of a card.
 func Retract(subject Subject, card, eventType, reason string) Draft {
-	return Draft{Subject: subject, Card: card, Payload: Retraction{eventType, "(retracted)", true, reason}}
+	return Draft{Subject: subject, Card: card, Payload: Retraction{eventType, RetractedText, true, reason}}
 }
 
 // RetractionIn returns the retraction that e holds, or false if it is none.

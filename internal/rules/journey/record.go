@@ -16,6 +16,9 @@ import (
 // so two machines that record one commit write to one record.
 const SubjectKind = "commit"
 
+// MostHandoff is how many bytes of a handoff's summary a record keeps.
+const MostHandoff = 400
+
 // A Record is what a commit means: the fold of its events.
 type Record struct {
 	ID       string      `json:"id"`
