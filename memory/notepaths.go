@@ -29,17 +29,12 @@ func cleanNotePaths(p *project.Project, given []string) ([]string, error) {
 	return event.Distinct(paths), fault.Invalid(problems, "give paths inside the checkout")
 }
 
-// cleanNotePath takes FILE:LINE for the file, unless a file has that very name.
 func cleanNotePath(p *project.Project, path string) (string, error) {
 	if p.Personal {
 		// They count from the top of whichever checkout reads them.
 		return scope.Clean(scope.WithoutLine(path))
 	}
-	clean, err := p.CleanPath(path)
-	if err == nil && inCheckout(p, clean) {
-		return clean, nil
-	}
-	return p.CleanPath(scope.WithoutLine(path))
+	return p.CleanPath(path)
 }
 
 func inCheckout(p *project.Project, path string) bool {

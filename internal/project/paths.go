@@ -11,7 +11,9 @@ import (
 
 // CleanPath returns a path as it is stored: from the top of the checkout. In a
 // subfolder, one that starts with a dot or that exists there is taken from there.
+// FILE:LINE stands for the file, unless a file has that very name.
 func (p *Project) CleanPath(path string) (string, error) {
+	path = p.withoutLine(path)
 	if filepath.IsAbs(path) {
 		return p.FromTop(path)
 	}
@@ -27,13 +29,27 @@ func (p *Project) CleanPath(path string) (string, error) {
 	return scope.Clean(path)
 }
 
-// FiledPath is cleanPath for a path in a tranche or a manifest, which must mean
+// FiledPath is CleanPath for a path in a tranche or a manifest, which must mean
 // the same from every folder.
 func (p *Project) FiledPath(path string) (string, error) {
+	path = p.withoutLine(path)
 	if filepath.IsAbs(path) {
 		return p.FromTop(path)
 	}
 	return scope.Clean(path)
+}
+
+func (p *Project) withoutLine(path string) string {
+	file := scope.WithoutLine(path)
+	if file == path {
+		return path
+	}
+	for _, name := range []string{filepath.Join(p.Dir, path), filepath.Join(p.Checkout.Top, path)} {
+		if _, err := os.Lstat(name); err == nil {
+			return path
+		}
+	}
+	return file
 }
 
 // FromTop returns an absolute path as it is stored: from the top of the checkout.

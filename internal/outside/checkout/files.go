@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,8 +55,14 @@ func (c Checkout) Files(ctx context.Context, below []string) (files []File, clos
 		}
 	}
 	for line := range strings.Lines(stderr.String()) {
-		if rest, ok := strings.CutPrefix(line, "warning: could not open directory '"); ok {
-			closed = append(closed, strings.TrimSuffix(rest[:max(0, strings.LastIndex(rest, "': "))], "/"))
+		rest, isWarning := strings.CutPrefix(line, "warning: could not open directory '")
+		if !isWarning {
+			continue
+		}
+		dir := strings.TrimSuffix(rest[:max(0, strings.LastIndex(rest, "': "))], "/")
+		// Git says the same of a folder that it was asked about and that does not exist.
+		if _, err := os.Lstat(filepath.Join(c.Top, dir)); !errors.Is(err, fs.ErrNotExist) {
+			closed = append(closed, dir)
 		}
 	}
 	return files, closed, nil
