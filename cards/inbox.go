@@ -70,7 +70,7 @@ func ShowInbox(ctx context.Context, m *memory.Memory, req InboxRequest) (Inbox, 
 // projectInbox returns a page of the items that the index holds, and then those
 // that only this machine knows of.
 func projectInbox(p *project.Project, v *index.View, page index.Page) Inbox {
-	local := append(trustItems(p, v), quarantine.Items(p)...)
+	local := slices.Concat(p.UnmetItems(v), trustItems(p, v), quarantine.Items(p))
 	items := lists.Map(append(v.Inbox(page), local...), project.ShowWaiting)
 	return Inbox{Items: items, Paged: memory.Paged{Total: v.CountInbox() + len(local)}}
 }

@@ -65,6 +65,9 @@ type DoubtKind = doubt.Kind
 // A Site is the state of the worktree in which work was finished.
 type Site = card.Site
 
+// A Sample names what a few of the files that some work changed became.
+type Sample = card.Sample
+
 // Whereabouts says where the work on a card was left.
 type Whereabouts = prove.Whereabouts
 

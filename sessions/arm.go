@@ -93,11 +93,7 @@ func Arm(ctx context.Context, m *memory.Memory, req ArmRequest) (Armed, error) {
 		if err != nil {
 			return Armed{}, err
 		}
-		err = armedIn(m, p.Checkout).file.Update(ctx, func(gates *[]storedGate) error {
-			*gates = withGate(*gates, g)
-			return nil
-		})
-		if err != nil {
+		if err := armedIn(m, p.Checkout).arm(ctx, m, g); err != nil {
 			return Armed{}, err
 		}
 		untrusted := slices.DeleteFunc(slices.Clone(g.Commands), p.Trusted)
@@ -181,13 +177,7 @@ func Disarm(ctx context.Context, m *memory.Memory, conversation string) (Disarme
 
 // end removes the chosen gates of a worktree, and lists them.
 func (d *Disarmed) end(ctx context.Context, r worktreeGates, chosen func(storedGate) bool) error {
-	return r.file.Update(ctx, func(gates *[]storedGate) error {
-		for _, g := range *gates {
-			if chosen(g) {
-				d.Disarmed = append(d.Disarmed, g.ArmedGate)
-			}
-		}
-		*gates = slices.DeleteFunc(*gates, chosen)
-		return nil
-	})
+	removed, err := r.remove(ctx, chosen)
+	d.Disarmed = append(d.Disarmed, removed...)
+	return err
 }

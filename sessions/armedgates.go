@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -124,4 +125,38 @@ func (r worktreeGates) claim(ctx context.Context, conversation string) (storedGa
 // withGate adds g in place of any gate of its conversation.
 func withGate(gates []storedGate, g storedGate) []storedGate {
 	return append(slices.DeleteFunc(gates, func(old storedGate) bool { return old.Conversation == g.Conversation }), g)
+}
+
+// remove ends the chosen gates, and returns them.
+func (r worktreeGates) remove(ctx context.Context, chosen func(storedGate) bool) (removed []ArmedGate, err error) {
+	err = r.file.Update(ctx, func(gates *[]storedGate) error {
+		for _, g := range *gates {
+			if chosen(g) {
+				removed = append(removed, g.ArmedGate)
+			}
+		}
+		*gates = slices.DeleteFunc(*gates, chosen)
+		return nil
+	})
+	return removed, err
+}
+
+// arm sets g in this worktree. If its conversation had armed the same goal in
+// another worktree, the work has moved, and so that gate ends.
+func (r worktreeGates) arm(ctx context.Context, m *memory.Memory, g storedGate) error {
+	err := r.file.Update(ctx, func(gates *[]storedGate) error {
+		*gates = withGate(*gates, g)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, other := range armedAnywhere(m) {
+		old, held := other.heldBy(g.Conversation)
+		if held && other != r && other.home == r.home && old.Title() == g.Title() {
+			_, failed := other.remove(ctx, func(each storedGate) bool { return each.Conversation == g.Conversation })
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/dipper/dipper/internal/base/text"
@@ -60,9 +61,11 @@ func checkFromAfar(ctx context.Context, m *memory.Memory, there checkout.Checkou
 	return ruling, err
 }
 
-// letGoOfLostGate answers for a gate whose worktree has been removed, or moved out of sight.
+// letGoOfLostGate answers for a gate whose worktree has been removed, unlinked or
+// moved out of sight. It ends the gate, since nobody can go there to disarm it.
 func letGoOfLostGate(ctx context.Context, m *memory.Memory, home worktreeGates, g storedGate, req StopRequest) (StopRuling, error) {
 	lost := armedGoal(m, g, req)
-	ruling := letGo(lost, "the worktree in which the gate was armed is gone", "")
-	return ruling, noteUnmet(ctx, home.home, lost, ruling.unmet, m.Now())
+	ruling := letGo(lost, "the worktree in which the gate was armed is gone or unlinked", "")
+	_, err := home.remove(ctx, func(other storedGate) bool { return other.Conversation == g.Conversation })
+	return ruling, errors.Join(err, noteUnmet(ctx, home.home, lost, ruling.unmet, m.Now()))
 }

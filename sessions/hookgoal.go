@@ -11,6 +11,7 @@ import (
 
 	"github.com/dipper/dipper/freshness"
 	"github.com/dipper/dipper/internal/base/digest"
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/proc"
 	"github.com/dipper/dipper/internal/base/secret"
 	"github.com/dipper/dipper/internal/base/text"
@@ -19,6 +20,7 @@ import (
 	"github.com/dipper/dipper/internal/project/prove"
 	"github.com/dipper/dipper/internal/project/starview"
 	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/rules/doubt"
 	"github.com/dipper/dipper/internal/rules/gate"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/rules/star"
@@ -93,11 +95,13 @@ func armedGoal(m *memory.Memory, g storedGate, req StopRequest) goal {
 }
 
 func (g storedGate) surveyCard(p *project.Project, v *index.View) goalSurvey {
+	c, _ := index.Cards().Get(v, g.Card)
 	known := goalSurvey{
 		evidence: fmt.Sprint(index.Evidence().Count(v, index.Filter{Card: g.Card})),
 		blocked:  blockedSince(p, v, g.Card, "", g.Time),
+		retired:  c.IsRetired(),
 	}
-	if c, _ := index.Cards().Get(v, g.Card); !slices.Equal(slices.Sorted(slices.Values(c.Checks.Values())), slices.Sorted(slices.Values(g.Commands))) {
+	if !slices.Equal(slices.Sorted(slices.Values(c.Checks.Values())), slices.Sorted(slices.Values(g.Commands))) {
 		known.changed = fmt.Sprintf("The checks of %s were changed after it was armed; the gate ran them as they were. "+
 			"`dipper arm --card %s` takes the new ones.", g.Title(), c.Callsign())
 	}
@@ -116,8 +120,12 @@ func (g storedGate) checkCard(ctx context.Context, m *memory.Memory, passed []st
 			passed = g.Commands
 		}
 		checked, err := prove.Run(ctx, p, c, g.Commands, prove.Options{Reusable: passed, Together: true})
-		if err != nil || checked.Passed {
-			return goalCheck{outcome: gate.Passed}, err
+		if err != nil {
+			return goalCheck{}, err
+		}
+		if checked.Passed {
+			doubts, err := prove.DoubtsOf(ctx, p, c, checked.Evidence)
+			return goalCheck{outcome: gate.Passed, doubts: lists.Map(doubts, doubt.Doubt.String)}, err
 		}
 		found := goalCheck{summary: "its checks were not all run", detail: ansi.Strip(strings.Join(checked.Failures(blockOutput), "\n"))}
 		if len(checked.Untrusted) > 0 {

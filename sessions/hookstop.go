@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/text"
@@ -65,6 +66,8 @@ type goalSurvey struct {
 	changed string
 	// blocked is the card that the agent has handed off as blocked, if any.
 	blocked string
+	// retired is true if the goal is a card that nobody wants finished any more.
+	retired bool
 }
 
 type goalCheck struct {
@@ -73,6 +76,8 @@ type goalCheck struct {
 	summary, detail string
 	// passed lists the commands that passed on the way.
 	passed []string
+	// doubts are the reasons why a pass may not show that the goal is met.
+	doubts []string
 }
 
 // StopHook rules on an agent's wish to stop. An error means that the goal could
@@ -155,6 +160,9 @@ func ruleOnGoal(ctx context.Context, m *memory.Memory, c checkout.Checkout, g go
 	if known.blocked != "" {
 		return letGo(g, "it handed off "+known.blocked+" as blocked", known.changed), nil
 	}
+	if known.retired {
+		return letGo(g, "its card was retired", "`dipper disarm` ends the gate."), nil
+	}
 	var waits bool
 	h.Tally, waits = h.WaitFor(req.BackgroundTasks)
 	if waits && file.Jot(h) == nil {
@@ -191,6 +199,9 @@ func ruleOnGoal(ctx context.Context, m *memory.Memory, c checkout.Checkout, g go
 
 	last := text.Join(" ", "Last check: "+found.summary+".", known.changed)
 	switch {
+	case found.outcome == gate.Passed && len(found.doubts) > 0:
+		passed := fmt.Sprintf("Dipper let the agent stop: the checks of %s pass, with %s.", g.title, text.Count(len(found.doubts), "doubt"))
+		return StopRuling{Notice: text.Join(" ", passed, text.Line(strings.Join(found.doubts, " "), 1000), known.changed)}, nil
 	case found.outcome == gate.Passed:
 		return StopRuling{Notice: known.changed}, nil
 	case found.outcome == gate.Unchecked:

@@ -24,5 +24,5 @@ func ShowWaiting(w index.Waiting) InboxItem {
 
 // CountInbox counts the items that still need a person.
 func (p *Project) CountInbox(v *index.View) int {
-	return v.CountWaiting() + len(p.FirstUntrusted(v)) + len(p.Quarantined())
+	return v.CountWaiting() + len(p.UnmetItems(v)) + len(p.FirstUntrusted(v)) + len(p.Quarantined())
 }

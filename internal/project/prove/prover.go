@@ -115,7 +115,7 @@ func (pr *Prover) requireWorkHere(ctx context.Context, c card.Card) error {
 		return err
 	}
 	work, err := project.View(ctx, pr.Project, func(v *index.View) (Whereabouts, error) { return Locate(ctx, pr.Project, v, c), nil })
-	if err != nil || !work.Recorded() || work.Landed == Landed {
+	if err != nil || !work.Recorded() || work.Landed == Landed || work.rewrittenHere {
 		return err
 	}
 	hint := "merge the work or go to its worktree, then run the command again"

@@ -38,9 +38,14 @@ type Whereabouts struct {
 	Commits []string `json:"commits"`
 	// Dirty counts the files that were not committed.
 	Dirty int `json:"dirty"`
+	// LaterCommits counts those that its branch has gained since.
+	LaterCommits int `json:"laterCommits,omitempty"`
 	// Worktree is the folder that it was done in, if that is another of this machine's.
 	Worktree string  `json:"worktree,omitempty"`
 	Landed   Landing `json:"landed"`
+	// rewrittenHere is true in the work's own worktree, on its own branch, if that
+	// has been rewritten so far that the work can no longer be told.
+	rewrittenHere bool
 }
 
 // Recorded reports whether anything is known of where the work is.
@@ -60,6 +65,9 @@ func (w Whereabouts) String() string {
 	}
 	if w.Worktree != "" {
 		where += ", in " + w.Worktree
+	}
+	if w.LaterCommits > 0 {
+		where += " (the branch has gained " + text.Count(w.LaterCommits, "commit") + " since)"
 	}
 	switch w.Landed {
 	case Landed:
@@ -88,18 +96,50 @@ func Locate(ctx context.Context, p *project.Project, v *index.View, c card.Card)
 		w.Worktree = place.Top
 	}
 
-	hasCommits := site.Head == "" || p.Checkout.HoldsWorkOf(ctx, site.Head) || recordsArePresent(ctx, p, v, handoff.Commits)
+	if site.Head != "" && site.Dirty == 0 && site.Branch != "" && !checkout.IsTrunk(site.Branch) {
+		w.LaterCommits = p.Checkout.CountLater(ctx, site.Head, "refs/heads/"+site.Branch)
+	}
+	var now checkout.Status
+	if isHere {
+		now, _ = p.Checkout.Status(ctx) // Without it, nothing is taken to be as it was left.
+	}
+
+	commits := landingOfCommits(ctx, p, v, site.Head, c.LastStatus.Proof.Sample, handoff.Commits)
+	hasCommits := commits == Landed
 	switch {
 	case hasCommits && site.Dirty == 0:
 		w.Landed = Landed
 	case hasProvenCode(ctx, p, v, c, hasCommits):
 		w.Landed = Landed
+	case !hasCommits && site.Branch != "" && now.Branch == site.Branch && !p.Checkout.IsAncestor(ctx, "HEAD", site.Head):
+		w.rewrittenHere = true
 	case !hasCommits:
-		w.Landed = NotLanded
+		w.Landed = commits
+	case isHere && now.Head == site.Head && len(now.Dirty) == 0:
+		w.Landed = NotLanded // What was uncommitted has been stashed or thrown away.
 	default:
 		w.Landed = landingOfUncommitted(ctx, p, site, isHere)
 	}
 	return w
+}
+
+// landingOfCommits judges the committed part of some work, which ends at head.
+// named are the commits that its handoff named.
+func landingOfCommits(ctx context.Context, p *project.Project, v *index.View, head string, sample card.Sample, named []string) Landing {
+	if head == "" || p.Checkout.HoldsWorkOf(ctx, head) || recordsArePresent(ctx, p, v, named) {
+		return Landed
+	}
+	if p.Checkout.Has(ctx, head) {
+		return NotLanded
+	}
+	// A branch that was squashed on a server may never have been fetched.
+	switch p.Checkout.CountReached(ctx, sample.Base, sample.Blobs) {
+	case 0:
+		return NotLanded
+	case len(sample.Blobs):
+		return Landed
+	}
+	return LandingUnknown
 }
 
 // landingOfUncommitted judges work that was left uncommitted on top of commits

@@ -26,12 +26,34 @@ func proofFrom(ctx context.Context, p *project.Project, c card.Card, passes []pr
 	if err != nil {
 		return card.Proof{}, err
 	}
+	start := baselineOf(ctx, p, c, now)
 	proof := card.Proof{
 		Passes: map[string]string{}, Paths: c.Paths.Values(),
 		Site: card.Site{Place: place, Branch: now.Branch, Head: now.Head, Dirty: uncommitted(p, now)},
 	}
+	if start.then.Head != "" && start.then.Head != now.Head {
+		proof.Sample = card.Sample{Base: start.then.Head, Blobs: p.Checkout.SampleOfWork(ctx, start.then.Head, now.Head)}
+	}
+	for _, pass := range passes {
+		proof.Passes[pass.Command] = pass.ID
+	}
+	proof.Worth, err = worthOf(ctx, p, c, passes, start)
+	return proof, err
+}
 
-	start := baselineOf(ctx, p, c, now)
+// DoubtsOf returns the doubts that c would carry if it were finished on these passes.
+func DoubtsOf(ctx context.Context, p *project.Project, c card.Card, passes []project.Evidence) ([]doubt.Doubt, error) {
+	now, err := p.Checkout.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	worth, err := worthOf(ctx, p, c, passes, baselineOf(ctx, p, c, now))
+	return worth.Doubts, err
+}
+
+// worthOf says how far passes of the checks of c can be believed, for work that began at start.
+func worthOf(ctx context.Context, p *project.Project, c card.Card, passes []project.Evidence, start baseline) (card.Worth, error) {
+	var worth card.Worth
 	testDoubts := start.testDoubts(ctx, c)
 	for _, pass := range passes {
 		history, err := project.View(ctx, p, func(v *index.View) (card.CheckHistory, error) {
@@ -39,18 +61,17 @@ func proofFrom(ctx context.Context, p *project.Project, c card.Card, passes []pr
 			return card.CheckHistory{Pass: pass.Evidence, Earlier: earlier}, nil
 		})
 		if err != nil {
-			return card.Proof{}, err
+			return card.Worth{}, err
 		}
 		doubts := doubtsOfCheck(ctx, c, history, start)
 		if len(doubts)+len(testDoubts) == 0 && history.FailedFirst() {
-			proof.FailedFirst = append(proof.FailedFirst, pass.Command)
+			worth.FailedFirst = append(worth.FailedFirst, pass.Command)
 		}
-		proof.Passes[pass.Command] = pass.ID
-		proof.Doubts = append(proof.Doubts, doubts...)
-		proof.Reused = proof.Reused || pass.Reused
+		worth.Doubts = append(worth.Doubts, doubts...)
+		worth.Reused = worth.Reused || pass.Reused
 	}
-	proof.Doubts = append(proof.Doubts, testDoubts...)
-	return proof, nil
+	worth.Doubts = append(worth.Doubts, testDoubts...)
+	return worth, nil
 }
 
 // uncommitted counts the dirty files that are no check's output.

@@ -23,6 +23,16 @@ type Proof struct {
 	Worth
 	// Site is where the checks passed.
 	Site Site `json:"site,omitzero"`
+	// Sample tells the committed work in a clone that never had its commits.
+	Sample Sample `json:"sample,omitzero"`
+}
+
+// A Sample names what a few of the files that some work changed became.
+type Sample struct {
+	// Base is the commit on which the work began.
+	Base string `json:"base"`
+	// Blobs are git's ids of the files' content.
+	Blobs []string `json:"blobs,omitempty"`
 }
 
 // A Site is the state of the worktree in which work was finished.

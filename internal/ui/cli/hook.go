@@ -72,8 +72,8 @@ with {"decision":"block"} and exit 0, or without --harness, with exit 2 and
 standard error.
 
 It lets go after three blocks without progress, after --max-blocks, on a blocked
-handoff, while background tasks run, and whenever it cannot check. It then says
-why: letting go never means done.`,
+handoff, for two stops while background tasks run, and whenever it cannot check.
+It then says why: letting go never means done.`,
 		"dipper hook stop --harness claude", `dipper hook stop --harness codex --run "go test ./..."`)
 	c.text(&req.Run, "run", "a `COMMAND` that must exit 0, at the top of the checkout; it needs no project")
 	c.Flags().IntVar(&req.MaxBlocks, "max-blocks", gate.MaxBlocks, "let go after `N` blocks in all")
@@ -84,6 +84,7 @@ why: letting go never means done.`,
 		}
 		req.Harness, req.RunOnly, req.Jev = from, strings.TrimSpace(req.Run) != "", jev.FromEnvironment()
 		req.Run = cmp.Or(strings.TrimSpace(req.Run), strings.TrimSpace(os.Getenv("CLAUDE_GOAL_VERIFY_CMD")))
+		req.StartDir = os.Getenv("CLAUDE_PROJECT_DIR") // Gemini CLI sets it too.
 		return hook.Stop(ctx, m, req, timeout, stdin)
 	})
 }
