@@ -35,7 +35,8 @@ func TestWorkspaceMovesByKeysAndMouse(t *testing.T) {
 	term.press(keyF5).sees("Saves are lost", "Ready 1")
 	term.press("sblo", keyEnter, "No disk", keyEnter).sees("Blocked 1", "No disk")
 	term.press("r").sees("History of "+second, "blocked: No disk").press(keyEsc)
-	term.press(keyF1).sees("Every action", "List or Board", "Ctrl-L", "Ctrl-D", "Ctrl-X", "Ctrl-N", "Ctrl-E", "Deal with the item")
+	term.press(keyF1).sees("Every action", "List or Board", "Ctrl-L", "Ctrl-D", "Ctrl-X", "Ctrl-N", "Ctrl-E")
+	term.resize(120, 40).sees("Deal with the item", "Another project", "Only one actor", "!↓")
 	term.press(keyEsc, "q").ends(0)
 }
 

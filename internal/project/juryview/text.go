@@ -153,3 +153,10 @@ func (r Run) failure(name string) string {
 	}
 	return ""
 }
+
+// Picks returns the part of a decision's card that tells how the jurors voted, and how it stands.
+func (r Run) Picks(d Decision) string {
+	var s sheet
+	r.picks(&s, d)
+	return s.String()
+}

@@ -57,13 +57,16 @@ func (m *model) columnAreas(area paint.Rect) (areas [columns]paint.Rect) {
 	for i := range widths {
 		slim := len(statusOf(i)) + 2
 		if m.cards.lanes[i].Total == 0 && full > 1 && left/full < roomy && slim < left/full {
-			widths[i], left, full = slim, left-slim, full-1
+			widths[i] = slim
+			left -= slim
+			full--
 		}
 	}
 	for i, w := range widths {
 		if w == 0 {
 			w = left / full
-			left, full = left-w, full-1
+			left -= w
+			full--
 		}
 		areas[i], area = area.Left(w)
 		_, area = area.Left(gap)

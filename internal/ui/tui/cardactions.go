@@ -10,7 +10,6 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
-	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
@@ -33,6 +32,8 @@ func (m *model) chooseStatus(c cards.Card) {
 // move sets a card's status, after asking for whatever that status needs.
 func (m *model) move(c cards.Card, to card.Status) {
 	switch {
+	case to == card.Planned && c.Status.Finishes():
+		m.sendBack(c, func() {})
 	case to == card.Blocked:
 		m.moveWith(c, to, "", newField("Reason", oneLine, "", "What it is waiting for"))
 	case to.Finishes() && c.Integration != "" && (!c.Status.Finishes() || c.Drifted):
@@ -42,8 +43,8 @@ func (m *model) move(c cards.Card, to card.Status) {
 	}
 }
 
-// statusMove takes account as the reason for a status, or for one that finishes
-// the card, as the account of its integration.
+// statusMove returns the move to a status, for a reason. If the status finishes
+// the card, the reason says how its parts were brought together.
 func (m *model) statusMove(c cards.Card, to card.Status, reason string) move {
 	what := c.Callsign + " to " + symbolOf(string(to)).title
 	return move{c, "Move " + what, "Moved " + what, func(ctx context.Context, proving cards.Proving, author memory.Authored) error {
@@ -67,50 +68,33 @@ func (m *model) moveWith(c cards.Card, to card.Status, intro string, reason *fie
 	})
 }
 
-func (m *model) choosePriority(c cards.Card) {
+// priorityMenu offers the priorities, with the cursor on the present one.
+func priorityMenu(title string, present int, pick func(priority int)) *menu {
 	var options []option
 	for priority, word := range [card.LowestPriority + 1]string{"highest", "high", "usual", "low", "lowest"} {
-		req := cards.EditRequest{Target: cards.Target{Card: c.ID}, Patch: card.Patch{Priority: &priority}}
 		options = append(options, option{
-			label: paint.Plain.Textf("P%d %s", priority, word), chosen: priority == c.Priority,
-			pick: func() { change(m, bind(m, cards.Edit, req), "Saved "+c.Callsign) },
+			label: paint.Plain.Textf("P%d %s", priority, word), chosen: priority == present, pick: func() { pick(priority) },
 		})
 	}
-	m.open(newMenu("Priority of "+c.Callsign, options))
+	return newMenu(title, options)
 }
 
-// review shows finished work, to be accepted as it is shown or sent back.
-func (m *model) review(id string) {
-	await(m, bind(m, cards.Show, cards.CardRequest{Card: id}), func(c cards.CardDetail) {
-		if !c.Status.Finishes() {
-			m.open(&sheet{title: c.Callsign, width: 96, body: func(width int) []paint.Line { return m.page(width).card(c) }})
-			return
-		}
-		accept := move{c.Card, "Accept " + c.Callsign, "Accepted " + c.Callsign, func(ctx context.Context, proving cards.Proving, author memory.Authored) error {
-			return onlyError(cards.Accept(ctx, m.memory, cards.AcceptRequest{Target: asShown(c.Card), Proving: proving, Authored: author}))
-		}}
-		m.open(&sheet{
-			title: "Accept " + c.Callsign + "?", width: 96,
-			body: func(width int) []paint.Line { return m.page(width).card(c) },
-			buttons: []button{
-				{"a", "Accept", func() { m.attempt(accept) }},
-				{"b", "Send back", func() { m.moveWith(c.Card, card.Planned, "", newField("Reason", manyLines, "", "What is missing")) }},
-			},
-		})
-	})
+func (m *model) choosePriority(c cards.Card) {
+	m.open(priorityMenu("Priority of "+c.Callsign, c.Priority, func(priority int) {
+		req := cards.EditRequest{Target: cards.Target{Card: c.ID}, Patch: card.Patch{Priority: &priority}}
+		change(m, bind(m, cards.Edit, req), "Saved "+c.Callsign)
+	}))
 }
 
-func (m *model) addNote(c cards.Card) {
-	fields := []*field{
-		newField("Note", manyLines, "", "What the next agent should know"),
-		newField("Kind", oneLine, "", strings.Join(note.Observation.Choices(), ", ")),
+func retireFields() []*field {
+	return []*field{
+		newField("Reason", oneLine, "", "Why it is no longer wanted"),
+		newField("Replacement", oneLine, "", "The card that takes its place, if any"),
 	}
-	m.open(&form{title: "Note on " + c.Callsign, verb: "Add", fields: fields, save: func(ctx context.Context, e entry) (effect, error) {
-		note, err := memory.AddNote(ctx, m.memory, memory.AddNoteRequest{
-			Card: c.ID, Text: strings.TrimSpace(e.values[0]), Kind: note.Kind(strings.TrimSpace(e.values[1])), Authored: e.author,
-		})
-		return m.saying("Added the " + string(note.Kind) + " to " + c.Callsign), err
-	}})
+}
+
+func retireRequest(target cards.Target, e entry) cards.RetireRequest {
+	return cards.RetireRequest{Target: target, Reason: e.values[0], Replacement: strings.TrimSpace(e.values[1]), Authored: e.author}
 }
 
 func (m *model) retire(c cards.Card) {
@@ -121,33 +105,34 @@ func (m *model) retire(c cards.Card) {
 	}
 	m.open(&form{
 		title: "Retire " + c.Callsign, verb: "Retire",
-		intro: text.Line(c.Title, 200) + "\nIt leaves the unfinished work. It is neither deleted nor done.",
-		fields: []*field{
-			newField("Reason", oneLine, "", "Why it is no longer wanted"),
-			newField("Replacement", oneLine, "", "The card that takes its place, if any"),
-		},
+		intro:  text.Line(c.Title, 200) + "\nIt leaves the unfinished work. It is neither deleted nor done.",
+		fields: retireFields(),
 		save: func(ctx context.Context, e entry) (effect, error) {
-			_, err := cards.Retire(ctx, m.memory, cards.RetireRequest{Target: target, Reason: e.values[0], Replacement: strings.TrimSpace(e.values[1]), Authored: e.author})
+			_, err := cards.Retire(ctx, m.memory, retireRequest(target, e))
 			return m.saying("Retired " + c.Callsign + "; Ctrl-X shows retired cards"), err
 		},
 	})
 }
 
-// history shows a card's latest events, newest first.
-func (m *model) history(c cards.Card) {
-	const most = 200
+func (m *model) history(c cards.Card) { m.showHistory(c, 200) }
+
+// showHistory shows at most so many of a card's latest events, newest first, and offers the rest.
+func (m *model) showHistory(c cards.Card, most int) {
 	await(m, func(ctx context.Context) (memory.History, error) {
 		return views.LatestOfCard(ctx, m.memory, c.ID, most)
 	}, func(h memory.History) {
-		m.open(&sheet{title: "History of " + c.Callsign, width: 96, body: func(width int) []paint.Line {
+		s := &sheet{title: "History of " + c.Callsign, width: 96, body: func(width int) []paint.Line {
 			p := m.page(width)
 			for _, e := range slices.Backward(h.Events) {
 				p.flow(paint.Accent.Text(e.Type), paint.Muted.Text("  "+p.byline(e.Stamp())))
 				p.add(paint.Prefix(paint.Space(2), paint.Plain.Wrap(e.Summary, width-2))...)
 			}
-			p.rest(h.Offset)
 			return p.lines
-		}})
+		}}
+		if h.Offset > 0 {
+			s.buttons = []button{{"v", "Show " + formatCount(h.Offset) + " earlier events too", func() { m.showHistory(c, h.Total) }}}
+		}
+		m.open(s)
 	})
 }
 

@@ -95,8 +95,9 @@ func (m *model) newCard() {
 		}
 		made, err := cards.Create(ctx, m.memory, cards.CreateRequest{Patch: patch, Authored: e.author})
 		return func() {
-			m.cards.search.Reset("")
-			m.cards.toSelect, m.cards.query, m.cards.tranche = made.ID, "", choice{}
+			m.cards.clearSearch()
+			m.cards.tranche = choice{}
+			m.cards.toSelect = made.ID
 			m.say("Created " + made.Callsign)
 		}, err
 	}})

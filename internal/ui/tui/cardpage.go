@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
-	"github.com/dipper/dipper/internal/rules/fingerprint"
-	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
@@ -18,6 +17,7 @@ import (
 // quick enough for every frame.
 func (p *page) outline(c cards.Card) []paint.Line {
 	p.summary(c)
+	p.statusReason(c)
 	p.prose("", "", text.Clip(c.Purpose, 2000))
 	return p.lines
 }
@@ -25,28 +25,45 @@ func (p *page) outline(c cards.Card) []paint.Line {
 // card lays out a whole card, with what bears on the next step first.
 func (p *page) card(c cards.CardDetail) []paint.Line {
 	p.summary(c.Card)
+	// A reply is shown under a heading of its own.
+	replied := slices.ContainsFunc(c.Replies, func(r cards.Reply) bool { return c.LastStatus != nil && r.Reason == c.LastStatus.Reason })
+	if c.Retired || !replied {
+		p.statusReason(c.Card)
+	}
 	for _, problem := range c.Problems {
-		p.verbatim(paint.Red.Bold("! "), paint.Red, problem)
+		p.warning(paint.Red, problem)
 	}
 	for _, conflict := range c.Conflicts {
 		p.conflict(conflict)
 	}
+	p.replies(c, false)
+	for _, h := range c.ConcurrentHandoffs {
+		p.progress("One of several concurrent handoffs", &h)
+		p.fact("Next", h.Next)
+	}
 	p.prose("", "", c.Purpose)
+	p.bullets("Not ready", lists.Map(c.NotReady, func(h cards.Holdup) string { return h.Text }))
+	p.rest(c.NotReadyTotal - len(c.NotReady))
 	if !c.Status.Finishes() {
 		p.prose("Next", "", c.Next)
 	}
 	p.bullets("Acceptance", c.Acceptance)
 	p.proof(c)
-	p.progress("Last handoff", c.LastHandoff)
+	if len(c.ConcurrentHandoffs) == 0 {
+		p.progress("Last handoff", c.LastHandoff)
+	}
 	p.progress("Last checkpoint", c.CheckpointSinceHandoff())
 	p.notes(c)
-	p.bullets("Constraints", c.Constraints)
+	p.replies(c, true)
+	p.rest(c.RepliesTotal - len(c.Replies))
+	p.bullets("Constraints", slices.Concat(c.Constraints, lists.Map(c.InheritedConstraints, cards.Inherited.String)))
 	p.prose("Why now", "", c.WhyNow)
 	p.prose("Must bring together", "", c.Integration)
 
 	parent, waits := c.Relatives()
 	p.relatives("Part of", parent, len(parent))
 	p.relatives("Depends on", waits, len(c.DependsOn))
+	p.relatives("Blocks", c.Blocks, c.BlocksTotal)
 	p.relatives("Children", c.Children, c.ChildrenTotal)
 
 	p.gap()
@@ -70,6 +87,7 @@ func (p *page) summary(c cards.Card) {
 	if c.Holder != nil {
 		facts = append(facts, paint.Violet.Text("held by "+c.Holder.String()))
 	}
+	facts = append(facts, paint.Muted.Text(c.Deferral()))
 	if len(c.Labels) > 0 {
 		facts = append(facts, paint.Cyan.Text(text.Clip("#"+strings.Join(c.Labels, " #"), 400)))
 	}
@@ -77,6 +95,10 @@ func (p *page) summary(c cards.Card) {
 	if c.Drifted {
 		p.flow(paint.Yellow.Text("Its contract has changed since it was judged."))
 	}
+}
+
+// statusReason adds why a card has its status, or is retired.
+func (p *page) statusReason(c cards.Card) {
 	reason := ""
 	if s := c.LastStatus; s != nil && s.Status == c.Status {
 		reason = s.Reason
@@ -87,14 +109,23 @@ func (p *page) summary(c cards.Card) {
 			reason += "\nReplaced by " + card.Callsign(r.Replacement)
 		}
 	}
-	p.add(paint.Prefix(symbolOf(c.Stage()).ink.Text("▎"), paint.Plain.Wrap(text.Clip(reason, 2000), p.width-1))...)
+	p.add(paint.Prefix(symbolOf(c.Stage()).ink.Text("▎"), paint.Plain.Wrap(reason, p.width-1))...)
+}
+
+// replies adds what people have told the card: either what a handoff has followed since, or the rest.
+func (p *page) replies(c cards.CardDetail, heard bool) {
+	for _, r := range slices.Backward(c.Replies) {
+		if r.Heard == heard {
+			p.prose(r.Verb(), p.byline(r.Stamp), r.Reason)
+		}
+	}
 }
 
 func (p *page) progress(title string, h *session.Progress) {
 	if h == nil {
 		return
 	}
-	p.prose(title, text.Join(", ", h.Actor, text.Ago(h.Time, p.now)), h.Summary)
+	p.prose(title, text.Join(", ", h.Who(), text.Ago(h.Time, p.now)), h.Summary)
 	if h.Type == session.TypeHandoff {
 		p.flow(paint.Muted.Text(h.Code.String()))
 	}
@@ -104,22 +135,13 @@ func (p *page) notes(c cards.CardDetail) {
 	if len(c.Notes) > 0 {
 		p.heading("Notes", "")
 	}
-	inks := map[note.Kind]paint.Ink{note.Decision: paint.Green, note.DeadEnd: paint.Red, note.Question: paint.Yellow, note.Assumption: paint.Violet, note.Observation: paint.Muted}
 	names := 0
 	for _, n := range c.Notes {
 		names = min(max(names, len(n.Kind)+2), p.width/3)
 	}
 	for _, n := range c.Notes {
-		p.item(inks[n.Kind].Text(string(n.Kind)).Pad(names), n.Text)
-		switch n.State {
-		case fingerprint.Stale:
-			p.verbatim(paint.Space(names), paint.Yellow, n.String())
-		case fingerprint.Unknown:
-			p.verbatim(paint.Space(names), paint.Yellow, text.Join(": ", "freshness unknown", n.Reason))
-		}
-		for _, a := range n.Answers {
-			p.item(paint.Join(paint.Space(names), paint.Muted.Text("↳ ")), a.Text)
-		}
+		p.item(noteInk(n.Kind).Text(string(n.Kind)).Pad(names), n.Text)
+		p.noteTail(paint.Space(names), n)
 	}
 	p.rest(c.NotesTotal - len(c.Notes))
 }

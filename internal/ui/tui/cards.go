@@ -82,6 +82,11 @@ func (c *cardsTab) arrange(asBoard bool) {
 	}
 }
 
+func (c *cardsTab) clearSearch() {
+	c.search.Reset("")
+	c.query = ""
+}
+
 // current reports whether what was read is what the filters ask for.
 func (c *cardsTab) current() bool { return c.loaded && c.key.cardFilter == c.cardFilter }
 

@@ -16,8 +16,7 @@ func (m *model) toggleRetired() { m.cards.retired = !m.cards.retired }
 
 func (m *model) beginSearch() {
 	if !m.onCards() {
-		m.preview.whole = false
-		m.back()
+		m.showCards()
 	}
 	m.preview.whole = false
 	m.cards.searching = true

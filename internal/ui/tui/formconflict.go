@@ -33,7 +33,8 @@ func (f *form) showConflict(m *model, v version) {
 		d := difference{field.label, "saving replaces theirs with yours", []side{{"Theirs", theirs}, {"Yours", mine}}}
 		switch {
 		case !field.changed():
-			d.outcome, d.sides[1].title = "you left it alone, so theirs stays", "Before"
+			d.outcome = "you left it alone, so theirs stays"
+			d.sides[1].title = "Before"
 			field.Reset(theirs)
 		case field.shape == members:
 			d.outcome = "saving keeps the changes of both"

@@ -13,6 +13,8 @@ import (
 const (
 	leastWidth, leastHeight = 40, 12
 	wide                    = 100
+	// roomForTabs is the width from which every screen is named in the header.
+	roomForTabs = 64
 )
 
 // View implements tea.Model.
@@ -31,16 +33,17 @@ func (m *model) panes() (main, preview paint.Rect) {
 	if m.Draft != nil {
 		body.H--
 	}
+	board := m.tab == boardTab && !m.showsFound()
 	switch {
 	case m.preview.whole:
 		return paint.Rect{}, body
-	case m.tab == boardTab && body.H < 30, body.W < wide && body.H < 14:
+	case board && body.H < 30, body.W < wide && body.H < 14:
 		return body, paint.Rect{}
-	case m.tab == boardTab:
+	case board:
 		return body.Top(body.H * 3 / 5)
 	case body.W < wide:
 		return body.Top(body.H / 2)
-	case m.tab == inboxTab:
+	case m.tab == inboxTab, m.tab == notesTab, m.tab == logTab:
 		return body.Left(min(body.W*9/20, 80))
 	case m.tab == libraryTab:
 		return body.Left(min(body.W/3, 50))
@@ -49,7 +52,8 @@ func (m *model) panes() (main, preview paint.Rect) {
 }
 
 func (m *model) draw(c *paint.Canvas) {
-	m.pointer.zones, m.cursor = nil, nil
+	m.pointer.zones = nil
+	m.cursor = nil
 	if c.W < leastWidth || c.H < leastHeight {
 		c.Lines(c.Rect, paint.Muted.Wrap("The workspace needs a larger window.", c.W))
 		return
@@ -65,12 +69,18 @@ func (m *model) draw(c *paint.Canvas) {
 		area := c.Middle(min(c.W-4, 72), c.H/2)
 		c.Lines(area, errorLines(m.cards.err, area.W))
 	case main.H == 0:
+	case m.showsFound():
+		m.drawFound(c, main)
 	case m.tab == listTab:
 		m.drawList(c, main)
 	case m.tab == boardTab:
 		m.drawBoard(c, main)
 	case m.tab == inboxTab:
 		m.drawInbox(c, main)
+	case m.tab == notesTab:
+		m.drawNotes(c, main)
+	case m.tab == logTab:
+		m.drawLog(c, main)
 	default:
 		m.drawLibrary(c, main)
 	}
@@ -81,7 +91,8 @@ func (m *model) draw(c *paint.Canvas) {
 	m.drawHints(c)
 	for _, d := range m.dialogs {
 		c.Fade()
-		m.pointer.zones, m.cursor = nil, nil
+		m.pointer.zones = nil
+		m.cursor = nil
 		d.draw(m, c)
 	}
 	m.drawStatus(c)
@@ -89,26 +100,33 @@ func (m *model) draw(c *paint.Canvas) {
 
 func (m *model) drawHeader(c *paint.Canvas) {
 	row := c.Row(0).Inset(1, 0)
-	name := paint.Plain.Bold(cmp.Or(m.cards.board.Name, "Dipper")).Clip(max(c.W/5, 8))
-	_, row = row.Left(c.Put(row, paint.Join(paint.Accent.Text("✦ "), name)).W + 2)
+	name := paint.Plain.Bold(cmp.Or(m.cards.board.Name, "Dipper")).Clip(max(c.W/6, 8))
+	at := c.Put(row, paint.Accent.Text("✦ ")+name)
+	m.onClick(at, func() { m.act("ctrl+p") })
+	_, row = row.Left(at.W + 2)
 	for t := range tabs {
-		label := paint.Join(paint.Space(1), paint.Muted.Text(t.String()), paint.Space(1))
-		if t == m.tab {
-			label = paint.Join(paint.Space(1), paint.Plain.Bold(t.String()), paint.Space(1))
+		// A narrow window names only the screen that it shows, and the inbox for its count.
+		if c.W < roomForTabs && t != m.tab && t != inboxTab {
+			continue
 		}
-		if waiting := m.cards.board.Waiting; t == inboxTab && waiting > 0 {
-			label = paint.Join(label, paint.Yellow.Bold(formatCount(waiting)+" "))
-		}
-		if t == m.tab {
-			label = label.On(paint.Primary)
-		}
-		at := c.Put(row, label)
+		at := c.Put(row, m.tabLabel(t))
 		m.onClick(at, func() { m.show(t) })
-		_, row = row.Left(at.W + 1)
+		_, row = row.Left(at.W)
 	}
 	if progress := m.progress(row.W); progress.Width() <= row.W {
 		c.PutRight(row, progress)
 	}
+}
+
+func (m *model) tabLabel(t tab) paint.Line {
+	var count paint.Line
+	if waiting := m.cards.board.Waiting; t == inboxTab && waiting > 0 {
+		count = paint.Yellow.Bold(formatCount(waiting) + " ")
+	}
+	if t == m.tab {
+		return (" " + paint.Plain.Bold(t.String()) + " " + count).On(paint.Primary)
+	}
+	return " " + paint.Muted.Text(t.String()) + " " + count
 }
 
 // progress says how many of the selected cards are done, with a bar if there is room.
@@ -124,7 +142,11 @@ func (m *model) progress(room int) paint.Line {
 		words = paint.Muted.Textf("%s of %s done", formatCount(stages["done"]), formatCount(total))
 	}
 	if m.ReadOnly {
-		words = paint.Between(paint.Space(2), words, paint.Yellow.Text("read-only"))
+		readOnly := paint.Yellow.Text("read-only")
+		words = paint.Between("  ", words, readOnly)
+		if words.Width() > room {
+			return readOnly
+		}
 	}
 	if bar := min(room-words.Width()-3, 20); total > 0 && bar >= 8 {
 		return paint.Join(progressBar(stages["done"], total, bar), paint.Space(1), words)
@@ -147,8 +169,12 @@ func (m *model) drawHints(c *paint.Canvas) {
 	quit := c.PutRight(row, keyHint("q", "Quit"))
 	m.onClick(quit, m.quit)
 	row.W -= quit.W + 2
+	if m.actsOnMarks() {
+		_, row = row.Left(c.Put(row, paint.Yellow.Bold(formatCount(len(m.marked))+" marked")).W + 2)
+	}
+	topics := m.topics()
 	for _, key := range m.hinted() {
-		if a, ok := m.actionFor(key); ok {
+		if a, ok := actionFor(topics, key); ok {
 			hint := keyHint(keyName(key), a.label)
 			if hint.Width() > row.W {
 				continue

@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/cards"
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
+	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/memory"
-	"github.com/dipper/dipper/sessions"
 )
 
 // An inboxKind is how one kind of inbox item looks, and is dealt with.
@@ -23,42 +25,67 @@ type inboxKind struct {
 func kindOf(item cards.InboxItem) inboxKind {
 	review := func(m *model, item cards.InboxItem) { m.review(item.Card) }
 	switch item.Kind {
-	case "question":
-		return inboxKind{symbol{paint.Yellow, "?", "Question"}, "Answer", (*model).answer}
-	case "blocked":
+	case index.WaitQuestion:
+		return inboxKind{symbol{paint.Yellow, "?", "Question"}, "Answer", (*model).answerItem}
+	case index.WaitBlocked:
 		return inboxKind{symbol{paint.Red, "■", "Blocked"}, "Reply", (*model).unblock}
-	case "conflict":
+	case index.WaitConflict:
 		return inboxKind{symbol{paint.Red, "≠", "Conflict"}, "Settle", (*model).settle}
-	case "cycle":
+	case index.WaitCycle:
 		return inboxKind{symbol{paint.Red, "↻", "Cycle"}, "Edit", (*model).editWaiting}
-	case "review":
+	case index.WaitReview:
 		return inboxKind{symbol{paint.Violet, "◆", "Ready for review"}, "Review", review}
-	case "done":
+	case index.WaitDone:
 		return inboxKind{symbol{paint.Green, "✓", "Done, not accepted"}, "Review", review}
-	case "ruling":
+	case index.WaitRuling:
 		return inboxKind{symbol{paint.Violet, "§", "Jury ruling"}, "Review", (*model).reviewRuling}
-	case "trust":
+	case index.WaitTrust:
 		return inboxKind{symbol{paint.Yellow, "$", "Untrusted command"}, "Trust", (*model).trust}
-	case "waived":
+	case index.WaitWaived:
 		if item.Settled {
 			return inboxKind{symbol{paint.Muted, "!", "Checks waived, on record"}, "Review", review}
 		}
 		return inboxKind{symbol{paint.Red, "!", "Checks waived"}, "Review", review}
-	case "unmet":
+	case project.WaitUnmet:
 		return inboxKind{symbol{paint.Red, "!", "Goal not met"}, "How", (*model).showHint}
-	case "checks-changed":
+	case index.WaitErased:
+		return inboxKind{symbol{paint.Red, "×", "Text erased elsewhere"}, "How", (*model).showHint}
+	case index.WaitChecks:
 		return inboxKind{symbol{paint.Yellow, "!", "Checks changed"}, "Review", review}
-	case "changed":
+	case index.WaitChanged:
 		return inboxKind{symbol{paint.Yellow, "!", "Changed since judged"}, "Review", review}
 	}
 	return inboxKind{symbol{paint.Cyan, "•", capitalize(string(item.Kind))}, "How", (*model).showHint}
+}
+
+// An inboxScreen is what waits on a person.
+type inboxScreen struct {
+	pagedList[cards.InboxItem]
+	// remoteAsked is true once the remote has been asked for news, since the inbox was opened.
+	remoteAsked bool
+	// caveat says why the list may lack what other machines wrote.
+	caveat string
 }
 
 func itemName(item cards.InboxItem) string {
 	return text.Join(" ", string(item.Kind), item.ID, item.Field, item.Label)
 }
 
+// fetchRemote fetches a shared project as `dipper inbox` does, while the list shows what this machine has.
+func (m *model) fetchRemote() {
+	m.inbox.remoteAsked = true
+	start(m, bind(m, cards.ShowInbox, cards.InboxRequest{Paging: memory.Paging{Limit: new(1)}}), func(inbox cards.Inbox, err error) {
+		m.inbox.caveat = strings.Join(lists.Map(inbox.Caveats, func(c cards.Caveat) string { return c.Message }), " ")
+		if err != nil {
+			m.inbox.caveat = err.Error()
+		}
+	})
+}
+
 func (m *model) fetchInbox() {
+	if !m.inbox.remoteAsked {
+		m.fetchRemote()
+	}
 	m.inbox.fetch(m, itemName, func(ctx context.Context, page memory.Paging) ([]cards.InboxItem, memory.Paged, error) {
 		inbox, err := cards.ShowInbox(ctx, m.memory, cards.InboxRequest{Scope: cards.Scope{NoFetch: true}, Paging: page})
 		return inbox.Items, inbox.Paged, err
@@ -66,17 +93,22 @@ func (m *model) fetchInbox() {
 }
 
 func (m *model) drawInbox(c *paint.Canvas, box paint.Rect) {
-	m.inbox.draw(m, c, box, "Nothing waits on you.", func(item cards.InboxItem) (head, aside, body paint.Line) {
+	empty := "Nothing waits on you."
+	if m.inbox.caveat != "" {
+		empty = "Nothing waits on you, as far as this machine knows.\n" + m.inbox.caveat
+	}
+	m.inbox.draw(m, c, box, m.inbox.caveat, empty, func(item cards.InboxItem) (head, aside, body paint.Line) {
 		return kindOf(item).badge(), paint.Muted.Text(item.Callsign), paint.Plain.Text("  " + text.Line(item.Text, 600))
 	})
 }
 
 // inboxSubject shows an item, and under it the card that it concerns.
 func (m *model) inboxSubject(item cards.InboxItem) subject {
+	show := m.showCard()
 	opening := func(width int) *page {
 		p := m.page(width)
 		p.add(paint.Plain.Wrap(item.Text, p.width)...)
-		p.verbatim(paint.Muted.Text("$ "), paint.Muted, item.Hint)
+		p.verbatim(paint.Muted.Text("$ "), paint.Muted, m.commandFor(item.Hint))
 		return p
 	}
 	return subject{
@@ -87,24 +119,19 @@ func (m *model) inboxSubject(item cards.InboxItem) subject {
 			if item.Card == "" {
 				return p.lines, nil
 			}
-			card, err := cards.Show(ctx, m.memory, cards.CardRequest{Card: item.Card})
-			if item.Text == card.Title {
-				return m.page(width).card(card), err
-			}
+			card, err := show(ctx, m.memory, cards.CardRequest{Card: item.Card})
 			p.add(paint.Rule(p.width))
 			return p.card(card), err
 		},
 	}
 }
 
-func (m *model) dealWith(item cards.InboxItem) { kindOf(item).dealWith(m, item) }
-
 func (m *model) showHint(item cards.InboxItem) {
 	m.open(&sheet{title: kindOf(item).title, body: func(width int) []paint.Line {
 		p := m.page(width)
 		p.add(paint.Plain.Wrap(item.Text, width)...)
 		p.heading("On the command line", "")
-		p.verbatim(paint.Muted.Text("$ "), paint.Cyan, item.Hint)
+		p.verbatim(paint.Muted.Text("$ "), paint.Cyan, m.commandFor(item.Hint))
 		return p.lines
 	}})
 }
@@ -120,15 +147,8 @@ func (m *model) unblock(item cards.InboxItem) {
 	})
 }
 
-func (m *model) answer(item cards.InboxItem) {
-	await(m, bind(m, sessions.Read, sessions.ReadRequest{Ref: "note:" + item.ID}), func(question sessions.Reading) {
-		m.open(&form{
-			title: text.Join(" on ", "Question", item.Callsign), intro: question.Text, verb: "Answer",
-			fields: []*field{newField("Answer", manyLines, "", "It goes into the brief of whoever works on this next")},
-			save: func(ctx context.Context, e entry) (effect, error) {
-				_, err := memory.AnswerNote(ctx, m.memory, memory.AnswerRequest{Note: item.ID, Text: strings.TrimSpace(e.values[0]), Authored: e.author})
-				return m.saying("Answered"), err
-			},
-		})
+func (m *model) answerItem(item cards.InboxItem) {
+	await(m, func(ctx context.Context) (string, error) { return m.readWhole(ctx, "note:"+item.ID) }, func(question string) {
+		m.answer(item.ID, item.Callsign, question)
 	})
 }

@@ -21,7 +21,7 @@ func (m *model) fetchLibrary() {
 }
 
 func (m *model) drawLibrary(c *paint.Canvas, box paint.Rect) {
-	m.library.draw(m, c, box, "The Library is empty.", func(d memory.DocumentSummary) (head, aside, body paint.Line) {
+	m.library.draw(m, c, box, "", "The Library is empty.", func(d memory.DocumentSummary) (head, aside, body paint.Line) {
 		return paint.Plain.Bold(d.Name), paint.Muted.Text(text.Ago(d.Updated.Time, m.memory.Now())), paint.Muted.Text(d.Title)
 	})
 }

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
@@ -42,9 +44,9 @@ func groupOf(c cards.CardSummary) string {
 	return c.Stage()
 }
 
-// markOf is what stands before a card: its stage, unless it is picked.
+// markOf is what stands before a card: its stage, unless it is marked.
 func (m *model) markOf(c cards.CardSummary) paint.Line {
-	if m.picker.has(c.ID) {
+	if slices.Contains(m.marked, c.ID) {
 		return paint.Accent.Bold("+ ")
 	}
 	return symbolOf(c.Stage()).mark()
@@ -65,7 +67,7 @@ func priorityOf(c cards.CardSummary) paint.Line {
 	return map[int]paint.Ink{0: paint.Red, 1: paint.Yellow, 3: paint.Muted, 4: paint.Muted}[c.Priority].Textf("P%d", c.Priority)
 }
 
-// flagOf is the one thing about a card that most wants a look.
+// flagOf is the one thing about a card that most needs attention.
 func flagOf(c cards.Card) paint.Line {
 	switch {
 	case len(c.Conflicts) > 0:
@@ -74,8 +76,10 @@ func flagOf(c cards.Card) paint.Line {
 		return paint.Yellow.Text("changed")
 	case c.Holder != nil:
 		return paint.Violet.Text("@" + c.Holder.Actor).Clip(16)
-	case c.Proof == card.Proven || c.Proof == card.Waived:
+	case len(c.Doubts) > 0 || c.Proof == card.Proven || c.Proof == card.Waived:
 		return proofOf(c.CardSummary)
+	case !c.DeferredUntil.IsZero():
+		return paint.Muted.Text("deferred")
 	}
 	return ""
 }

@@ -5,11 +5,11 @@ import (
 	"image/color"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/ui/tui/editor"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 	"github.com/dipper/dipper/memory"
@@ -23,14 +23,24 @@ const (
 	boardTab
 	inboxTab
 	libraryTab
+	notesTab
+	logTab
 	tabs
 )
 
-func (t tab) String() string { return [tabs]string{"List", "Board", "Inbox", "Library"}[t] }
+func (t tab) String() string {
+	return [tabs]string{"List", "Board", "Inbox", "Library", "Notes", "Log"}[t]
+}
 
 // An effect is a message that carries its own effect. It is how work done
 // elsewhere comes back to the goroutine that owns the model.
 type effect func()
+
+// outdated is the message that what the screen shows may have changed.
+type outdated struct{}
+
+// A warning is the message of something that went wrong without failing a call.
+type warning string
 
 // A dialog lies over the screen, and takes every key while it is on top.
 type dialog interface {
@@ -38,25 +48,42 @@ type dialog interface {
 	key(m *model, key tea.KeyPressMsg)
 }
 
-// A model is the whole state of the workspace.
-type model struct {
-	Options
-	ctx    context.Context //nolint:containedctx // Bubble Tea passes none to Update.
-	memory *memory.Memory
+// A terminal is the part of the state that outlasts a switch to another project.
+type terminal struct {
 	// send hands a message to Update from any other goroutine.
 	send func(tea.Msg)
+	// watched is the project in which other writers are looked for.
+	watched *atomic.Pointer[memory.Memory]
+	writers *sync.WaitGroup
 
 	screen     paint.Rect
 	background color.Color
 	profile    colorprofile.Profile
 	palette    paint.Palette
+}
+
+// A model is the whole state of the workspace, for one project.
+type model struct {
+	Options
+	terminal
+	ctx context.Context //nolint:containedctx // Bubble Tea passes none to Update.
+	// memory opens the project that is shown, and start the one in which the workspace was started.
+	memory, start *memory.Memory
+	// switchedTo is the id of the project, if it was chosen in the switcher.
+	switchedTo string
+	// next is the model that takes over, once another project is chosen.
+	next *model
 
 	// generation counts the times that what was read went out of date.
 	generation int
 	tab        tab
 	cards      cardsTab
-	inbox      pagedList[cards.InboxItem]
+	inbox      inboxScreen
 	library    pagedList[memory.DocumentSummary]
+	notes      notesScreen
+	log        logScreen
+	found      foundList
+	marked     marks
 	preview    preview
 	picker     picker
 	dialogs    []dialog
@@ -73,14 +100,15 @@ type model struct {
 	// writing counts the writes under way, and leaving is true if the person has asked to go.
 	writing int
 	leaving bool
-	writers sync.WaitGroup
 	// running is the check that a write is waiting for, and stops cancel the writes.
 	running string
 	stops   []context.CancelFunc
 }
 
 func newModel(ctx context.Context, mem *memory.Memory, o Options) *model {
-	m := &model{Options: o, ctx: ctx, memory: mem, background: o.Theme.background()}
+	m := &model{Options: o, ctx: ctx, memory: mem, start: mem}
+	m.terminal = terminal{watched: new(atomic.Pointer[memory.Memory]), writers: new(sync.WaitGroup), background: o.Theme.background()}
+	m.log.filter.period = lastWeek()
 	m.cards.search = editor.New("Search", true)
 	return m
 }
@@ -96,8 +124,14 @@ func (m *model) Init() tea.Cmd {
 // Update implements tea.Model.
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.handle(msg)
+	if next := m.next; next != nil {
+		next.held = m.held
+		m.watched.Store(next.memory)
+		return next.Update(outdated{})
+	}
 	for m.awaited == 0 && len(m.held) > 0 {
-		msg, m.held = m.held[0], m.held[1:]
+		msg = m.held[0]
+		m.held = m.held[1:]
 		m.handle(msg)
 	}
 	if m.leaving && m.writing == 0 {
@@ -115,6 +149,10 @@ func (m *model) handle(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case effect:
 		msg()
+	case outdated:
+		m.refresh()
+	case warning:
+		m.warn(string(msg))
 	case tea.WindowSizeMsg:
 		m.screen = paint.Rect{W: msg.Width, H: msg.Height}
 	case tea.BackgroundColorMsg:
@@ -174,6 +212,13 @@ func (m *model) fetch() {
 		m.fetchInbox()
 	case libraryTab:
 		m.fetchLibrary()
+	case notesTab:
+		m.fetchNotes()
+	case logTab:
+		m.fetchLog()
+	}
+	if m.showsFound() {
+		m.fetchFound()
 	}
 	m.fetchPreview()
 	m.lookAtDraft()
@@ -182,6 +227,12 @@ func (m *model) fetch() {
 func (m *model) refresh() { m.generation++ }
 
 func (m *model) show(t tab) {
+	if m.tab == notesTab && t != notesTab && m.notes.filter.card != "" {
+		m.filterNotes(noteFilter{})
+	}
+	if t == inboxTab && m.tab != inboxTab {
+		m.inbox.remoteAsked = false
+	}
 	m.tab = t
 	m.preview.whole = false
 	m.cards.searching = false

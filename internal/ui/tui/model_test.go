@@ -67,7 +67,7 @@ func TestAnyInputAtAnySizeDrawsAWholeFrame(t *testing.T) {
 	for _, code := range []rune{tea.KeyF1, tea.KeyF2, tea.KeyF3, tea.KeyF4, tea.KeyF5, tea.KeyTab, tea.KeyEscape, tea.KeyEnd, tea.KeyDown, tea.KeyPgUp, tea.KeyLeft} {
 		keys = append(keys, tea.KeyPressMsg{Code: code})
 	}
-	for _, r := range "/ftvrLJ漢" {
+	for _, r := range "/ftvrLJ漢NHP dCo" {
 		keys = append(keys, tea.KeyPressMsg{Code: r, Text: string(r)})
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -105,7 +105,7 @@ func TestAnItemOfAnUnknownKindShowsItsHint(t *testing.T) {
 	m := newModel(t.Context(), newProject(t, 1), Options{})
 	var item cards.InboxItem
 	item.Kind, item.Text, item.Hint = "omen", "Something new", "dipper omen heed"
-	m.dealWith(item)
+	kindOf(item).dealWith(m, item)
 	if frame := feedTo(m, tea.WindowSizeMsg{Width: 80, Height: 24}); !strings.Contains(frame, item.Text) || !strings.Contains(frame, item.Hint) {
 		t.Errorf("the frame is\n%s", frame)
 	}

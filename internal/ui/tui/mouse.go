@@ -44,11 +44,13 @@ func (m *model) onSelect(r paint.Rect, choose func()) {
 		choose()
 		p, now := &m.pointer, m.memory.Now()
 		if p.last == r && now.Sub(p.lastAt) < doubleClick {
-			m.cards.drag, p.last = nil, paint.Rect{}
+			m.cards.drag = nil
+			p.last = paint.Rect{}
 			m.act("enter")
 			return
 		}
-		p.last, p.lastAt = r, now
+		p.last = r
+		p.lastAt = now
 	})
 }
 

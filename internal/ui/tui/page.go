@@ -79,14 +79,17 @@ func (p *page) fact(label, value string) {
 	}
 }
 
-// rest counts what a list left out.
+// rest counts what a list of a card left out.
 func (p *page) rest(left int) {
 	if left > 0 {
-		p.add(paint.Muted.Textf("  and %s more", formatCount(left)))
+		p.flow(paint.Muted.Textf("  and %s more: v lists all", formatCount(left)))
 	}
 }
 
-func (p *page) byline(s event.Stamp) string { return text.Join(", ", s.Actor, text.Ago(s.Time, p.now)) }
+// warning adds text that hangs from an exclamation mark.
+func (p *page) warning(ink paint.Ink, s string) { p.verbatim(ink.Bold("! "), ink, s) }
+
+func (p *page) byline(s event.Stamp) string { return text.Join(", ", s.Who(), text.Ago(s.Time, p.now)) }
 
 // A side is one of the versions of a text that are set against each other.
 type side struct {
@@ -149,7 +152,7 @@ func (p *page) conflict(c event.Conflict) {
 	p.flow(paint.Red.Bold("Conflict in " + c.Field))
 	sides := make([]side, len(c.Values))
 	for i, w := range c.Values {
-		sides[i] = side{formatCount(i+1) + ". " + w.Actor, w.Value}
+		sides[i] = side{formatCount(i+1) + ". " + w.Who(), w.Value}
 	}
 	p.compare(sides...)
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -26,16 +25,13 @@ type Draft interface {
 // lookEvery is how often the line that tells of the draft is brought up to date.
 const lookEvery = time.Second
 
-// A picker is the cards that are marked for a draft, and what is known of it.
+// A picker is what is known of the draft that cards are picked for.
 type picker struct {
-	marked []string
-	agent  string
-	why    error
+	agent string
+	why   error
 	// checked is true from one look until the next is due.
 	checked, inserting bool
 }
-
-func (p *picker) has(id string) bool { return slices.Contains(p.marked, id) }
 
 func (m *model) lookAtDraft() {
 	p := &m.picker
@@ -44,20 +40,10 @@ func (m *model) lookAtDraft() {
 	}
 	p.checked = true
 	start(m, m.Draft.Look, func(agent string, err error) {
-		p.agent, p.why = agent, err
+		p.agent = agent
+		p.why = err
 		m.pending = append(m.pending, tea.Tick(lookEvery, func(time.Time) tea.Msg { return effect(func() { p.checked = false }) }))
 	})
-}
-
-func (m *model) mark(c cards.Card) {
-	switch p := &m.picker; {
-	case p.has(c.ID):
-		p.marked = slices.DeleteFunc(p.marked, func(id string) bool { return id == c.ID })
-	case len(p.marked) == views.MostContextCards:
-		m.warn(fmt.Sprintf("at most %d cards fit in one draft", views.MostContextCards))
-	default:
-		p.marked = append(p.marked, c.ID)
-	}
 }
 
 // insert gives the draft the marked cards, or else the selected one, and leaves.
@@ -66,7 +52,7 @@ func (m *model) insert(selected cards.Card) {
 	if p.inserting {
 		return
 	}
-	req := views.CardContextRequest{Cards: slices.Clone(p.marked)}
+	req := views.CardContextRequest{Cards: slices.Clone(m.marked)}
 	if len(req.Cards) == 0 {
 		req.Cards = []string{selected.ID}
 	}
@@ -94,8 +80,8 @@ func (m *model) drawDraft(c *paint.Canvas) {
 		c.Put(row, paint.Join(paint.Yellow.Bold("Browsing only: "), paint.Yellow.Text(fault.From(p.why).Message)))
 	case p.agent != "":
 		what := "this card"
-		if len(p.marked) > 0 {
-			what = text.Count(len(p.marked), "marked card")
+		if len(m.marked) > 0 {
+			what = text.Count(len(m.marked), "marked card")
 		}
 		c.Put(row, paint.Join(paint.Green.Bold(p.agent+" is idle: "), paint.Green.Textf("Enter puts %s in its draft, unsent", what)))
 	}

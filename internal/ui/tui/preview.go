@@ -5,6 +5,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/memory"
 )
 
 // widestText keeps lines short enough to read in a very wide window.
@@ -14,14 +15,17 @@ const widestText = 110
 type subject struct {
 	// id tells it from any other. It is empty if nothing is selected.
 	id, title string
+	// version changes when a subject that needs no reading has other content.
+	version int
 	// outline is shown until read has returned.
 	outline func(width int) []paint.Line
 	read    func(ctx context.Context, width int) ([]paint.Line, error)
 }
 
 type previewKey struct {
-	id                string
-	generation, width int
+	id                         string
+	generation, version, width int
+	whole                      bool
 }
 
 // A preview shows the whole of what is selected.
@@ -46,15 +50,33 @@ func (m *model) subject() subject {
 	if d, ok := m.library.current(); ok && m.tab == libraryTab {
 		return m.documentSubject(d)
 	}
+	if n, ok := m.notes.current(); ok && m.tab == notesTab {
+		return m.noteSubject(n)
+	}
+	if g, ok := m.log.current(); ok && m.tab == logTab {
+		return m.logSubject(g)
+	}
+	if f, ok := m.found.current(); ok && m.showsFound() {
+		return m.foundSubject(f)
+	}
 	return subject{}
 }
 
+// showCard returns the use case that reads a card for the preview. Its lists are cut unless it is read in full.
+func (m *model) showCard() func(context.Context, *memory.Memory, cards.CardRequest) (cards.CardDetail, error) {
+	if m.preview.whole {
+		return cards.ShowWhole
+	}
+	return cards.Show
+}
+
 func (m *model) cardSubject(card cards.Card) subject {
+	show := m.showCard()
 	return subject{
 		id: "card:" + card.ID, title: card.Callsign,
 		outline: func(width int) []paint.Line { return m.page(width).outline(card) },
 		read: func(ctx context.Context, width int) ([]paint.Line, error) {
-			detail, err := cards.Show(ctx, m.memory, cards.CardRequest{Card: card.ID})
+			detail, err := show(ctx, m.memory, cards.CardRequest{Card: card.ID})
 			return m.page(width).card(detail), err
 		},
 	}
@@ -64,7 +86,7 @@ func (m *model) cardSubject(card cards.Card) subject {
 func (m *model) textAreas(box paint.Rect) []paint.Rect {
 	const gutter = 4
 	area := box.Inset(2, 1)
-	if m.tab != boardTab || m.preview.whole || box.W < wide {
+	if m.tab != boardTab || m.showsFound() || m.preview.whole || box.W < wide {
 		return []paint.Rect{area.Middle(widestText, area.H)}
 	}
 	left, rest := area.Left((area.W - gutter) / 2)
@@ -87,7 +109,7 @@ func (m *model) fetchPreview() {
 		p.whole = false
 	} else if width > 0 {
 		read := func(ctx context.Context) ([]paint.Line, error) { return s.read(ctx, width) }
-		load(m, &p.loader, previewKey{s.id, m.generation, width}, read, p.text.setLines)
+		load(m, &p.loader, previewKey{s.id, m.generation, s.version, width, p.whole}, read, p.text.setLines)
 	}
 }
 
@@ -107,5 +129,8 @@ func (m *model) drawPreview(c *paint.Canvas, box paint.Rect) {
 		c.Lines(area, errorLines(p.err, area.W))
 	default:
 		p.text.draw(m, c, box, areas...)
+		if below := p.text.linesBelow(); below > 0 && !p.whole {
+			c.PutRight(box.Row(box.H-1).Inset(2, 0), paint.Muted.Textf(" %s more lines: v reads all ", formatCount(below)))
+		}
 	}
 }

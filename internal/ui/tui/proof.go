@@ -24,7 +24,7 @@ func proofOf(c cards.CardSummary) paint.Line {
 
 // proof lays out a card's checks with the last result of each, and every way in which it got round them.
 func (p *page) proof(c cards.CardDetail) {
-	if len(c.Checks)+len(c.Evidence)+len(c.Waivers)+len(c.DroppedChecks) == 0 {
+	if len(c.Checks)+len(c.Evidence)+len(c.Waivers)+len(c.DroppedChecks)+len(c.Doubts) == 0 {
 		return
 	}
 	p.heading("Checks", "")
@@ -44,6 +44,7 @@ func (p *page) proof(c cards.CardDetail) {
 			p.result(e)
 		}
 	}
+	p.rest(c.EvidenceTotal - len(c.Evidence))
 	for _, d := range c.Doubts {
 		p.verbatim(paint.Yellow.Bold("? "), paint.Yellow, d.Text)
 	}
@@ -51,10 +52,10 @@ func (p *page) proof(c cards.CardDetail) {
 		p.verbatim(paint.Green.Text("✓ "), paint.Green, "Seen to fail, then pass: "+check)
 	}
 	for _, w := range c.Waivers {
-		p.verbatim(paint.Red.Bold("! "), paint.Red, capitalize(w.String()))
+		p.warning(paint.Red, capitalize(w.String()))
 	}
 	for _, d := range c.DroppedChecks {
-		p.verbatim(paint.Yellow.Bold("! "), paint.Yellow, capitalize(d.String()))
+		p.warning(paint.Yellow, capitalize(d.String()))
 	}
 }
 

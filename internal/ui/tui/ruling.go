@@ -21,29 +21,38 @@ func decisionOf(run jury.Run, item cards.InboxItem) (jury.Decision, bool) {
 	return run.Decisions[at], true
 }
 
-// decision lays out a jury's card for one decision, as `jury show` words it:
+// decision lays out a jury's card for one decision, in the order of `jury show`:
 // every pick comes before any argument.
 func (p *page) decision(run jury.Run, d jury.Decision) []paint.Line {
-	run.Decisions = []jury.Decision{d}
-	_, body, _ := strings.Cut(run.Cards(), "\n")
 	p.flow(paint.Plain.Bold(text.Join(" ", d.Label, d.Title)))
 	p.flow(paint.Violet.Text(capitalize(d.Standing)))
-	for line := range strings.Lines(body) {
-		line = strings.TrimRight(line, "\n")
-		switch {
-		case strings.HasPrefix(line, ">"):
-			p.add(paint.Prefix(paint.Muted.Text("▎"), paint.Plain.Text(line[1:]).Wrap(p.width-1))...)
-		case strings.HasPrefix(line, "  "):
-			p.verbatim(paint.Space(2), paint.Plain, line[2:])
-		case strings.HasSuffix(line, ":"):
-			p.heading(strings.TrimSuffix(line, ":"), "")
-		case line == "":
-			p.gap()
-		default:
-			p.flow(paint.Plain.Text(line))
-		}
+	p.quote("Context", d.Context)
+	p.quote("Question", d.Question)
+	p.heading("Options", "")
+	for _, o := range d.Options {
+		p.verbatim(paint.Plain.Text(o.Letter+". "), paint.Plain, text.Join(" — proposed by ", o.Text, o.ProposedBy))
+	}
+	p.heading("Picks", "")
+	for line := range strings.Lines(run.Picks(d)) {
+		unindented := strings.TrimLeft(line, " ")
+		p.verbatim(paint.Space(len(line)-len(unindented)), paint.Plain, unindented)
+	}
+	for _, reply := range run.Replies {
+		p.quote("Full reply of "+reply.Name+" ("+reply.Family+")", reply.Text)
+	}
+	for _, read := range run.Reads {
+		p.quote("Neutrality check by "+read.Name+" ("+read.Family+")", text.Join("\n", read.Problem, read.Reply))
 	}
 	return p.lines
+}
+
+// quote adds someone's words under a heading, behind a bar, so that they cannot pass for a pick or a ruling.
+func (p *page) quote(title, words string) {
+	words = strings.Trim(words, "\n")
+	if words != "" {
+		p.heading(title, "")
+		p.add(paint.Prefix(paint.Muted.Text("▎ "), paint.Plain.Wrap(words, p.width-2))...)
+	}
 }
 
 // reviewRuling shows a jury's decision, to be confirmed or ruled otherwise.
@@ -86,7 +95,8 @@ func (m *model) choosePick(d jury.Decision, req jury.RuleRequest) {
 func (m *model) rule(req jury.RuleRequest, words string) {
 	f := &form{title: "Rule " + req.Pick, intro: words, verb: "Rule", fields: []*field{newField("Note", oneLine, "", "Why, if you care to say")}}
 	f.save = func(ctx context.Context, e entry) (effect, error) {
-		req.Note, req.Authored = strings.TrimSpace(e.values[0]), e.author
+		req.Note = strings.TrimSpace(e.values[0])
+		req.Authored = e.author
 		ruled, err := jury.Rule(ctx, m.memory, req)
 		if fault.Is(err, fault.CodeRuledDifferently) {
 			req.Replace = true

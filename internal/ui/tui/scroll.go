@@ -20,6 +20,14 @@ func (s *scroller) resize(width, height int) {
 	s.scroll(0)
 }
 
+// fit sizes s to an area, and lays its text out again if the width has changed.
+func (s *scroller) fit(area paint.Rect, layOut func(width int) []paint.Line) {
+	if area.W != s.Width() {
+		s.setLines(layOut(area.W))
+	}
+	s.resize(area.W, area.H)
+}
+
 func (s *scroller) scroll(by int) { s.SetYOffset(s.YOffset() + by) }
 
 // key scrolls if a key is one that moves, and reports whether it is.

@@ -21,7 +21,7 @@ func (m *model) settle(item cards.InboxItem) {
 			p.conflict(d.Conflict)
 			return p.lines
 		}}
-		for i, way := range d.Ways[:min(len(d.Ways), 9)] {
+		for i, way := range d.Ways {
 			take := func(ctx context.Context) (struct{}, error) { return struct{}{}, way.Take(ctx, m.proving(nil)) }
 			s.buttons = append(s.buttons, button{formatCount(i + 1), way.Label, func() { change(m, take, "Settled "+d.Name) }})
 		}

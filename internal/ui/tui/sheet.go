@@ -135,6 +135,6 @@ func (s *sheet) draw(m *model, c *paint.Canvas) {
 
 func drawLinesBelow(c *paint.Canvas, row paint.Rect, below int) {
 	if below > 0 {
-		c.PutRight(row, paint.Yellow.Textf("↓ %s more lines", formatCount(below)))
+		c.PutRight(row, paint.Yellow.Textf(" ↓ %s more lines ", formatCount(below)))
 	}
 }

@@ -1,5 +1,5 @@
-// Package tui is the terminal workspace: cards as a list or a board, the inbox
-// and the Library.
+// Package tui is the terminal workspace: cards as a list or a board, the inbox,
+// the Library, notes and the log.
 //
 // It reads only what the screen shows, never on the goroutine that draws, and
 // holds nothing open between reads, so other writers do not notice it.
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"image/color"
 	"os"
+	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -75,8 +76,9 @@ func Run(ctx context.Context, mem memory.Memory, o Options) error {
 
 	program := tea.NewProgram(m, tea.WithInput(o.In), tea.WithOutput(o.Out))
 	m.send = program.Send
-	mem.Warn = func(message string) { m.send(effect(func() { m.warn(message) })) }
-	go watch(ctx, &mem, func() { m.send(effect(m.refresh)) })
+	mem.Warn = func(message string) { program.Send(warning(message)) }
+	m.watched.Store(&mem)
+	go watch(ctx, m.watched, func() { program.Send(outdated{}) })
 	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("run the workspace: %w", err)
 	}
@@ -84,7 +86,7 @@ func Run(ctx context.Context, mem memory.Memory, o Options) error {
 }
 
 // watch calls changed whenever the screen may be out of date.
-func watch(ctx context.Context, m *memory.Memory, changed func()) {
+func watch(ctx context.Context, watched *atomic.Pointer[memory.Memory], changed func()) {
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
 	var seen string
@@ -95,10 +97,11 @@ func watch(ctx context.Context, m *memory.Memory, changed func()) {
 			return
 		case now := <-poll.C:
 			// A failure is a change like any other: the reads that follow report it.
-			head, err := views.Head(ctx, m)
+			head, err := views.Head(ctx, watched.Load())
 			head = fmt.Sprint(head, err)
 			if head != seen || now.Sub(told) > ageEvery {
-				seen, told = head, now
+				seen = head
+				told = now
 				changed()
 			}
 		}

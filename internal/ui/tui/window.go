@@ -27,6 +27,8 @@ func (w *window[T]) current() (T, bool) { return w.at(w.cursor) }
 
 func (w *window[T]) moveTo(place int) { w.cursor = max(min(place, w.Total-1), 0) }
 
+func (w *window[T]) moveCursor(by int) { w.moveTo(w.cursor + by) }
+
 // around returns the place to read around. It moves before the screen runs out of what is loaded.
 func (w *window[T]) around(reach int) int {
 	if max(w.cursor-w.anchor, w.anchor-w.cursor) > reach/2 {
@@ -38,12 +40,14 @@ func (w *window[T]) around(reach int) int {
 // fill replaces the items. If one of them is wanted, the cursor goes to it and
 // keeps its row of the screen.
 func (w *window[T]) fill(items []T, paged memory.Paged, wanted func(T) bool) (found bool) {
-	w.items, w.Paged = items, paged
+	w.items = items
+	w.Paged = paged
 	if i := slices.IndexFunc(items, wanted); i >= 0 {
 		if w.top > 0 {
 			w.top += w.Offset + i - w.cursor
 		}
-		w.cursor, found = w.Offset+i, true
+		w.cursor = w.Offset + i
+		found = true
 	}
 	w.moveTo(w.cursor)
 	return found
@@ -67,13 +71,23 @@ func (w *window[T]) scrollBy(lastFrom func(top int) int, most int) int {
 	return min(lastFrom(w.top), w.Total-1)
 }
 
-// A pagedList is a window that is read page by page: the inbox, or the Library.
+// A pagedList is a window that is read page by page, such as the inbox.
 type pagedList[T any] struct {
 	window[T]
 	loader[pageKey]
+	// restarts tells a page of the present list from one that was asked for before a restart.
+	restarts int
 }
 
 type pageKey struct{ generation, offset, limit int }
+
+// restart goes back to the top and reads again, after a change of what is listed.
+func (s *pagedList[T]) restart(m *model) {
+	s.window = window[T]{}
+	s.loaded = false
+	s.restarts++
+	m.refresh()
+}
 
 // fetch keeps s read. name tells items apart, so that the cursor stays on its own.
 func (s *pagedList[T]) fetch(m *model, name func(T) string, read func(context.Context, memory.Paging) ([]T, memory.Paged, error)) {
@@ -83,18 +97,23 @@ func (s *pagedList[T]) fetch(m *model, name func(T) string, read func(context.Co
 	}
 	reach := 2 * m.screen.H
 	key := pageKey{m.generation, max(s.around(reach)-reach, 0), 2 * reach}
+	restarts := s.restarts
 	load(m, &s.loader, key, func(ctx context.Context) (p page, err error) {
 		p.items, p.Paged, err = read(ctx, memory.Paging{Offset: key.offset, Limit: &key.limit})
 		return p, err
 	}, func(p page) {
+		if restarts != s.restarts {
+			s.loaded = false
+			return
+		}
 		was, had := s.current()
 		s.fill(p.items, p.Paged, func(item T) bool { return had && name(item) == name(was) })
 	})
 }
 
-// draw shows the shelf in a box, with two lines for each item.
-func (s *pagedList[T]) draw(m *model, c *paint.Canvas, box paint.Rect, empty string, lines func(T) (head, aside, body paint.Line)) {
-	c.Box(box, paint.Faint, "")
+// draw shows the list in a box, with two lines for each item.
+func (s *pagedList[T]) draw(m *model, c *paint.Canvas, box paint.Rect, title, empty string, lines func(T) (head, aside, body paint.Line)) {
+	c.Box(box, paint.Faint, paint.Muted.Text(title))
 	area := box.Inset(1, 1)
 	switch {
 	case s.err != nil:
@@ -109,7 +128,7 @@ func (s *pagedList[T]) draw(m *model, c *paint.Canvas, box paint.Rect, empty str
 	}
 	shown := max((area.H+tall-2)/tall, 1)
 	s.scroll(shown)
-	m.onWheel(box, func(by int) { s.moveTo(s.cursor + by) })
+	m.onWheel(box, func(by int) { s.moveCursor(by) })
 	for i := range min(shown, s.Total-s.top) {
 		place, r := s.top+i, paint.Rect{X: area.X, Y: area.Y + i*tall, W: area.W, H: 2}
 		if place == s.cursor {

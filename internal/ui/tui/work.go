@@ -44,7 +44,7 @@ func await[R any](m *model, do call[R], then func(R)) {
 // keeps the workspace open, so that it is seen.
 func write[R any](m *model, do call[R], then func(R, error)) {
 	ctx, stop := context.WithCancel(m.ctx)
-	m.writing = m.writing + 1
+	m.writing++
 	m.stops = append(m.stops, stop)
 	outcome := make(chan effect, 1)
 	m.writers.Go(func() {
@@ -56,7 +56,8 @@ func write[R any](m *model, do call[R], then func(R, error)) {
 		outcome <- func() {
 			m.writing--
 			if m.writing == 0 {
-				m.running, m.stops = "", nil
+				m.running = ""
+				m.stops = nil
 			}
 			m.leaving = m.leaving && err == nil
 			m.refresh()
@@ -66,19 +67,24 @@ func write[R any](m *model, do call[R], then func(R, error)) {
 	m.pending = append(m.pending, func() tea.Msg { return <-outcome })
 }
 
-// change is write for an action with no form: it reports how it went.
-func change[R any](m *model, do call[R], done string) {
-	write(m, do, func(_ R, err error) {
+// apply is write for an action with no form. The call returns what to do if it succeeds.
+func (m *model) apply(do call[effect]) {
+	write(m, do, func(next effect, err error) {
 		if err != nil {
 			m.fail(err)
 			return
 		}
-		m.say(done)
+		next()
 	})
 }
 
+// change is apply for a call whose success only needs telling.
+func change[R any](m *model, do call[R], done string) {
+	m.apply(func(ctx context.Context) (effect, error) { return m.saying(done), onlyError(do(ctx)) })
+}
+
 // A loader keeps one part of the screen read. It has one read under way at most,
-// so however fast keys come, only the latest wish is read next.
+// so however fast keys come, only what was asked for last is read next.
 type loader[K comparable] struct {
 	// key says what was last read, and err how that failed.
 	key          K
@@ -93,7 +99,7 @@ func load[K comparable, R any](m *model, f *loader[K], key K, do call[R], then f
 	}
 	f.busy = true
 	start(m, do, func(result R, err error) {
-		*f = (loader[K]{key: key, err: err, loaded: true})
+		*f = loader[K]{key: key, err: err, loaded: true}
 		if err == nil {
 			then(result)
 		}

@@ -132,15 +132,22 @@ func (l Line) Wrap(width int) []Line {
 	if l.Width() <= width {
 		return []Line{l}
 	}
-	width = max(width, 2)
-	// The first pass may leave a hyphen past the edge, where it would not be seen.
-	broken := ansi.HardwrapWc(ansi.WrapWc(string(l), width, ""), width, true)
-	var wrapped strings.Builder
+	// This pass may leave a hyphen past the edge, which Break then brings in.
+	return Line(ansi.WrapWc(string(l), max(width, 2), "")).Break(width)
+}
+
+// Break is Wrap for code: it fills every line, and keeps every space.
+func (l Line) Break(width int) []Line {
+	broken := ansi.HardwrapWc(string(l), max(width, 2), true)
+	if !strings.Contains(broken, "\n") {
+		return []Line{l}
+	}
+	var styled strings.Builder
 	// The writer carries a style over a line break. It cannot fail on a Builder.
-	w := lipgloss.NewWrapWriter(&wrapped)
+	w := lipgloss.NewWrapWriter(&styled)
 	_, _ = w.Write([]byte(broken))
 	_ = w.Close()
-	return Split(wrapped.String())
+	return Split(styled.String())
 }
 
 // Wrap lays out s in this ink, keeping its line breaks.
