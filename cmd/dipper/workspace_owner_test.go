@@ -87,13 +87,13 @@ func TestWorkspaceNotesAndLog(t *testing.T) {
 	term.press("a", "Nobody is", ctrlS).sees("↳ Nobody is", "!· open")
 	term.press("fstale", keyEnter).sees("Stale notes", "The limit is ten", "!exempt")
 	term.press("c").sees("No notes here")
-	m.has("fresh", "notes.0.state", "note", "list", "--card", card)
+	m.has("0", "total", "note", "list", "--stale")
 	term.press("fdecision", keyEnter).sees("The limit is ten").press("e", " a second", ctrlS).sees("Replaced the note", "The limit is ten a second")
 	m.has("The limit is ten a second", "notes.*.text", "note", "list", "--card", card)
 
 	term.press("H").sees("The last 7 days", "The whole project", "Limits hold")
 	term.press("f", "nobody", keyEnter).sees("by nobody", "Nothing happened")
-	term.press("f", ctrlU, keyEnter).sees("The whole project").press("tall", keyEnter).sees("All time", "Limits hold", "decided")
+	term.press("f", ctrlU, keyEnter).sees("The whole project").press("tall", keyEnter).sees("╭ All time", "Limits hold", "decided")
 	term.press("o").sees("Against floods", "Ready 2")
 
 	term.press("C").sees("All notes on "+card, "ten a second", "!exempt").press(ctrlD, "Wrong", keyEnter).sees("No notes here")
@@ -108,9 +108,10 @@ func TestWorkspaceSwitchesProjects(t *testing.T) {
 	m.must("git", "init", "--quiet", other.checkout)
 	other.must("dipper", "init", "--empty")
 	other.card("Work there")
+	other.must("dipper", "note", "add", "Which way?", "--kind", "question")
 
 	term := m.workspace("Work here").press(" ").sees("1 marked")
-	term.press("Pzebra", keyEnter).sees("✦ zebra", "Work there", "!Work here", "!marked")
+	term.press("P").sees("1 in the inbox").press("zebra", keyEnter).sees("✦ zebra", "Work there", "!Work here", "!marked")
 	other.card("Written meanwhile")
 	term.sees("Written meanwhile").press(keyF2, "Made after the switch", keyEnter).sees("Created")
 	other.has("3", "total", "card", "list")
@@ -181,6 +182,18 @@ func TestWorkspaceInboxSettlesConcurrentWork(t *testing.T) {
 	other.must("dipper", "card", "retire", retired, "--reason", "Not needed")
 	meet().sees("Not needed", "All of it").click("Restore it").sees("Ready for review", "!≠ Conflict")
 	m.has("false", "retired", "card", "show", retired)
+}
+
+func TestWorkspaceInboxFetchesOrSaysThatItHasNot(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	other := m.elsewhere()
+	other.must("dipper", "note", "add", "Asked from afar?", "--kind", "question")
+	other.must("dipper", "sync")
+
+	m.workspace("No cards yet").press(keyF3).sees("as far as this machine knows", "offline").press("q").ends(0)
+	m.env = append(m.env, "DIPPER_OFFLINE=")
+	m.workspace("No cards yet").press(keyF3).sees("Asked from afar?").press("q").ends(0)
 }
 
 // The workspace's libraries are linked into every command.

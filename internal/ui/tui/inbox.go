@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
@@ -58,11 +59,14 @@ func kindOf(item cards.InboxItem) inboxKind {
 	return inboxKind{symbol{paint.Cyan, "•", capitalize(string(item.Kind))}, "How", (*model).showHint}
 }
 
+// fetchEvery is how often the remote is asked for news while the inbox is shown.
+const fetchEvery = time.Minute
+
 // An inboxScreen is what waits on a person.
 type inboxScreen struct {
 	pagedList[cards.InboxItem]
-	// remoteAsked is true once the remote has been asked for news, since the inbox was opened.
-	remoteAsked bool
+	// remoteAsked is when the remote was last asked for news.
+	remoteAsked time.Time
 	// caveat says why the list may lack what other machines wrote.
 	caveat string
 }
@@ -73,7 +77,7 @@ func itemName(item cards.InboxItem) string {
 
 // fetchRemote fetches a shared project as `dipper inbox` does, while the list shows what this machine has.
 func (m *model) fetchRemote() {
-	m.inbox.remoteAsked = true
+	m.inbox.remoteAsked = m.memory.Now()
 	start(m, bind(m, cards.ShowInbox, cards.InboxRequest{Paging: memory.Paging{Limit: new(1)}}), func(inbox cards.Inbox, err error) {
 		m.inbox.caveat = strings.Join(lists.Map(inbox.Caveats, func(c cards.Caveat) string { return c.Message }), " ")
 		if err != nil {
@@ -83,7 +87,7 @@ func (m *model) fetchRemote() {
 }
 
 func (m *model) fetchInbox() {
-	if !m.inbox.remoteAsked {
+	if m.memory.Now().Sub(m.inbox.remoteAsked) >= fetchEvery {
 		m.fetchRemote()
 	}
 	m.inbox.fetch(m, itemName, func(ctx context.Context, page memory.Paging) ([]cards.InboxItem, memory.Paged, error) {

@@ -68,7 +68,7 @@ func (u *menu) key(m *model, key tea.KeyPressMsg) {
 func (u *menu) draw(m *model, c *paint.Canvas) {
 	width := 40
 	for _, o := range u.all[:min(len(u.all), 200)] {
-		width = max(width, o.label.Width()+o.aside.Width()+8)
+		width = max(width, o.label.Width()+o.aside.Width()+8, 2*o.aside.Width()+8)
 	}
 	box := c.Middle(min(width, 76), min(len(u.all)+4, c.H-4))
 	c.Box(box, paint.Accent, paint.Plain.Bold(u.title))

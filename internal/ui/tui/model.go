@@ -191,7 +191,7 @@ func (m *model) key(key tea.KeyPressMsg) {
 	m.status.clear()
 	switch {
 	case status.warningCut && bindingName(key) == "f1":
-		m.showText("Warnings", status.warning)
+		m.showText("Warnings", status.warning())
 	case stopping:
 		for _, stop := range m.stops {
 			stop()
@@ -229,9 +229,6 @@ func (m *model) refresh() { m.generation++ }
 func (m *model) show(t tab) {
 	if m.tab == notesTab && t != notesTab && m.notes.filter.card != "" {
 		m.filterNotes(noteFilter{})
-	}
-	if t == inboxTab && m.tab != inboxTab {
-		m.inbox.remoteAsked = false
 	}
 	m.tab = t
 	m.preview.whole = false

@@ -28,10 +28,17 @@ func (m *model) chooseProject() {
 }
 
 func projectState(p memory.Project) paint.Line {
-	if p.Problem != "" {
+	if p.Activity == nil {
 		return paint.Red.Text("cannot be read")
 	}
-	return paint.Muted.Text(text.Count(p.Cards, "card"))
+	var waiting, underWay paint.Line
+	if p.Waiting > 0 {
+		waiting = paint.Yellow.Textf("%s in the inbox", formatCount(p.Waiting))
+	}
+	if p.UnderWayTotal > 0 {
+		underWay = paint.Muted.Textf("%s under way", formatCount(p.UnderWayTotal))
+	}
+	return cmp.Or(paint.Between(dot(), waiting, underWay), paint.Muted.Text(text.Count(p.Cards, "card")))
 }
 
 // switchTo replaces the model with a new one for another project. Nothing that was
@@ -41,7 +48,7 @@ func (m *model) switchTo(id string) {
 		m.fail(fault.Conflict(fault.CodeRefused, "a write to this project is under way").WithHint("switch once it has ended"))
 		return
 	}
-	await(m, func(ctx context.Context) (*memory.Memory, error) { return project.In(ctx, m.start, id), nil }, func(there *memory.Memory) {
+	await(m, func(ctx context.Context) (*memory.Memory, error) { return memory.InProject(ctx, m.start, id) }, func(there *memory.Memory) {
 		next := newModel(m.ctx, there, m.Options)
 		next.terminal = m.terminal
 		next.start = m.start

@@ -1,11 +1,12 @@
 package tui
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
 )
 
@@ -15,7 +16,9 @@ const newsStays = 3 * time.Second
 // A status is what the last lines of the screen have to tell. A warning stays
 // until the next key or click.
 type status struct {
-	news, warning string
+	news string
+	// warnings come newest first.
+	warnings []string
 	// warningCut is true if the last frame had room for only a part of the warning.
 	warningCut bool
 }
@@ -33,8 +36,14 @@ func (m *model) say(news string) {
 	}))
 }
 
+func (s *status) warning() string { return strings.Join(s.warnings, "\n") }
+
+// warn shows a warning once, however often the screen is read again.
 func (m *model) warn(warning string) {
-	m.status.warning = text.Clip(text.Join("\n", capitalize(warning), m.status.warning), 2000)
+	warning = capitalize(warning)
+	if !slices.Contains(m.status.warnings, warning) {
+		m.status.warnings = slices.Insert(m.status.warnings, 0, warning)
+	}
 }
 
 // fail shows why something that the person asked for was not done.
@@ -48,8 +57,8 @@ func (m *model) showText(title, s string) {
 
 func (m *model) drawStatus(c *paint.Canvas) {
 	var lines []paint.Line
-	if m.status.warning != "" {
-		lines = paint.Hang(paint.Yellow.Bold("! "), paint.Yellow.Wrap(m.status.warning, c.W-4))
+	if len(m.status.warnings) > 0 {
+		lines = paint.Hang(paint.Yellow.Bold("! "), paint.Yellow.Wrap(m.status.warning(), c.W-4))
 		m.status.warningCut = len(lines) > c.H/4
 		lines = firstLines(lines, c.H/4)
 	}
