@@ -15,10 +15,6 @@ import (
 	"github.com/dipper/dipper/sessions"
 )
 
-func agentCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{skillsCommand(e), hookCommand(e), conversationCommand(e), arm(e), disarm(e), mcpCommand(e)}
-}
-
 func homes() harness.Homes {
 	user, _ := os.UserHomeDir() // Whoever needs it says so.
 	return harness.Homes{

@@ -11,15 +11,15 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func cardCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{noun("card", `Create, read and change cards: one outcome each
+func cardCommand(e *env) *cobra.Command {
+	return noun("card", `Create, read and change cards: one outcome each
 
 A CARD is named by its callsign (vega-3k7q), its id, the name it was created
 with, the id it had in a manifest or an import, or the start of any of these, in
 any letter case.`,
 		cardCreate(e), cardShow(e), cardList(e), cardTree(e), cardSearch(e), cardHistory(e), cardDiff(e), cardDescribe(e),
 		cardEdit(e), cardStatus(e), cardAccept(e), cardReject(e), cardDefer(e), cardRetire(e), cardRestore(e), cardAppend(e),
-	)}
+	)
 }
 
 func cardShow(e *env) *cobra.Command {

@@ -9,14 +9,14 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func demoCommands(e *env) []*cobra.Command {
+func demoCommand(e *env) *cobra.Command {
 	var dir string
 	c := e.command("demo", `Watch two agents share a small project, in a temporary folder
 
 It runs the real commands in a checkout and a root of its own, and leaves them
 for you to look around in. Your own projects are not touched.`, "dipper demo")
 	c.text(&dir, "dir", "build it in this new `DIR`, not in a temporary one")
-	return []*cobra.Command{c.do(func(ctx context.Context, _ *memory.Memory) error {
+	return c.do(func(ctx context.Context, _ *memory.Memory) error {
 		p := e.printer(e.stdout)
 		tour, err := demo.Run(ctx, dir, func(s demo.Step) {
 			if e.json {
@@ -39,5 +39,5 @@ for you to look around in. Your own projects are not touched.`, "dipper demo")
 			}
 			p.line("\nThen see it whole: `dipper tui` in the terminal, or `dipper map` in a browser.")
 		})
-	})}
+	})
 }

@@ -15,12 +15,12 @@ import (
 	"github.com/dipper/dipper/sync"
 )
 
-func privacyCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{
-		erase(e),
-		noun("quarantine", "See or destroy text that another machine has erased", quarantineShow(e), quarantineConfirm(e)),
-		noun("key", "The key of an encrypted remote", keyShow(e)),
-	}
+func quarantineCommand(e *env) *cobra.Command {
+	return noun("quarantine", "See or destroy text that another machine has erased", quarantineShow(e), quarantineConfirm(e))
+}
+
+func keyCommand(e *env) *cobra.Command {
+	return noun("key", "The key of an encrypted remote", keyShow(e))
 }
 
 // textFrom adds a flag whose file, or standard input, gives a text that must stay out of shell history.

@@ -9,10 +9,6 @@ import (
 	"github.com/dipper/dipper/internal/rules/session"
 )
 
-func journeyCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{prepare(e), recordCommit(e), listJourney(e), reconcile(e), why(e)}
-}
-
 func recordCommit(e *env) *cobra.Command {
 	var req freshness.RecordRequest
 	c := e.command("record SHA", `Give a commit its meaning

@@ -11,13 +11,13 @@ import (
 	"github.com/dipper/dipper/stars/jury"
 )
 
-func juryCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{noun("jury", `Get blind second opinions from several model families, and keep the ruling
+func juryCommand(e *env) *cobra.Command {
+	return noun("jury", `Get blind second opinions from several model families, and keep the ruling
 
 A RUN is named by its id, or the start of it. A QUESTION is a Markdown file,
 or - for standard input.`,
 		juryNew(e), juryRoster(e), juryRun(e), juryShow(e), juryList(e), juryConfirm(e), juryAnnotate(e), juryRule(e), juryUse(e),
-		juryBrief(e), juryRecord(e), juryVerify(e))}
+		juryBrief(e), juryRecord(e), juryVerify(e))
 }
 
 func juryRun(e *env) *cobra.Command {

@@ -8,12 +8,12 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func libraryCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{noun("library", `Keep versioned Markdown documents
+func libraryCommand(e *env) *cobra.Command {
+	return noun("library", `Keep versioned Markdown documents
 
 The document "northstar" says where the project is headed, and "architecture"
 how it is built. A card's sources are documents that must be read before it.`,
-		libraryPut(e), libraryShow(e), libraryList(e), libraryHistory(e))}
+		libraryPut(e), libraryShow(e), libraryList(e), libraryHistory(e))
 }
 
 func libraryPut(e *env) *cobra.Command {

@@ -9,10 +9,6 @@ import (
 	"github.com/dipper/dipper/sessions"
 )
 
-func loopCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{orient(e), start(e), read(e), checkpoint(e), handoff(e)}
-}
-
 func orient(e *env) *cobra.Command {
 	var req sessions.OrientRequest
 	c := e.command("orient [CARD|-] [OFFSET]", `See where the project stands, in at most 4 KiB

@@ -23,7 +23,7 @@ type servedMap struct {
 	Watch bool   `json:"watch"`
 }
 
-func mapCommands(e *env) []*cobra.Command {
+func mapCommand(e *env) *cobra.Command {
 	c := e.command("map", `Open a read-only web page of the project, with its cards as a constellation
 
 It prints its address first, and serves this machine alone until it is
@@ -33,7 +33,7 @@ interrupted. Whoever has the address can read the project's memory.`, "dipper ma
 	c.Flags().BoolVar(&o.Watch, "watch", false, "update an open page when the records change")
 	c.Flags().IntVar(&o.Port, "port", 0, "serve on port `N` of 127.0.0.1, not on any free one")
 	c.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
-	return []*cobra.Command{c.do(func(ctx context.Context, mem *memory.Memory) error {
+	return c.do(func(ctx context.Context, mem *memory.Memory) error {
 		server, err := webmap.Listen(ctx, mem, o)
 		if err != nil {
 			return err
@@ -51,7 +51,7 @@ interrupted. Whoever has the address can read the project's memory.`, "dipper ma
 			}
 		}
 		return server.Serve(ctx)
-	})}
+	})
 }
 
 // browserCommand returns the first of BROWSER's list that is installed, or else

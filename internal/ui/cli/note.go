@@ -10,10 +10,10 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func noteCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{noun("note", `Keep observations, decisions, assumptions, dead ends, questions and rules
+func noteCommand(e *env) *cobra.Command {
+	return noun("note", `Keep observations, decisions, assumptions, dead ends, questions and rules
 
-A NOTE is named by its id, or the start of it.`, noteAdd(e), noteList(e), noteConfirm(e), noteAnswer(e), noteRetract(e))}
+A NOTE is named by its id, or the start of it.`, noteAdd(e), noteList(e), noteConfirm(e), noteAnswer(e), noteRetract(e))
 }
 
 func noteAdd(e *env) *cobra.Command {

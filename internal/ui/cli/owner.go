@@ -15,8 +15,6 @@ import (
 	"github.com/dipper/dipper/internal/rules/note"
 )
 
-func ownerCommands(e *env) []*cobra.Command { return []*cobra.Command{inbox(e), logCommand(e)} }
-
 // allProjects adds --all.
 func (c *command) allProjects(scope *cards.Scope) {
 	c.Flags().BoolVar(&scope.All, "all", false, "cover every project on this machine, from any folder")

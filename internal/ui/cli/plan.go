@@ -13,16 +13,16 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func planCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{
-		noun("tranche", "Plan a set of cards together", trancheCreate(e), trancheList(e), trancheShow(e)),
-		noun("queue", "Keep the owner's order of work", queueShow(e),
-			queueChange(e, "add", "Put cards at the end of the queue", cards.AddToQueue),
-			queueChange(e, "set", "Make these cards the whole queue, in this order", cards.SetQueue),
-			queueChange(e, "remove", "Take cards out of the queue", cards.RemoveFromQueue),
-			queueHistory(e)),
-		apply(e),
-	}
+func trancheCommand(e *env) *cobra.Command {
+	return noun("tranche", "Plan a set of cards together", trancheCreate(e), trancheList(e), trancheShow(e))
+}
+
+func queueCommand(e *env) *cobra.Command {
+	return noun("queue", "Keep the owner's order of work", queueShow(e),
+		queueChange(e, "add", "Put cards at the end of the queue", cards.AddToQueue),
+		queueChange(e, "set", "Make these cards the whole queue, in this order", cards.SetQueue),
+		queueChange(e, "remove", "Take cards out of the queue", cards.RemoveFromQueue),
+		queueHistory(e))
 }
 
 func trancheCreate(e *env) *cobra.Command {

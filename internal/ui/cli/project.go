@@ -11,9 +11,8 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func projectCommands(e *env) []*cobra.Command {
-	projects := noun("project", "See and delete the projects on this machine", projectList(e), projectDelete(e))
-	return []*cobra.Command{setupCommand(e), initCommand(e), link(e), unlink(e), projects}
+func projectCommand(e *env) *cobra.Command {
+	return noun("project", "See and delete the projects on this machine", projectList(e), projectDelete(e))
 }
 
 func initCommand(e *env) *cobra.Command {

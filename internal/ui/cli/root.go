@@ -1,21 +1,18 @@
 package cli
 
-import (
-	"slices"
-
-	"github.com/spf13/cobra"
-)
+import "github.com/spf13/cobra"
 
 const about = `Dipper is a private project memory for coding agents and their owners.
 
-It keeps cards, notes and documents outside your checkout, and gives a cold
-agent a brief of at most 4 KiB to resume from. Start with "dipper demo".`
+Run "dipper setup" in a checkout, and your agents start each conversation
+knowing what was done, decided and tried. The first three groups below are all
+that most days need.`
 
 // Commands returns the whole tree of commands, from which the manual is made.
 func Commands() *cobra.Command { return newRoot(newEnv(), "") }
 
-// newRoot builds the commands. Given the name of one that agents call all day,
-// it builds no more than that one needs.
+// newRoot builds the commands. If called names one, it builds only that one,
+// since building them all would add a millisecond to every call.
 func newRoot(e *env, called string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := noun("dipper", about)
@@ -30,34 +27,26 @@ func newRoot(e *env, called string) *cobra.Command {
 	offlineFlag(flags)
 	e.projectFlag(flags)
 
-	if build := hotCommands(called); build != nil {
-		root.AddCommand(build(e)...)
+	if build := builderOf(called); build != nil {
+		root.AddCommand(build(e))
 		return root
 	}
 
-	group := func(title string, commands ...[]*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, cmd := range slices.Concat(commands...) {
-			cmd.GroupID = title
+	for _, g := range groups() {
+		root.AddGroup(&cobra.Group{ID: g.title, Title: g.title + ":"})
+		for _, listed := range g.commands {
+			cmd := listed.build(e)
+			cmd.GroupID = g.title
 			root.AddCommand(cmd)
 		}
 	}
-	group("The daily loop", loopCommands(e))
-	group("Plans", cardCommands(e), planCommands(e))
-	group("What is known", noteCommands(e), libraryCommands(e), searchCommands(e))
-	group("Proof and judgement", verifyCommands(e), starCommands(e), juryCommands(e))
-	group("Memory and code", journeyCommands(e))
-	group("Look around", tuiCommands(e), mapCommands(e), demoCommands(e))
-	group("Projects and machines", projectCommands(e), syncCommands(e), transferCommands(e), privacyCommands(e))
-	group("Agents", agentCommands(e))
-
 	root.AddCommand(version(e))
 	if called == "help" {
 		refuseUnknownTopics(root)
 	}
 
 	// Little Dipper's spellings.
-	for _, build := range []func(*env) *cobra.Command{cardCreate, cardAppend, cardShow, cardHistory, cardSearch} {
+	for _, build := range []builder{cardCreate, cardAppend, cardShow, cardHistory, cardSearch} {
 		root.AddCommand(spelled("card-", build(e)))
 	}
 	root.AddCommand(spelled("tranche-", trancheCreate(e)))
@@ -75,22 +64,6 @@ func refuseUnknownTopics(root *cobra.Command) {
 		}
 		return nil
 	}
-}
-
-func hotCommands(name string) func(*env) []*cobra.Command {
-	switch name {
-	case "orient", "start", "read", "checkpoint", "handoff":
-		return loopCommands
-	case "card":
-		return cardCommands
-	case "note":
-		return noteCommands
-	case "recall", "search":
-		return searchCommands
-	case "hook":
-		return agentCommands
-	}
-	return nil
 }
 
 func spelled(prefix string, cmd *cobra.Command) *cobra.Command {

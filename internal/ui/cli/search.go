@@ -7,10 +7,6 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func searchCommands(e *env) []*cobra.Command {
-	return append([]*cobra.Command{recall(e), search(e)}, ownerCommands(e)...)
-}
-
 func search(e *env) *cobra.Command {
 	var req memory.SearchRequest
 	c := e.command("search QUERY...", `Search cards, notes, handoffs and documents, finished ones included

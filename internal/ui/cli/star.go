@@ -13,13 +13,13 @@ import (
 	"github.com/dipper/dipper/stars"
 )
 
-func starCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{noun("star", `Hold a run to a finish line
+func starCommand(e *env) *cobra.Command {
+	return noun("star", `Hold a run to a finish line
 
 A star is a goal with a few observable requirements. Its prompt sets an agent to
 work, and its gate answers whether they hold. Begin with "dipper star example".`,
 		starSet(e), starCheck(e), starList(e), starShow(e), starHistory(e), starRemove(e), starExample(e),
-		starPrompt(e), starEvidence(e), starGate(e))}
+		starPrompt(e), starEvidence(e), starGate(e))
 }
 
 // star takes a star's name from the first argument, and completes it.

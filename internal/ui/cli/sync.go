@@ -13,11 +13,8 @@ import (
 	"github.com/dipper/dipper/sync"
 )
 
-func syncCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{
-		connect(e), disconnect(e), share(e), attach(e), syncNow(e),
-		noun("cache", "Free what is disposable", cachePrune(e)), doctor(e),
-	}
+func cacheCommand(e *env) *cobra.Command {
+	return noun("cache", "Free what is disposable", cachePrune(e))
 }
 
 func connect(e *env) *cobra.Command {

@@ -14,10 +14,6 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func transferCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{importCommand(e), exportCommand(e), schemaCommand(e)}
-}
-
 func exportCommand(e *env) *cobra.Command {
 	var req memory.ExportRequest
 	c := e.command("export", `Write the whole project out: as a backup, as Markdown, or for Beads

@@ -15,13 +15,14 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func tuiCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{
-		workspace(e.command("tui", `Open the terminal workspace: cards, the board, the inbox and the Library
+func tuiCommand(e *env) *cobra.Command {
+	return workspace(e.command("tui", `Open the terminal workspace: cards, the board, the inbox and the Library
 
-It works by keyboard or mouse, and follows what agents write. F1 lists every action.`, "dipper tui"), ownProject),
-		noun("herdr", "Pick cards for an agent from inside Herdr", herdrPath(e), herdrBrowse(e), herdrOpen(e), herdrPick(e)),
-	}
+It works by keyboard or mouse, and follows what agents write. F1 lists every action.`, "dipper tui"), ownProject)
+}
+
+func herdrCommand(e *env) *cobra.Command {
+	return noun("herdr", "Pick cards for an agent from inside Herdr", herdrPath(e), herdrBrowse(e), herdrOpen(e), herdrPick(e))
 }
 
 // workspace finishes a command that opens the workspace once prepare has had its say.

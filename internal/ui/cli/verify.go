@@ -14,10 +14,6 @@ import (
 	"github.com/dipper/dipper/memory"
 )
 
-func verifyCommands(e *env) []*cobra.Command {
-	return []*cobra.Command{verify(e), evidenceList(e), trust(e)}
-}
-
 func verify(e *env) *cobra.Command {
 	var req freshness.VerifyRequest
 	var report freshness.ReportRequest
