@@ -46,6 +46,9 @@ func Verify(ctx context.Context, m *memory.Memory, req VerifyRequest) (Verified,
 		Line string `json:"command"`
 	}{req, req.Command}
 	return project.Command(ctx, m, &stored, func(p *project.Project) (Verified, error) {
+		if err := p.NeedCheckout(); err != nil {
+			return Verified{}, err
+		}
 		var result Verified
 		c, err := project.View(ctx, p, func(v *index.View) (card.Card, error) {
 			c, err := project.FindCard(v, req.Card)

@@ -19,7 +19,7 @@ func checkRemote(ctx context.Context, m *Memory, c checkout.Checkout) []Finding 
 	if fault.Is(err, fault.CodeNoRemote) {
 		return []Finding{healthy("remote", "none: memory stays on this machine")}
 	}
-	if err == nil {
+	if err == nil && !project.LacksCheckout(m) {
 		err = project.ApartFromCode(ctx, c, r)
 	}
 	if err != nil {

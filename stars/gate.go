@@ -91,6 +91,9 @@ func Gate(ctx context.Context, m *memory.Memory, req GateRequest) (GateResult, e
 	req.AllowSecret = true // A judge's command is masked before it is stored.
 	req.Timeout = cmp.Or(req.Timeout, GateTimeout)
 	return project.Command(ctx, m, &req, func(p *project.Project) (GateResult, error) {
+		if err := p.NeedCheckout(); err != nil {
+			return GateResult{}, err
+		}
 		g := &gateRun{Project: p, req: req}
 		gate, err := project.View(ctx, p, g.read)
 		if err == nil {

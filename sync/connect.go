@@ -47,7 +47,7 @@ func Connect(ctx context.Context, m *memory.Memory, req ConnectRequest) (Connect
 	}
 	c, _ := checkout.Find(ctx, m.Dir) // Outside a checkout, share makes the same check.
 	r, err := remote.Connect(ctx, remote.Target{
-		Name: req.Remote, Dir: m.Dir, Create: req.Create, Login: req.Login, Encryption: keys.encryption(req.Encrypt),
+		Name: req.Remote, Dir: project.TypedIn(m), Create: req.Create, Login: req.Login, Encryption: keys.encryption(req.Encrypt),
 		Admit: func(r remote.Remote) error { return project.ApartFromCode(ctx, c, r) },
 	})
 	if err == nil {

@@ -3,6 +3,9 @@ package project
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,6 +84,24 @@ func (m *Memory) needCheckout() error {
 	}
 	return fault.Usage(fault.CodeNotACheckout, "this needs the project's code, and no checkout of it is known on this machine").
 		WithHint("run the command in its checkout, or link a clone with `dipper link %s`", m.withoutCheckout)
+}
+
+// missedCheckout reports whether err comes of using the stand-in for a checkout.
+func (m *Memory) missedCheckout(err error) bool {
+	failure, ok := errors.AsType[*fs.PathError](err)
+	return ok && LacksCheckout(m) && failure.Path == m.Dir
+}
+
+// LacksCheckout reports whether m opens its project with no checkout.
+func LacksCheckout(m *Memory) bool { return m.withoutCheckout != "" }
+
+// knowsCheckout reports whether any worktree on record is still where it was.
+// None is if an earlier version linked the project, or if its checkout was moved.
+func (p *Project) knowsCheckout() bool {
+	return slices.ContainsFunc(p.places(), func(known place) bool {
+		_, err := os.Stat(known.GitDir)
+		return err == nil
+	})
 }
 
 // NeedCheckout returns an error if the project was opened with no checkout.

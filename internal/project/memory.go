@@ -67,6 +67,8 @@ func Explain(m *Memory, err error) error {
 	switch {
 	case err == nil || !fault.Is(fault.From(err), fault.CodeFailed):
 		return err
+	case m.missedCheckout(err):
+		return m.needCheckout()
 	case disk.Refused(err):
 		return fault.Environment(fault.CodeReadOnly, "Dipper's root is read-only here: %w", err).WithHint("%s", WritableHint(m))
 	case errors.Is(err, gitstore.ErrDamaged):

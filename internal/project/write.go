@@ -55,8 +55,7 @@ func Command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, m *Me
 		if err != nil {
 			return result, err
 		}
-		// A project that an earlier version linked has no checkout on record.
-		if p.Wrote() && m.withoutCheckout == "" && len(p.places()) == 0 {
+		if p.Wrote() && !LacksCheckout(m) && !p.knowsCheckout() {
 			_, unsaved := p.EnsurePlace(ctx)
 			p.WarnUnsaved(unsaved)
 		}

@@ -31,9 +31,10 @@ func TestConcurrentWorkShowsWhicheverSideFoldsFirst(t *testing.T) {
 		overlap              Overlap
 		status               Status
 	}{
-		"retired":     {alone(Retired{Reason: "no"}), session("b", c.Move(Review, "")), alone(Retired{Reason: "no"}), RetiredUnaware, Review},
-		"handed off":  {session("a"), session("b"), session("c"), HandedOffTwice, InProgress},
-		"invalidated": {alone(Invalidated{}), alone(c.Move(Done, "")), alone(c.Move(Done, "")), NoOverlap, Blocked},
+		"retired":                     {alone(Retired{Reason: "no"}), session("b", c.Move(Review, "")), alone(Retired{Reason: "no"}), RetiredUnaware, Review},
+		"handed off":                  {session("a"), session("b"), session("c"), HandedOffTwice, InProgress},
+		"invalidated":                 {alone(Invalidated{}), alone(c.Move(Done, "")), alone(c.Move(Done, "")), NoOverlap, Blocked},
+		"invalidated while worked on": {alone(Invalidated{}), session("b", c.Move(Done, "")), alone(c.Move(Done, "")), NoOverlap, Blocked},
 	} {
 		for _, sides := range [][2][]event.Draft{{test.ours, test.theirs}, {test.theirs, test.ours}} {
 			late := base.WriteDrafts(t, "b", delay...).WriteDrafts(t, "b", sides[1]...)

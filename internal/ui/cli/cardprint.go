@@ -241,7 +241,7 @@ func (p *printer) tree(t cards.Tree) {
 		gap, after := "", ""
 		if len(b.DependsOn) > 0 {
 			gap = "  "
-			after = text.Clip("← after "+card.Callsigns(b.DependsOn), 120)
+			after = "← after " + strings.Join(text.Few(b.DependsOn, 6, card.Callsign), " ")
 		}
 		p.line("%s%s [%s] %s%s%s", lead, p.cyan(b.Callsign), p.stage(b.CardSummary), text.Join(" · ", text.Line(b.Title, 120), b.Deferral()), gap, p.dim(after))
 	}
