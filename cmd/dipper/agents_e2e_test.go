@@ -109,7 +109,7 @@ func TestRealAgentsGetTheBriefAndTheSkills(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, s := range all.Skills {
-			listed := s.Description[:30]
+			listed, _, _ := strings.Cut(s.Description[:30], `"`) // Copilot CLI escapes a quotation mark.
 			if client == harness.Codex {
 				listed = s.Name + "/SKILL.md" // It lists paths, and no descriptions.
 			}

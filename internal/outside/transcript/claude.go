@@ -31,13 +31,16 @@ type claudeEntry struct {
 		ID         string `json:"id"`
 		StopReason string `json:"stop_reason"`
 		Content    raw    `json:"content"`
-		Usage      struct {
-			Input      int64 `json:"input_tokens"`
-			CacheWrite int64 `json:"cache_creation_input_tokens"`
-			CacheRead  int64 `json:"cache_read_input_tokens"`
-			Output     int64 `json:"output_tokens"`
-		} `json:"usage"`
+		Usage      raw    `json:"usage"`
 	} `json:"message"`
+}
+
+// A claudeUsage is decoded apart, so that a change to it costs only the tokens.
+type claudeUsage struct {
+	Input      int64 `json:"input_tokens"`
+	CacheWrite int64 `json:"cache_creation_input_tokens"`
+	CacheRead  int64 `json:"cache_read_input_tokens"`
+	Output     int64 `json:"output_tokens"`
 }
 
 // A claudeBlock is one part of a message.
@@ -196,7 +199,7 @@ func (e claudeEntry) addAssistant(here conversation.Record, b *Batch) {
 		return
 	}
 	// Each block of a message has a line of its own, and all repeat its usage.
-	used := e.Message.Usage
+	used, _ := decode[claudeUsage](e.Message.Usage)
 	b.add(conversation.Record{Kind: conversation.Usage, Key: e.Message.ID, At: here.At,
 		Tokens: conversation.Tokens{Input: used.Input + used.CacheWrite, Cached: used.CacheRead, Output: used.Output}})
 

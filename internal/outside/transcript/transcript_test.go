@@ -213,6 +213,13 @@ func TestACompactionIsNeitherInventedNorTakenForWork(t *testing.T) {
 	}
 }
 
+func TestTokensOfAnotherShapeCostNoReply(t *testing.T) {
+	const line = `{"type":"assistant","uuid":"a","message":{"id":"m","content":"Done.","usage":{"input_tokens":"7"}}}`
+	if s := conversation.Summarize(readAll(t, written(t, harness.Claude, line))); s.LastWords != "Done." {
+		t.Errorf("summary: %+v", s)
+	}
+}
+
 func TestPlansOfEveryShapeReadAlike(t *testing.T) {
 	call := func(name, input string) string {
 		return `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"t","name":"` + name + `","input":` + input + `}]}}`

@@ -24,7 +24,7 @@ type Listed struct {
 	Started  time.Time `json:"started"`
 	Last     time.Time `json:"last"`
 	Worktree string    `json:"worktree"`
-	// Branch is null if its client records none.
+	// Branch is null if neither its client nor a hook has told it.
 	Branch *string `json:"branch"`
 	// Cards are the ids of those that it worked on.
 	Cards []string `json:"cards"`

@@ -46,7 +46,7 @@ type Head struct {
 	ClientID string `json:"clientId"`
 	// Worktree is the top folder of the worktree in which it began.
 	Worktree string `json:"worktree"`
-	// Branch is the last that the client recorded, if it records any.
+	// Branch is the last that the client recorded, or else the one that its start hook saw.
 	Branch string `json:"branch,omitempty"`
 	// BranchErased is true once words were erased from Branch. It then never changes.
 	BranchErased bool `json:"branchErased,omitempty"`

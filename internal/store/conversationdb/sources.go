@@ -18,9 +18,11 @@ type Source struct {
 	Conversation string            `json:"conversation,omitempty"`
 	Worktree     string            `json:"worktree,omitempty"`
 	Cursor       transcript.Cursor `json:"cursor,omitzero"`
-	// Lines counts those that were read, and Said the prompts and replies in them.
+	// Lines counts those that were read, Said the prompts and replies in them, and
+	// Done the replies and calls of tools.
 	Lines int `json:"lines,omitempty"`
 	Said  int `json:"said,omitempty"`
+	Done  int `json:"done,omitempty"`
 	// Problem is why it could not be read, if it could not.
 	Problem string `json:"problem,omitempty"`
 	// Active is when it last changed or a hook pointed to it, in nanoseconds since 1970.
@@ -90,7 +92,7 @@ func (db *DB) SourcesOf(id string) []Source {
 // Reconsider forgets the sources of which nothing was taken, because they were
 // foreign or not understood, so that they are looked at again.
 func (db *DB) Reconsider() {
-	db.exec("DELETE FROM sources WHERE CAST(state AS TEXT) ->> 'said' IS NULL")
+	db.exec("DELETE FROM sources WHERE CAST(state AS TEXT) ->> 'said' IS NULL OR CAST(state AS TEXT) ->> 'done' IS NULL")
 }
 
 // FolderStamp returns the stamp that a folder had when it was last listed.

@@ -53,8 +53,14 @@ func (r reader) read(ctx context.Context, d due) reading {
 	source.Cursor = batch.Next
 	source.Lines += batch.Lines
 	for _, record := range batch.Records {
-		if record.Kind == conversation.Prompt || record.Kind == conversation.Reply {
+		switch record.Kind {
+		case conversation.Prompt:
 			source.Said++
+		case conversation.Reply:
+			source.Said++
+			source.Done++
+		case conversation.Command, conversation.Read, conversation.Edit:
+			source.Done++
 		}
 	}
 	return reading{source: source, news: newsOf(source, batch), partial: batch.Partial}
@@ -125,15 +131,20 @@ func newsOf(source conversationdb.Source, batch transcript.Batch) []change {
 	if len(records) == 0 {
 		return nil
 	}
-	branch, _ := secret.Mask(text.Line(batch.Branch, 250))
 	return []change{{client: string(source.Client), clientID: source.Header.ID, records: records, amend: func(h *conversation.Head) {
 		if !source.Header.Subagent || h.Worktree == "" {
 			h.Worktree = source.Worktree
 		}
 		if !source.Header.Subagent && !h.BranchErased {
-			h.Branch = cmp.Or(branch, h.Branch)
+			h.Branch = cmp.Or(keptBranch(batch.Branch), h.Branch)
 		}
 	}}}
+}
+
+// keptBranch returns what may be stored of a branch's name.
+func keptBranch(name string) string {
+	masked, _ := secret.Mask(text.Line(name, 250))
+	return masked
 }
 
 // pathIn returns a path from the top of a source's worktree, or "" if it lies

@@ -58,8 +58,13 @@ func (l *Log) Report(ctx context.Context, r Report) error {
 	// The hook comes after all that was read, whatever the client's clock said.
 	record.At = max(record.At, l.Load(ch.id()).Last.UnixMilli())
 	ch.records = []conversation.Record{record}
+	// Not every client records its branch.
+	branch, _ := l.checkout.Position(ctx)
 	ch.amend = func(h *conversation.Head) {
 		h.Worktree = cmp.Or(h.Worktree, l.checkout.Top)
+		if r.Moment == Opened && h.Branch == "" && !h.BranchErased {
+			h.Branch = keptBranch(branch)
+		}
 		h.Process = r.Process
 		if r.Moment == Closed {
 			h.Process = ""

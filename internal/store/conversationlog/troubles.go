@@ -19,6 +19,9 @@ type Trouble struct {
 // A client writes a few lines of its own before the first request.
 const fewestLines = 10
 
+// fewestWithWork is the length from which it is expected to tell of the agent's work too.
+const fewestWithWork = 60
+
 // Troubles judges each client by its latest transcript that is long enough to
 // judge by. An old one that was not understood says nothing of today's format.
 func (l *Log) Troubles(ctx context.Context) []Trouble {
@@ -57,6 +60,8 @@ func troubleWith(source conversationdb.Source) string {
 		return fmt.Sprintf("nothing in %s says in which folder it was held", source.Path)
 	case source.Said == 0:
 		return fmt.Sprintf("no request or reply was found in the %d lines of %s", source.Lines, source.Path)
+	case source.Done == 0 && source.Lines >= fewestWithWork:
+		return fmt.Sprintf("only requests, and nothing that the agent did, were found in the %d lines of %s", source.Lines, source.Path)
 	}
 	return ""
 }
