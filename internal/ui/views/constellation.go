@@ -19,7 +19,7 @@ import (
 const (
 	// usualDrawn and mostDrawn bound the cards of a constellation, and its folded families.
 	usualDrawn, mostDrawn = 54, 432
-	// mostNeighbours is how many of a named card's dependencies and dependents are drawn with it.
+	// mostNeighbours is how many of a named card's dependencies and dependents are always drawn with it.
 	mostNeighbours = 7
 	// usualListed is the length of a list of cards for which no limit is given.
 	usualListed = 100
@@ -27,8 +27,8 @@ const (
 
 // ConstellationRequest asks for the whole project, or for a part of it.
 type ConstellationRequest struct {
-	// Family names any card of a family. That card is always drawn, and so are
-	// the first of its dependencies and dependents.
+	// Family names any card of a family. That card's dependencies and dependents
+	// are selected too. It is always drawn, and so are the first of those in order of work.
 	Family  string
 	Tranche string
 	// Stage keeps the cards at one CardSummary.Stage. Accepted ones count as done.
@@ -174,8 +174,7 @@ func (r ConstellationRequest) choose(v *index.View, all []index.Point) (selectio
 		named, _ = v.Card(id)
 		top, _ := v.Card(named.Family)
 		title = top.Title.Value()
-		linked := slices.Concat(named.DependsOn.Values(), v.Dependents(id))
-		for _, other := range linked[:min(len(linked), mostNeighbours)] {
+		for _, other := range slices.Concat(named.DependsOn.Values(), v.Dependents(id)) {
 			near[other] = true
 		}
 	}
@@ -186,8 +185,10 @@ func (r ConstellationRequest) choose(v *index.View, all []index.Point) (selectio
 		switch {
 		case pt.ID == id:
 			self = append(self, pt)
-		case near[pt.ID]:
+		case near[pt.ID] && len(neighbours) < mostNeighbours:
 			neighbours = append(neighbours, pt)
+		case near[pt.ID]:
+			chosen = append(chosen, pt)
 		case pt.Retired && r.Stage != "retired", r.Stage != "" && pointStage(pt) != r.Stage, r.Loose && inFamily[pt.Family]:
 		case id != "" && pt.Family != named.Family, tranche.ID != "" && pt.Tranche != tranche.ID:
 		default:

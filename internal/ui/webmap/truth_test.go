@@ -170,11 +170,13 @@ func TestACutListLeadsWithWhatMattersAndOnToTheRest(t *testing.T) {
 	b := open(t, f, "#/card/"+last.Callsign)
 	b.sees(`[data-id="Depends on"] .card-row:first-of-type`, "step21Ready")
 	b.sees(`[data-id="Notes"] li:first-child`, "An old dead end")
+	b.sees(".star.ready", "step21")
 	b.sees("#more-notes", "20 of 52")
 	b.click("#more-dependencies")
 	b.counts(`[data-id="Depends on"] .card-row`, 22)
 	b.click("#more-notes")
 	b.counts(`[data-id="Notes"] li`, 52)
+	b.sees(`[data-id="Notes"] li:first-child`, "An old dead end")
 
 	b.goTo("#/freshness")
 	b.sees(`[data-id="Notes"] li:first-child`, "An old dead end▲stale")

@@ -34,7 +34,7 @@ export function focusContent() {
 
 function lastFocused(address) {
   const { name, nth } = focuses.get(address) ?? {};
-  return name && namesakes(name)[nth];
+  return name ? namesakes(name)[nth] : undefined;
 }
 
 // restoreFocus returns the focus to what had it at address. After a card was
@@ -42,8 +42,8 @@ function lastFocused(address) {
 export function restoreFocus(address, closedCard) {
   const last = lastFocused(address);
   const star = visible(".star").find((node) => node.getAttribute("href") === closedCard);
-  const target = last && last.getAttribute("href") === closedCard ? last : (star ?? last);
-  target?.focus({ preventScroll: true });
+  if (star && last?.getAttribute("href") !== closedCard) star.focus();
+  else last?.focus({ preventScroll: true });
 }
 
 // holdFocus runs change, and then gives the focus back to what has moved or been replaced.

@@ -15,7 +15,8 @@ const clusterTitle = ({ top }) => top?.title ?? "Cards in no family";
 function remark(card) {
   if (card.holder) return who(card.holder);
   if (card.doubts?.length) return "proof doubted";
-  return card.deferredUntil && `until ${day(card.deferredUntil)}`;
+  if (card.deferredUntil) return `until ${day(card.deferredUntil)}`;
+  return card.priority === 0 && card.status !== "done" && !card.retired && "priority 0";
 }
 
 function star(card, cluster, { x, y }, width, selected) {
