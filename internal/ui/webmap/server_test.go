@@ -20,8 +20,9 @@ import (
 // A fixture is a new project in a real checkout, with its map being served.
 type fixture struct {
 	*memory.Memory
-	t      *testing.T
-	server *Server
+	t         *testing.T
+	server    *Server
+	projectID string
 	// stop ends the serving, and waits until the port is free.
 	stop func()
 }
@@ -31,7 +32,7 @@ func serve(t *testing.T, o Options) *fixture {
 	f := &fixture{t: t, Memory: &memory.Memory{Root: t.TempDir(), Dir: t.TempDir(), Caller: memory.Caller{Env: "owner", Trusted: true}, Now: time.Now}}
 	_, err := gitcmd.Checkout(f.Dir).Run(t.Context(), "init", "--quiet")
 	f.must(err)
-	call(f, memory.Init, memory.InitRequest{})
+	f.projectID = call(f, memory.Init, memory.InitRequest{}).ID
 	f.server, err = Listen(t.Context(), f.Memory, o)
 	f.must(err)
 	f.start()

@@ -26,7 +26,7 @@ function noteRank({ kind, answers }) {
 
 const replyVerbs = { rejected: "Sent back", unblocked: "Unblocked", settled: "Concurrent handoffs settled" };
 
-const replyRow = (reply) => [h("p.text", h("b", replyVerbs[reply.kind] ?? reply.kind), reply.reason && `: ${reply.reason}`), meta(byline(reply))];
+const replyRow = (reply) => [h("p.text", h("b", replyVerbs[reply.kind] ?? "Status set"), reply.reason && `: ${reply.reason}`), meta(byline(reply))];
 
 // warnings are what a reader must know before anything else about the card.
 function warnings(card) {
