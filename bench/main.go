@@ -26,6 +26,7 @@ type options struct {
 	files         int
 	peers         bool
 	cards         bool
+	privacy       bool
 	conversations int
 	keep          string
 	questions     string
@@ -42,6 +43,7 @@ func main() {
 	flag.StringVar(&o.questions, "recall", "", "time nothing, and score retrieval on the sets of questions in this folder")
 	flag.IntVar(&o.conversations, "conversations", 500, "transcripts to read, or 0 for none")
 	flag.BoolVar(&o.cards, "cards", true, "time the commands on cards, and imports")
+	flag.BoolVar(&o.privacy, "privacy", true, "time an encrypted sync, and erasing, in a store of the large size")
 	peak := flag.Bool("peak", false, "run the arguments as a command, and print its peak memory")
 	flag.Parse()
 
@@ -79,6 +81,9 @@ func run(ctx context.Context, o options) (err error) {
 			return l.err
 		}
 		r.print(os.Stdout)
+	}
+	if o.privacy {
+		measurePrivacy(l, o.large, os.Stdout)
 	}
 	if o.conversations > 0 {
 		measureConversations(l, o.conversations, os.Stdout)

@@ -84,8 +84,8 @@ func TestFormat1GivesTheAnswersItGave(t *testing.T) {
 	givesTheAnswersItGave(thaw(t, "format1"))
 }
 
-// givesTheAnswersItGave checks a machine against the folder that it was thawed from.
-func givesTheAnswersItGave(m *machine, frozen string) {
+// repeatsTheAnswers asks a machine the questions of a frozen folder.
+func repeatsTheAnswers(m *machine, frozen string) {
 	t := m.t
 	answers, err := txtar.ParseFile(filepath.Join(frozen, "answers.txtar"))
 	if err != nil || len(answers.Files) == 0 {
@@ -97,6 +97,12 @@ func givesTheAnswersItGave(m *machine, frozen string) {
 			t.Error(difference)
 		}
 	}
+}
+
+// givesTheAnswersItGave checks a machine against the folder of make.sh that it was thawed from.
+func givesTheAnswersItGave(m *machine, frozen string) {
+	t := m.t
+	repeatsTheAnswers(m, frozen)
 
 	// This machine's state still holds: the packet, the gate, the session, its cursor, the approval and the remote.
 	if changed := m.value("stalePackets.*.changed.len", "reconcile"); changed == "" || changed == "0" {
@@ -115,6 +121,51 @@ func givesTheAnswersItGave(m *machine, frozen string) {
 	m.must("git", "-C", m.store, "fsck", "--strict")
 }
 
+func TestFormat2AndItsEncryptedRemoteGiveTheAnswersTheyGave(t *testing.T) {
+	t.Parallel()
+	m, frozen := thaw(t, "format2")
+	repeatsTheAnswers(m, frozen)
+	if news := m.value("changes.*.summary", "checkpoint", "Thawed", "--actor", "worker"); !strings.Contains(news, "Unsent, for [erased]") {
+		t.Errorf("the cursor from before the erasures gave %q", news)
+	}
+	m.must("git", "-C", m.store, "fsck", "--strict")
+
+	// Another machine has only the remote and the key.
+	m.env = append(m.env, "DIPPER_ROOT="+filepath.Join(m.dir, "another"))
+	m.must("dipper", "connect", filepath.Join(m.dir, "remote.git"), "--key-from", filepath.Join(frozen, "key.txt"))
+	m.must("dipper", "attach")
+	repeatsTheAnswers(m, frozen)
+}
+
+// Every kind of item is in the first frozen store, so a key that erasing takes
+// for prose, and that a fold needs, shows here.
+func TestEveryKindOfItemStillFoldsOnceItIsErased(t *testing.T) {
+	t.Parallel()
+	m, _ := thaw(t, "format1")
+	standing := func() string {
+		return m.value("cards.*.status", "card", "list", "--include-retired") + m.value("proof", "card", "show", "proven") +
+			m.value("notes.*.kind", "note", "list", "--all") + m.value("runs.*.runId", "jury", "list") + m.value("total", "star", "list")
+	}
+	before := standing()
+	args := []string{"erase", "--reason", "All of it", "--yes"}
+	for line := range strings.Lines(m.must("git", "-C", m.store, "grep", "-h", "", "main", "--", "events-*")) {
+		subject, _ := jsonAt([]byte(line), "subject")
+		args = append(args, subject)
+	}
+	m.must("dipper", args...)
+	if after := standing(); after != before {
+		t.Errorf("the project stands at\n%s\nand stood at\n%s", after, before)
+	}
+	if report := m.must("dipper", "doctor"); !strings.Contains(report, "all understood") {
+		t.Error(report)
+	}
+	for _, prose := range []string{"every later version", "Added meanwhile", "Half way", "Where counts live", "Less to undo", "The 101st", "A comment"} {
+		if paths, err := holders(prose, filepath.Join(m.dir, "root", "projects")); err != nil || len(paths) > 0 {
+			t.Errorf("%q is in %v: %v", prose, paths, err)
+		}
+	}
+}
+
 func TestEveryDocumentedEventTypeIsFrozenAndEveryFrozenOneDocumented(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "format.md"))
@@ -127,9 +178,13 @@ func TestEveryDocumentedEventTypeIsFrozenAndEveryFrozenOneDocumented(t *testing.
 			documented[string(row[1])] = true
 		}
 	}
-	m, _ := thaw(t, "format1")
+	events := ""
+	for _, name := range []string{"format1", "format2"} {
+		m, _ := thaw(t, name)
+		events += strings.TrimSpace(m.must("git", "-C", m.store, "grep", "-h", "", "main", "--", "events-*")) + "\n"
+	}
 	frozen := map[string]bool{}
-	for line := range strings.Lines(m.must("git", "-C", m.store, "grep", "-h", "", "main", "--", "events-*")) {
+	for line := range strings.Lines(events) {
 		eventType, _ := jsonAt([]byte(line), "type")
 		if !documented[eventType] && !frozen[eventType] {
 			t.Errorf("docs/format.md lacks %q", eventType)

@@ -40,8 +40,8 @@ LEVEL = Error
 `
 
 // startGitea runs a real Gitea on loopback until the test ends. It returns the
-// URL of a private repository, and the password of its user, "owner".
-func startGitea(t *testing.T) (remote, password string) {
+// URL of its user, "owner", who has these private repositories, and the password.
+func startGitea(t *testing.T, repositories ...string) (owner, password string) {
 	t.Helper()
 	must := func(err error) {
 		t.Helper()
@@ -74,8 +74,9 @@ func startGitea(t *testing.T) (remote, password string) {
 	t.Cleanup(func() { _ = server.Wait() }) // The test's context has killed it.
 
 	base := "http://" + free.Addr().String()
-	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
-		req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, base+"/api/v1/user/repos", strings.NewReader(`{"name":"memory","private":true}`))
+	for deadline := time.Now().Add(2 * time.Minute); len(repositories) > 0; time.Sleep(200 * time.Millisecond) {
+		body := fmt.Sprintf(`{"name":%q,"private":true}`, repositories[0])
+		req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, base+"/api/v1/user/repos", strings.NewReader(body))
 		must(err)
 		req.SetBasicAuth("owner", password)
 		req.Header.Set("Content-Type", "application/json")
@@ -84,18 +85,19 @@ func startGitea(t *testing.T) (remote, password string) {
 			if resp.StatusCode != http.StatusCreated {
 				t.Fatalf("Gitea answered %s", resp.Status)
 			}
-			return base + "/owner/memory.git", password
+			repositories = repositories[1:]
 		} else if time.Now().After(deadline) {
 			t.Fatal(err)
 		}
 	}
+	return base + "/owner", password
 }
 
 func TestTwoMachinesThroughGitea(t *testing.T) {
-	remote, password := startGitea(t)
+	owner, password := startGitea(t, "memory", "plain", "sealed")
 	runOnServer(t, func(env *testscript.Env) error {
-		env.Vars = append(env.Vars, "REMOTE="+remote, "GIT_CONFIG_COUNT=1",
+		env.Vars = append(env.Vars, "REMOTE="+owner+"/memory.git", "PLAIN="+owner+"/plain.git", "SEALED="+owner+"/sealed.git", "GIT_CONFIG_COUNT=1",
 			"GIT_CONFIG_KEY_0=credential.helper", "GIT_CONFIG_VALUE_0=!f() { echo username=owner; echo password="+password+"; }; f")
 		return nil
-	})
+	}, filepath.Join("testdata", "erase-on-server.txtar"))
 }

@@ -39,7 +39,7 @@ func TestReleaseScripts(t *testing.T) {
 	runScripts(t, "release", func(env *testscript.Env) error {
 		env.Setenv("OLD", old)
 		return nil
-	}, nil)
+	}, syncScriptCommands())
 }
 
 func TestReleaseStoreAndLocalStateOpenWhole(t *testing.T) {
