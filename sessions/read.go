@@ -93,8 +93,8 @@ func textAt(ctx context.Context, p *project.Project, v *index.View, ref string) 
 		return conversations.Text(ctx, p, name)
 	case "card":
 	default:
-		if whole, ok := v.Text(part, strings.ToLower(name)); ok {
-			return whole + "\n", nil
+		if whole, ok := recordText(v, part, strings.ToLower(name)); ok {
+			return whole, nil
 		}
 	}
 

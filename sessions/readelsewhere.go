@@ -43,11 +43,11 @@ func textInProject(ctx context.Context, m *memory.Memory, idStart, ref string) (
 			}
 			return sectionsAt(briefing.FromAfar(p, v, c), part), nil
 		}
-		whole, ok := v.Text(part, name)
+		whole, ok := recordText(v, part, name)
 		if !ok {
 			return "", unknownRef(ref)
 		}
-		return whole + "\n", nil
+		return whole, nil
 	})
 }
 

@@ -3,6 +3,8 @@ package project
 import (
 	"context"
 	"errors"
+	"os"
+	"strings"
 
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/text"
@@ -14,7 +16,7 @@ import (
 // rejoinStrays merges the writes that the store's head lost when another copy
 // of the root was laid over this one.
 func (p *Project) rejoinStrays(ctx context.Context) {
-	strays := p.Store.Strays(ctx)
+	strays := append(p.Store.Strays(ctx), p.onlyIndexed(ctx)...)
 	if len(strays) == 0 {
 		return
 	}
@@ -24,6 +26,17 @@ func (p *Project) rejoinStrays(ctx context.Context) {
 		return
 	}
 	p.Warnf("%s; the writes that it lost are merged again. Share a project with `dipper sync`, not by copying", cause)
+}
+
+// onlyIndexed returns a commit of the writes that the index has and the store
+// lacks, if the store was replaced by an older copy.
+func (p *Project) onlyIndexed(ctx context.Context) []string {
+	if !p.Index.Ahead(ctx) {
+		return nil
+	}
+	// A store that cannot be read is reported by the command that needs it.
+	commit, _ := p.Store.Lacking(ctx, gitstore.Sources{ProjectID: p.ID, Files: p.Index.Files(ctx)}, p.Now())
+	return strings.Fields(commit)
 }
 
 // Rejoin merges commits that lie in the store and that its head does not follow.
@@ -68,9 +81,15 @@ func RestoreStore(ctx context.Context, m *Memory, id string) (bool, error) {
 	if err := ctx.Err(); err != nil || len(files) == 0 {
 		return false, err
 	}
-	err := CreateHome(m, id, func(staged local.Home) error {
-		return gitstore.Restore(ctx, staged.Store(), gitstore.Sources{ProjectID: id, Files: files}, m.Now())
-	})
+	restore := func(into local.Home) error {
+		return gitstore.Restore(ctx, into.Store(), gitstore.Sources{ProjectID: id, Files: files}, m.Now())
+	}
+	_, err := os.Stat(home.Store())
+	if err == nil {
+		err = restore(home) // Its folder is still there, perhaps with a part of it.
+	} else {
+		err = CreateHome(m, id, restore)
+	}
 	if err != nil {
 		return false, Explain(m, err)
 	}

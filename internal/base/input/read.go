@@ -3,6 +3,8 @@
 package input
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -29,25 +31,60 @@ func ReadFile(name string, stdin io.Reader, what string, limit int) ([]byte, err
 	unreadable := func(err error) error {
 		return fault.Usage(fault.CodeUnreadableInput, "%w", err).WithHint("give the path of a file, or - for standard input")
 	}
+	size := int64(0)
 	if name != "-" {
 		f, err := os.Open(name)
 		if err != nil {
 			return nil, unreadable(err)
 		}
 		defer f.Close()
-		if info, err := f.Stat(); err == nil && info.Size() > int64(limit) {
-			return nil, tooLarge
+		if info, err := f.Stat(); err == nil {
+			size = info.Size()
 		}
 		stdin = f
 	}
-	data, err := io.ReadAll(io.LimitReader(stdin, int64(limit)+1))
+	data, err := ReadRest(stdin, nil, size, int64(limit))
+	if errors.Is(err, ErrOverLimit) {
+		return nil, tooLarge
+	}
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	if len(data) > limit {
-		return nil, tooLarge
-	}
 	return data, nil
+}
+
+// ErrOverLimit is returned by ReadRest for more bytes than its limit.
+var ErrOverLimit = errors.New("over the limit")
+
+// ReadRest returns head and all that follows it in from. size is that of the
+// whole, or 0 if it is unknown. A stream is read in pieces, since a buffer that
+// doubles would take several times the limit before it reached it.
+func ReadRest(from io.Reader, head []byte, size, limit int64) ([]byte, error) {
+	const leastPiece, mostPiece = 4 << 10, 1 << 20
+	if size > limit {
+		return nil, ErrOverLimit
+	}
+	var pieces [][]byte
+	total := int64(0)
+	piece := append(make([]byte, 0, max(size+1, int64(len(head))+leastPiece)), head...)
+	for {
+		n, err := io.ReadFull(from, piece[len(piece):cap(piece)])
+		piece = piece[:len(piece)+n]
+		pieces = append(pieces, piece)
+		total += int64(len(piece))
+		switch {
+		case total > limit:
+			return nil, ErrOverLimit
+		case err == nil:
+			piece = make([]byte, 0, min(total, mostPiece))
+		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, err
+		case len(pieces) == 1:
+			return piece, nil
+		default:
+			return bytes.Join(pieces, nil), nil
+		}
+	}
 }
 
 // Label is what messages call the named file.

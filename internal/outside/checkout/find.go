@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
@@ -132,16 +133,39 @@ func (c Checkout) Unlink(ctx context.Context) error {
 	if err := c.configure(ctx, "--unset-all", linkKey); err != nil {
 		return err
 	}
-	// git keeps the heading if a comment stands next to it. Removing the section
-	// would take the comments below the heading too, so there must be none.
-	const heading = "[dipper]\n"
-	config, _ := os.ReadFile(c.configPath(ctx)) // If it cannot be read, the heading stays.
-	_, below, found := strings.Cut(string(config), heading)
-	isEmpty := below == "" || below[0] == '['
-	if !found || !isEmpty || strings.Contains(below, heading) {
-		return nil
+	_ = dropEmptySection(disk.Resolved(c.configPath(ctx))) // The link is gone, and an empty section does no harm.
+	return nil
+}
+
+// emptySection matches Dipper's heading when only comments follow it in its section.
+const emptySection = `(?m)^\[dipper\]\r?\n((?:[ \t]*(?:[#;].*)?\r?\n)*(?:[ \t]*\[|[ \t]*(?:[#;].*)?\z))`
+
+// dropEmptySection takes that heading out of a config, under git's own lock. git
+// keeps it if a comment stands next to it, and its --remove-section takes the comments too.
+func dropEmptySection(path string) error {
+	empty := regexp.MustCompile(emptySection)
+	config, err := os.ReadFile(path)
+	if err != nil || !empty.Match(config) {
+		return err
 	}
-	return c.configure(ctx, "--remove-section", "dipper")
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	lock, err := os.OpenFile(path+".lock", os.O_WRONLY|os.O_CREATE|os.O_EXCL, disk.FileMode)
+	if err != nil {
+		return err
+	}
+	// It is read again, since a git may have written it before the lock was taken.
+	config, err = os.ReadFile(path)
+	err = errors.Join(err, lock.Chmod(info.Mode()), disk.Fill(lock, empty.ReplaceAll(config, []byte("$1")), true))
+	if err == nil {
+		err = os.Rename(lock.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(lock.Name()))
+	}
+	return nil
 }
 
 func (c Checkout) configure(ctx context.Context, args ...string) error {

@@ -150,7 +150,7 @@ func (r Request) load(l Location) (Format, []byte, error) {
 		format = TaskMaster
 	}
 	switch {
-	case format == Dipper:
+	case format == Dipper && recognise(head) == Dipper:
 		limit = math.MaxInt64 - 1
 	case len(head) == 0 && format == "":
 		return "", nil, fault.Usage(fault.CodeInvalidInput, "%s is empty", input.Label(l.Path)).WithHint("check that the export which wrote it succeeded")
@@ -160,8 +160,8 @@ func (r Request) load(l Location) (Format, []byte, error) {
 		return "", nil, unknownFormat(l.Path)
 	}
 
-	all, err := readRest(from, head, size, limit)
-	if errors.Is(err, errOverLimit) {
+	all, err := input.ReadRest(from, head, size, limit)
+	if errors.Is(err, input.ErrOverLimit) {
 		return "", nil, tooLarge(l.Path)
 	}
 	if err != nil {
@@ -172,36 +172,6 @@ func (r Request) load(l Location) (Format, []byte, error) {
 		data, err = input.Unfence(data)
 	}
 	return format, unwrapAnswer(data), inFile(input.Label(l.Path), err)
-}
-
-var errOverLimit = errors.New("over the limit")
-
-// readRest returns head and all that follows it in from. size is that of the
-// whole, or 0 if it is unknown. A stream is read in pieces, since a buffer that
-// doubles would take several times the limit before it reached it.
-func readRest(from io.Reader, head []byte, size, limit int64) ([]byte, error) {
-	const pieceSize = 1 << 20
-	var pieces [][]byte
-	total := int64(0)
-	piece := append(make([]byte, 0, max(size+1, int64(len(head))+pieceSize)), head...)
-	for {
-		n, err := io.ReadFull(from, piece[len(piece):cap(piece)])
-		piece = piece[:len(piece)+n]
-		pieces = append(pieces, piece)
-		total += int64(len(piece))
-		switch {
-		case total > limit:
-			return nil, errOverLimit
-		case err == nil:
-			piece = make([]byte, 0, pieceSize)
-		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, err
-		case len(pieces) == 1:
-			return piece, nil
-		default:
-			return bytes.Join(pieces, nil), nil
-		}
-	}
 }
 
 func inFile(file string, err error) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -41,8 +42,8 @@ func (w Work) Body() string {
 		acceptance = "It is done when:\n\n" + bullets(content.Acceptance)
 	}
 	return text.Join("\n\n",
-		part("What", append(w.summaries(), w.earlierSteps(), acceptance)...),
-		part("Why", content.Purpose, content.WhyNow),
+		part("What", append(lists.Map(w.summaries(), contained), w.earlierSteps(), acceptance)...),
+		part("Why", contained(content.Purpose), contained(content.WhyNow)),
 		part("Decisions", bullets(decisions)),
 		part("Proof", bullets(w.proof())),
 	) + "\n"
@@ -141,11 +142,30 @@ func part(title string, paragraphs ...string) string {
 	return "## " + title + "\n\n" + body
 }
 
-// bullets indents the further lines of each item, so that they stay in it.
+// contained returns a stored text as it is, or as a quotation if it could start a
+// section of its own, or a block that swallows the sections below.
+func contained(stored string) string {
+	stored = text.Safe(strings.TrimSpace(stored))
+	for line := range strings.Lines(stored) {
+		line = strings.TrimSpace(line)
+		underlines := line != "" && strings.Trim(line, "=-") == ""
+		opens := slices.ContainsFunc([]string{"#", "```", "~~~", "<"}, func(mark string) bool { return strings.HasPrefix(line, mark) })
+		if underlines || opens {
+			return "> " + strings.ReplaceAll(stored, "\n", "\n> ")
+		}
+	}
+	return stored
+}
+
+// bullets quotes the further lines of each item, so that none can pass for another item.
 func bullets(items []string) string {
 	lines := make([]string, len(items))
 	for i, item := range items {
-		lines[i] = "- " + strings.ReplaceAll(strings.TrimSpace(item), "\n", "\n  ")
+		first, rest, _ := strings.Cut(text.Safe(strings.TrimSpace(item)), "\n")
+		lines[i] = "- " + contained(first)
+		if rest != "" {
+			lines[i] += "\n  > " + strings.ReplaceAll(rest, "\n", "\n  > ")
+		}
 	}
 	return strings.Join(lines, "\n")
 }

@@ -37,6 +37,12 @@ func (d *Damage) add(format string, args ...any) {
 // ones. It changes nothing.
 func (s *Store) Inspect(ctx context.Context) (Damage, error) {
 	var d Damage
+	for _, folder := range []string{"objects", "refs"} {
+		if _, err := os.Stat(filepath.Join(s.dir, folder)); errors.Is(err, fs.ErrNotExist) {
+			d.add("its folder %s is gone", folder)
+			return d, nil // git does not take it for a repository.
+		}
+	}
 	for _, stem := range s.packs() {
 		if flaw := packFlaw(stem); flaw != "" {
 			d.packs = append(d.packs, stem)

@@ -44,6 +44,9 @@ func (s *Store) Repair(ctx context.Context, from Sources, now time.Time) error {
 		return err
 	}
 	defer release()
+	if err := makeFolders(s.dir); err != nil {
+		return err
+	}
 	d, err := s.Inspect(ctx)
 	if err != nil || len(d.Flaws) == 0 {
 		return err

@@ -81,10 +81,8 @@ const gitConfig = `[core]
 // Init lays out a bare repository with no commit in dir. It does not run
 // `git init`, so the user's templates and default formats cannot reach it.
 func Init(dir string) (*Store, error) {
-	for _, sub := range []string{"objects/pack", "objects/info", "refs/heads"} {
-		if err := os.MkdirAll(filepath.Join(dir, sub), disk.DirMode); err != nil {
-			return nil, fmt.Errorf("create store: %w", err)
-		}
+	if err := makeFolders(dir); err != nil {
+		return nil, fmt.Errorf("create store: %w", err)
 	}
 	err := errors.Join(
 		disk.Replace(filepath.Join(dir, "config"), []byte(gitConfig), true),
@@ -96,6 +94,16 @@ func Init(dir string) (*Store, error) {
 		return nil, fmt.Errorf("create store: %w", err)
 	}
 	return Open(dir)
+}
+
+// makeFolders makes those folders of a repository that dir lacks.
+func makeFolders(dir string) error {
+	for _, sub := range []string{"objects/pack", "objects/info", "refs/heads"} {
+		if err := os.MkdirAll(filepath.Join(dir, sub), disk.DirMode); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Create makes a store in dir for a new project that has no events yet.

@@ -69,6 +69,10 @@ func (x *Index) lacking(ctx context.Context, from, to string) (source, error) {
 	// The store may have been put back to an older state, or replaced.
 	diff, err := x.store.Diff(ctx, from, to)
 	if ctx.Err() == nil && (err != nil || diff.Lost) {
+		// If the store cannot be read, the index may be the last copy of its events.
+		if _, err := x.store.Header(ctx, to); err != nil {
+			return nil, err
+		}
 		return nil, errRebuild
 	}
 	return func(visit func(gitstore.File) error) error { return x.store.Read(ctx, diff.Added, visit) }, err

@@ -64,6 +64,22 @@ func (x *Index) Exists() bool {
 	return err == nil
 }
 
+// Ahead reports whether the index on the disk is of a commit that the store does
+// not have, as when the store was replaced by an older copy. The next Read would
+// then discard it, with any event that only it holds.
+func (x *Index) Ahead(ctx context.Context) bool {
+	if x.db == nil && (!x.Exists() || x.open(ctx) != nil) {
+		return false
+	}
+	var indexed string
+	(&View{ctx: ctx, db: x.db}).row("SELECT head FROM meta")(&indexed)
+	if head, _ := x.store.Head(); indexed == "" || indexed == head { // Read reports a head that is damaged.
+		return false
+	}
+	_, err := x.store.Header(ctx, indexed)
+	return err != nil
+}
+
 // asItLies calls read with the index on disk, if there is one, without
 // catching it up or mending it.
 func (x *Index) asItLies(ctx context.Context, read func(*View)) error {
