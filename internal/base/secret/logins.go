@@ -10,6 +10,7 @@ func loginRules() []rule {
 		{"@tcp(", checkGoDSN}, {"@unix(", checkGoDSN},
 		{":thin:", checkOracleDSN},
 		{" -u", checkCurlUser}, {" --user", checkCurlUser}, {" --proxy-user", checkCurlUser},
+		{" -p", checkMySQLPassword},
 		{"authorization", checkAuthorization},
 		{"bearer ", checkBearer},
 	}
@@ -29,7 +30,7 @@ func checkURL(s string, _, to int) match {
 	s = upTo(s, to)
 	colon := runEnd(s, to, func(c byte) bool { return isBare(c) && !strings.ContainsRune(":/?#[", rune(c)) })
 	if !strings.HasPrefix(s[colon:], ":") {
-		return match{}
+		return tokenAsUser(s, to, colon)
 	}
 	user := s[to:colon]
 	rest := s[colon+1 : runEnd(s, colon, isBare)]
@@ -50,6 +51,15 @@ func checkURL(s string, _, to int) match {
 		m.sure = false
 	}
 	return m
+}
+
+// tokenAsUser finds scheme://token@host in s[from:to]. It may be a public key, as in Sentry's URLs.
+func tokenAsUser(s string, from, to int) match {
+	user, _, hasHost := strings.Cut(s[from:to], "@")
+	if !hasHost || !all(user, isAlnum) || !looksRandom(user) {
+		return match{}
+	}
+	return match{from, from + len(user), "a token in a URL", false}
 }
 
 // isPortAndPath reports whether what looked like user:password is a host with a
@@ -93,11 +103,30 @@ func checkOracleDSN(s string, _, to int) match {
 	return password(s, to+len(user)+1, to+len(login), user, connectionString)
 }
 
+// commandBefore returns the start of the shell command that goes on at at.
+func commandBefore(s string, at int) string {
+	command := strings.ReplaceAll(before(s, at), "\\\n", " ")
+	return command[strings.LastIndexAny(command, "\n|;")+1:]
+}
+
+// checkMySQLPassword finds mysql -u user -pPASSWORD.
+func checkMySQLPassword(s string, from, to int) match {
+	command := commandBefore(s, from)
+	isClient := strings.Contains(command, "mysql") || strings.Contains(command, "mariadb")
+	if !isClient || !strings.Contains(command, " -u") {
+		return match{}
+	}
+	s = upTo(s, to)
+	start := runEnd(s, to, isQuote)
+	end := runEnd(s, start, isBare)
+	m := password(s, start, end, "", "a password given to mysql")
+	m.sure = m.sure && isMixed(s[start:end])
+	return m
+}
+
 // checkCurlUser finds curl -u user:password.
 func checkCurlUser(s string, from, to int) match {
-	command := strings.ReplaceAll(before(s, from), "\\\n", " ")
-	command = command[strings.LastIndexAny(command, "\n|;")+1:]
-	if !strings.Contains(command, "curl") {
+	if !strings.Contains(commandBefore(s, from), "curl") {
 		return match{}
 	}
 	s = upTo(s, to)

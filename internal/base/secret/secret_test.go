@@ -58,6 +58,7 @@ func TestEverydayShapesAreRefusedAndMasked(t *testing.T) {
 		"mysql --password § db", "login --password=§", "spring.datasource.password = §", "the password: §.",
 		"jdbc:postgresql://db/app?user=app&password=§&ssl=true", "Server=db;Uid=app;Pwd=§;", "jdbc:oracle:thin:app/§@db:1521",
 		"app:§@tcp(db:3306)/app", "postgres://app:§@db/app", "redis://:§@cache", "smtp://me@example.invalid:§@mail",
+		"mysql -u app -p§ db", "<password>§</password>", "**Password:** `§`", "**Password**: §",
 		"curl -s -u me:§ https://example.invalid", "curl \\\n  --user 'me:§' x",
 	} {
 		checkHidden(t, shape, madeUpPassword, true)
@@ -66,6 +67,7 @@ func TestEverydayShapesAreRefusedAndMasked(t *testing.T) {
 		"Secret_Access_Key=§", "aws_secret_access_key = §", "AccountName=a;AccountKey=§;EndpointSuffix=b", "X-Api-Key: §",
 		"Authorization: Bearer §", `-H "authorization: basic §"`, `"Authorization": "§"`, "sent Bearer § twice",
 		`client_secret: "§"`, "GET /x?access_token=§&page=2", "//registry/:_authToken=§", "SECRET_KEY_BASE=§",
+		"https://files.example.invalid/a?sv=1&sig=§&se=2",
 	} {
 		checkHidden(t, shape, madeUp(40), true)
 	}
@@ -83,6 +85,7 @@ func TestWhatMayBeAnExampleIsMaskedButNotRefused(t *testing.T) {
 		{"POSTGRES_PASSWORD=§", "postgres"}, {`password = "§"`, "two words"}, {"password: §\n", "swordfish"},
 		{"API_TOKEN=§", "your-token-here"}, {"§", "ghp" + "_" + strings.Repeat("x", 36)}, {"§", "AK" + "IA" + "MADEUP123EXAMPLE"},
 		{"Authorization: Bearer §", "my-api-token"}, {"user:§@tcp(db)/app", "password"}, {"curl -u user:§", "pass"},
+		{"https://§@example.invalid/repo", madeUp(40)}, {"mysql -u root -p§", "root"},
 	} {
 		checkHidden(t, c[0], c[1], false)
 	}
@@ -99,6 +102,8 @@ func TestHarmlessTextIsLeftAlone(t *testing.T) {
 		"password: string", "if password == other1 {", "Wrong password: try again", "pass --password to log in", "token: ${{ secrets.TOKEN }}",
 		"unexpected token: identifier", "max_tokens=4096", "token = base64Decode(header)", "Authorization: Bearer $TOKEN",
 		"Authorization: Bearer <token>", "Bearer authentication is used", "Authorization: required for writes",
+		"token = base64.b64decode(header)", "mysql -u root -p app", "docker run --name mysql -p3306:3306 x", "login <password> <host>",
+		"<password>${env.PASSWORD}</password>", "**Password:** the one in the vault",
 		"docker run -u 1000:1000 image", `curl -u "$USER:$PASS" x`, "--- PASS: TestLogin2 (0.01s)", "private_key: ~/.ssh/id_ed25519",
 	} {
 		if masked, count := Mask(text); count != 0 || Find(text) != "" {

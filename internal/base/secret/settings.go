@@ -3,13 +3,13 @@ package secret
 import "strings"
 
 // settingRules find a value that is given to a name which ends in a word such as
-// "password": in a variable, a flag, a query, a connection string, JSON or YAML.
+// "password": in a variable, a flag, a query, a connection string, JSON, YAML or XML.
 func settingRules() []rule {
 	var rules []rule
 	for name := range strings.FieldsSeq("password passwd passphrase pwd _pass .pass _pw") {
 		rules = append(rules, rule{name, checkPasswordSetting})
 	}
-	for name := range strings.FieldsSeq("secret token _auth secret_key_base") {
+	for name := range strings.FieldsSeq("secret token _auth secret_key_base ?sig &sig x-amz-signature") {
 		rules = append(rules, rule{name, checkKeySetting})
 	}
 	for first := range strings.FieldsSeq("api access account secret private signing encryption master auth subscription") {
@@ -24,7 +24,7 @@ func settingRules() []rule {
 type assignment struct {
 	// value is where the value starts, inside its quotes if it has any.
 	value int
-	// quote is 0 if the value has none.
+	// quote is the byte that closes the value, or 0 if none does.
 	quote byte
 	// tight is true of NAME=VALUE, which prose and most code do not write.
 	tight bool
@@ -35,13 +35,19 @@ type assignment struct {
 // assignmentAt reads what stands between a name that ends at nameEnd and its value.
 func assignmentAt(s string, nameEnd int) (assignment, bool) {
 	s = upTo(s, nameEnd)
-	at := runEnd(s, nameEnd, func(c byte) bool { return isQuote(c) || c == '\\' || c == ']' })
+	if isElement(s, nameEnd) {
+		return assignment{value: nameEnd + 1, quote: '<'}, true
+	}
+	at := runEnd(s, nameEnd, func(c byte) bool { return isQuote(c) || c == '\\' || c == ']' || c == '*' })
 	at = runEnd(s, at, isBlank)
 	sign := signAt(s[at:])
 	if sign == "" && !endsFlag(s, nameEnd) {
 		return assignment{}, false
 	}
 	a := assignment{value: runEnd(s, at+len(sign), isBlank)}
+	if strings.HasPrefix(s[a.value:], "** ") {
+		a.value += len("** ") // It ends a bold label in Markdown.
+	}
 	a.tight = (sign == "=" || sign == "%3D") && a.value == nameEnd+len(sign)
 	a.variable = a.tight && !has(nameBefore(s, nameEnd), isLower)
 	opening := runEnd(s, a.value, func(c byte) bool { return c == '\\' })
@@ -50,6 +56,16 @@ func assignmentAt(s string, nameEnd int) (assignment, bool) {
 		a.value = opening + 1
 	}
 	return a, true
+}
+
+// isElement reports whether the name that ends at nameEnd opens <name>value</name>.
+func isElement(s string, nameEnd int) bool {
+	rest, opens := strings.CutPrefix(s[nameEnd:], ">")
+	if !opens {
+		return false
+	}
+	_, closing, _ := strings.Cut(rest, "<")
+	return strings.HasPrefix(closing, "/"+nameBefore(s, nameEnd)+">")
 }
 
 // signAt returns the sign of assignment with which s starts, if any.

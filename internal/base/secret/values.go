@@ -57,7 +57,7 @@ func isCode(value string) bool {
 	name := value[:runEnd(value, 0, isDotted)]
 	rest := value[len(name):]
 	if strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, "[") || strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "->") {
-		return !looksRandom(name)
+		return strings.Contains(name, ".") || !looksRandom(name)
 	}
 	return rest == "" && strings.Contains(name, ".") && !has(name, isDigit)
 }

@@ -104,17 +104,50 @@ func (l *leakSearch) list(list []*syntax.Stmt, judgedLater bool) {
 		rest := list[i+1:]
 		later := judgedLater || slices.ContainsFunc(rest, canFail)
 		if s.Background {
-			if !later && judges(s) && !strings.Contains(l.line[l.end(s):], "wait") {
-				l.report(edit{l.end(s), offset(s.End()), ";"}, "nothing waits for %s", quoted(l.source(s)))
+			if judges(s) && l.isForgotten(s, later) {
+				l.report(edit{l.end(s), offset(s.End()), ";"}, "nothing reads the exit status of %s", quoted(l.source(s)))
 			}
 			continue
 		}
 		l.statement(s, later)
-		// After a status has been put aside, what follows is tidying up.
-		if len(rest) > 0 && l.losesStatus(s) && !readsStatus(l.line[offset(list[0].Pos()):l.end(rest[0])]) {
+		if len(rest) == 0 || later && callOf(s).isSetUp() {
+			continue
+		}
+		// After a status has been put aside for a later verdict, what follows is tidying up.
+		isPutAside := later && readsStatus(l.line[offset(list[0].Pos()):l.end(rest[0])])
+		switch {
+		case isPutAside:
+		case l.losesStatus(s):
 			l.report(l.chain(list, i), "it goes on after %s fails, and only its last command counts", quoted(l.source(s)))
+		case l.options.errexit && escapesErrexit(s):
+			l.report(edit{l.end(s), l.end(s), " || exit 1"}, "`set -e` does not stop at every failure of %s", quoted(l.source(s)))
 		}
 	}
+}
+
+// isForgotten reports whether the status of the background command s is lost. A
+// wait that names no process always gives 0. A command that is left running for
+// a later verdict, or is killed, is a server, and its status does not matter.
+func (l *leakSearch) isForgotten(s *syntax.Stmt, judgedLater bool) bool {
+	follows := func(matches func(call) bool) bool {
+		isLater := func(other *syntax.Stmt) bool { return offset(other.Pos()) >= l.end(s) && matches(callOf(other)) }
+		return slices.ContainsFunc(parse(l.line), func(top *syntax.Stmt) bool { return anyStatement(top, isLater) })
+	}
+	if follows(func(c call) bool { return c.name == "wait" && len(c.args) > 0 }) {
+		return false
+	}
+	runsToItsEnd := follows(func(c call) bool { return c.name == "wait" }) && !follows(func(c call) bool { return among(c.name, "kill pkill") })
+	return !judgedLater || runsToItsEnd
+}
+
+// escapesErrexit reports whether s is `! a` or `a && b`, where a shell with
+// errexit goes on although a has given the wrong answer.
+func escapesErrexit(s *syntax.Stmt) bool {
+	if s.Negated {
+		return judges(s)
+	}
+	and, ok := s.Cmd.(*syntax.BinaryCmd)
+	return ok && and.Op == syntax.AndStmt && judges(and.X) && judges(and.Y) && !isCondition(and.X) && !passesFailureOn(s)
 }
 
 // losesStatus reports whether a failure of s goes unnoticed if more commands follow it.
@@ -203,6 +236,7 @@ func (l *leakSearch) statement(s *syntax.Stmt, judgedLater bool) {
 		l.choice(s, cmd, judgedLater)
 	case *syntax.CallExpr:
 		l.innerShell(s)
+		l.reporter(s)
 	case *syntax.BinaryCmd:
 		switch cmd.Op {
 		case syntax.AndStmt:
@@ -222,6 +256,9 @@ func (l *leakSearch) pipeline(s *syntax.Stmt) {
 	kept := len(all)
 	for kept > 1 && callOf(all[kept-1]).isFilter() {
 		kept--
+	}
+	if kept > 1 && runsTests(all[0]) && !slices.ContainsFunc(all[1:kept], func(stage *syntax.Stmt) bool { return !callOf(stage).trimsReport() }) {
+		kept = 1
 	}
 	isRead := strings.Contains(l.line[l.end(s):], "PIPESTATUS") || l.outputIsJudged(s)
 	if kept < len(all) && judges(all[kept-1]) && !l.options.pipefail && !isRead {
@@ -284,6 +321,22 @@ func (l *leakSearch) choice(s *syntax.Stmt, first *syntax.IfClause, judgedLater 
 		mend = edit{offset(s.Pos()), l.end(s), l.source(condition)}
 	}
 	l.report(mend, "no branch of its `if` can fail")
+}
+
+// reporter finds a call of a program that prints what is wrong, and exits 0 all the same.
+func (l *leakSearch) reporter(s *syntax.Stmt) {
+	c := callOf(s)
+	exec := slices.Index(c.args, "-exec")
+	switch {
+	case len(s.Redirs) > 0:
+	case among(c.name, "gofmt gofumpt goimports") && c.hasFlag("l") && !c.hasFlag("w"):
+		mend := edit{offset(s.Pos()), l.end(s), `test -z "$(` + l.source(s) + `)"`}
+		l.report(mend, "%s exits 0 even if it lists files", quoted(c.name+" -l"))
+	case c.name == "find" && exec >= 0 && len(c.args) > exec+2 && among(c.args[len(c.args)-1], `; \;`):
+		if run := (call{name: c.args[exec+1]}); !run.isChore() {
+			l.report(edit{}, "`find` ignores the exit status of an `-exec` that ends in `;`")
+		}
+	}
 }
 
 // innerShell searches the script of a call such as `bash -c '...'`.

@@ -35,20 +35,39 @@ func (s Script) Changed(check string) Doubt {
 	return Doubt{Weakened, fmt.Sprintf("The script of the check %s, %s, was changed during the work.", quoted(check), text.Line(s.String(), 150))}
 }
 
-// Text returns the script, given the content of its file.
+// Text returns the script, given the content of its file. An entry comes with the
+// entries that it names and that are called like tests, as in `test: unit lint`.
 func (s Script) Text(file string) string {
 	file = strings.ReplaceAll(file, "\r\n", "\n")
-	switch {
-	case s.Entry == "":
+	if s.Entry == "" {
 		return file
-	case path.Base(s.Path) == "package.json":
-		var manifest struct {
-			Scripts map[string]string `json:"scripts"`
-		}
-		_ = json.Unmarshal([]byte(file), &manifest) // A broken file has no scripts.
-		return manifest.Scripts[s.Entry]
 	}
-	return recipe(file, s.Entry)
+	const mostEntries = 20
+	var script strings.Builder
+	entries := []string{s.Entry}
+	for i := 0; i < min(len(entries), mostEntries); i++ {
+		source := s.entry(file, entries[i])
+		script.WriteString(source)
+		for word := range strings.FieldsSeq(source) {
+			isJudge := IsNamedLikeAJudge(word) || among(word, "unit integration")
+			if isJudge && !slices.Contains(entries, word) {
+				entries = append(entries, word)
+			}
+		}
+	}
+	return script.String()
+}
+
+// entry returns one script of a package.json, or one rule of a makefile.
+func (s Script) entry(file, name string) string {
+	if path.Base(s.Path) != "package.json" {
+		return recipe(file, name)
+	}
+	var manifest struct {
+		Scripts map[string]string `json:"scripts"`
+	}
+	_ = json.Unmarshal([]byte(file), &manifest) // A broken file has no scripts.
+	return manifest.Scripts[name]
 }
 
 // recipe returns the rule for a target in a makefile or a justfile.
@@ -155,10 +174,18 @@ func (f *scriptSearch) call(c call) {
 		// With these options the interpreter runs a module, a line, or a suite of tests.
 		isOther := !c.isShell() && (c.hasFlag("m") || c.hasFlag("e") || slices.Contains(c.args, "--test"))
 		if len(operands) > 0 && !isOther && !c.hasFlag("c") && !c.hasFlag("n") {
-			f.add(operands[0], "")
+			f.program(operands[0], c.args[slices.Index(c.args, operands[0])+1:])
 		}
 	case strings.Contains(c.program, "/"):
-		f.add(c.program, "")
+		f.program(c.program, c.args)
+	}
+}
+
+// program adds a file that is run, unless the check is trying it out with some
+// arguments, as in `./tool --version`.
+func (f *scriptSearch) program(name string, args []string) {
+	if len(args) == 0 || IsNamedLikeAJudge(name) || slices.ContainsFunc(args, IsNamedLikeAJudge) {
+		f.add(name, "")
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/dipper/dipper/internal/base/text"
 )
 
 // longestLine is the size of the longest check that is parsed. It also bounds
@@ -108,6 +110,44 @@ func (c call) isChore() bool {
 	const chores = ": . true echo printf cd pushd popd set unset export source trap umask ulimit shift read exit return " +
 		"break continue sleep wait kill pkill mkdir mktemp rm rmdir cp mv ln touch chmod cat head tail ls pwd date clear"
 	return c.name == "" || among(c.name, chores) || slices.Equal(c.args, []string{"--version"})
+}
+
+// isSetUp reports whether the call installs, starts or clears away what a later
+// verdict needs. If it fails and that matters, the verdict fails too.
+func (c call) isSetUp() bool {
+	operands := c.operands()
+	if c.name == "docker" && len(operands) > 1 && operands[0] == "compose" {
+		operands = operands[1:]
+	}
+	if len(operands) == 0 {
+		return false
+	}
+	switch verb := operands[0]; {
+	case among(c.name, "npm pnpm yarn bun pip pip3 uv poetry bundle composer"):
+		return among(verb, "ci i install sync")
+	case among(c.name, "docker docker-compose"):
+		return among(verb, "up down start stop rm pull")
+	case among(c.name, "nvm rvm conda pyenv"):
+		return among(verb, "use activate shell")
+	}
+	return among(c.name, "make cargo go") && slices.Equal(operands, []string{"clean"})
+}
+
+// anyVerdict matches a pattern for grep that the report of a failing test run may match too.
+var anyVerdict = text.Pattern(`(?i)^\^?(?:ok|pass|passed)$|\|.*(?:fail|error)|(?:fail|error).*\|`)
+
+// trimsReport reports whether the call, given a test runner's output, only
+// shortens or converts it. `grep -q` shows nothing, so it is meant as the verdict.
+func (c call) trimsReport() bool {
+	switch c.name {
+	case "grep", "egrep", "rg":
+		return c.isFilter() || !c.hasFlag("q") && slices.ContainsFunc(c.operands(), anyVerdict().MatchString)
+	case "jq":
+		return !c.hasFlag("e") && !c.mentions("--exit-status") && !c.mentions("error")
+	case "go-junit-report":
+		return !c.mentions("set-exit-code")
+	}
+	return c.isFilter()
 }
 
 // isFilter reports whether the call only reshapes its input, and so succeeds

@@ -48,6 +48,10 @@ var (
 // Rust keeps tests in the files that they test.
 func MayHoldTests(file string) bool {
 	isTestCode := testFileName().MatchString(file) || testFolder().MatchString(file) || strings.HasSuffix(file, ".rs")
+	// The runners of Go and Python pass over a file that is not named like a test, wherever it lies.
+	if among(path.Ext(file), ".go .py") {
+		isTestCode = testFileName().MatchString(file) || path.Base(file) == "tests.py"
+	}
 	return isTestCode && codeFileName().MatchString(file) && !notOurTests().MatchString(file)
 }
 
@@ -85,10 +89,11 @@ type editTotals struct {
 	addedTests, removedTests map[string]bool
 	removedSkips             map[string]bool
 	newFiles                 map[string]bool // by base name
+	addedLines               map[string]bool // trimmed
 }
 
 func gather(edits []FileEdit) editTotals {
-	all := editTotals{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	all := editTotals{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, e := range edits {
 		if e.IsNew {
 			all.newFiles[path.Base(e.Path)] = true
@@ -96,6 +101,9 @@ func gather(edits []FileEdit) editTotals {
 		for _, h := range e.Hunks {
 			for _, name := range testsIn(h.Added) {
 				all.addedTests[name] = true
+			}
+			for _, line := range h.Added {
+				all.addedLines[strings.TrimSpace(line)] = true
 			}
 			for _, name := range testsIn(h.Removed) {
 				all.removedTests[name] = true
@@ -135,12 +143,38 @@ func testsIn(lines []string) []string {
 func (all editTotals) lostFrom(e FileEdit) []string {
 	var lost []string
 	for _, h := range e.Hunks {
-		gone := slices.DeleteFunc(testsIn(h.Removed), func(name string) bool { return all.addedTests[name] })
+		gone := slices.DeleteFunc(testsIn(h.Removed), func(name string) bool {
+			return all.addedTests[name] || all.hasBody(h.Removed, name)
+		})
 		if len(gone) > len(all.newTestsIn(h)) {
 			lost = append(lost, gone...)
 		}
 	}
 	return lost
+}
+
+// hasBody reports whether all the code of a removed test was added somewhere, as
+// when it is moved and renamed at once.
+func (all editTotals) hasBody(removed []string, name string) bool {
+	const shortestCode = 5 // Shorter lines, such as a brace, are in every test.
+	start := slices.IndexFunc(removed, func(line string) bool { return slices.Contains(testsIn([]string{line}), name) })
+	if start < 0 {
+		return false
+	}
+	found := false
+	for _, line := range removed[start+1:] {
+		code := strings.TrimSpace(line)
+		switch {
+		case testStart().MatchString(line):
+			return found
+		case len(code) < shortestCode || strings.HasPrefix(code, "//") || strings.HasPrefix(code, "#"):
+		case !all.addedLines[code]:
+			return false
+		default:
+			found = true
+		}
+	}
+	return found
 }
 
 func (all editTotals) newTestsIn(h Hunk) []string {
@@ -162,7 +196,13 @@ func (all editTotals) skipsOldTest(h Hunk) bool {
 	if len(all.newTestsIn(h)) > 0 || slices.ContainsFunc(h.Added, isNewFunction) {
 		return false
 	}
-	return slices.ContainsFunc(h.Added, func(line string) bool {
+	return h.opensComment() || slices.ContainsFunc(h.Added, func(line string) bool {
 		return skipMark().MatchString(line) && !all.removedSkips[strings.TrimSpace(line)]
 	})
+}
+
+// opensComment reports whether a hunk only adds the start of a block comment,
+// which then swallows the code that was below it.
+func (h Hunk) opensComment() bool {
+	return len(h.Removed) == 0 && strings.TrimSpace(strings.Join(h.Added, "")) == "/*"
 }

@@ -22,6 +22,8 @@ func TestScriptsAreWhatGivesTheVerdict(t *testing.T) {
 		`test "$(sh greet.sh)" = hi`:                  "[]",
 		"python -m pytest tests/test_a.py":            "[]",
 		"node --test a.test.js":                       "[]",
+		"python3 app.py --version && ./tool a.txt":    "[]",
+		"./gradlew test && sh run.sh":                 "[gradlew run.sh]",
 		"sh -n install.sh":                            "[]",
 		"/usr/bin/make -C ../x test; sh $HOME/run.sh": "[]",
 	} {
@@ -38,6 +40,27 @@ func TestOnlyAScriptsOwnEntryCounts(t *testing.T) {
 	}
 	if got := makefile.Text("build:\n\tcc a.c\n\ntest: build\r\n# why\n\t./a.out\nclean:\n\trm a.out\n"); got != "test: build\n./a.out\n" {
 		t.Errorf("Makefile: %q", got)
+	}
+}
+
+func TestAScriptTakesInTheTestEntriesThatItNames(t *testing.T) {
+	npm, makefile := Script{"package.json", "test"}, Script{"Makefile", "test"}
+	if got := npm.Text(`{"scripts": {"test": "npm run test:unit", "test:unit": " jest"}}`); got != "npm run test:unit jest" {
+		t.Errorf("package.json: %q", got)
+	}
+	if got := makefile.Text("test: build unit\nunit: test\n\t./a.out\nbuild:\n\tcc a.c\n"); got != "test: build unit\nunit: test\n./a.out\n" {
+		t.Errorf("Makefile: %q", got)
+	}
+}
+
+func TestAFileThatItsRunnerPassesOverHoldsNoTests(t *testing.T) {
+	for file, want := range map[string]bool{
+		"tests/test_a.py": true, "app/tests.py": true, "a_test.go": true, "test/a.js": true, "src/lib.rs": true,
+		"tests/old_a.py": false, "tests/a.go": false, "a_test.go.bak": false,
+	} {
+		if MayHoldTests(file) != want {
+			t.Errorf("MayHoldTests(%q) is not %v", file, want)
+		}
 	}
 }
 
@@ -69,16 +92,20 @@ func TestDeletedAndSkippedTestsAreFound(t *testing.T) {
 		"swapped for another elsewhere": {deleted, []FileEdit{
 			edited("a_test.go", "-func TestHard(t *testing.T) {"), edited("b_test.go", "+func TestEasy(t *testing.T) {"),
 		}},
-		"Go, skipped":     {skipped, []FileEdit{edited("a_test.go", `+	t.Skip("later")`)}},
-		"Go, on one line": {skipped, []FileEdit{edited("a_test.go", "-func TestA(t *testing.T) { a(t) }", "+func TestA(t *testing.T) { t.Skip(); a(t) }")}},
-		"pytest, skipped": {skipped, []FileEdit{edited("test_a.py", `+@pytest.mark.skip(reason="slow")`)}},
-		"Jest, skipped":   {skipped, []FileEdit{edited("a.test.js", `-it("adds", () => {`, `+it.skip("adds", () => {`)}},
-		"Jest, only one":  {skipped, []FileEdit{edited("a.test.js", `-test('adds', f)`, `+test.only('adds', f)`)}},
-		"Rust, ignored":   {skipped, []FileEdit{edited("src/lib.rs", "+    #[ignore]")}},
+		"Go, in a comment": {skipped, []FileEdit{edited("a_test.go", "+/*")}},
+		"Go, skipped":      {skipped, []FileEdit{edited("a_test.go", `+	t.Skip("later")`)}},
+		"Go, on one line":  {skipped, []FileEdit{edited("a_test.go", "-func TestA(t *testing.T) { a(t) }", "+func TestA(t *testing.T) { t.Skip(); a(t) }")}},
+		"pytest, skipped":  {skipped, []FileEdit{edited("test_a.py", `+@pytest.mark.skip(reason="slow")`)}},
+		"Jest, skipped":    {skipped, []FileEdit{edited("a.test.js", `-it("adds", () => {`, `+it.skip("adds", () => {`)}},
+		"Jest, only one":   {skipped, []FileEdit{edited("a.test.js", `-test('adds', f)`, `+test.only('adds', f)`)}},
+		"Rust, ignored":    {skipped, []FileEdit{edited("src/lib.rs", "+    #[ignore]")}},
 
-		"added":           {"", []FileEdit{edited("a_test.go", "+func TestB(t *testing.T) {")}},
-		"renamed":         {"", []FileEdit{edited("a_test.go", "-func TestA(t *testing.T) {", "+func TestAdds(t *testing.T) {")}},
-		"moved":           {"", []FileEdit{edited("a_test.go", "-func TestA(t *testing.T) {", "-	t.Skip()"), edited("b_test.go", "+func TestA(t *testing.T) {", "+	t.Skip()")}},
+		"added":   {"", []FileEdit{edited("a_test.go", "+func TestB(t *testing.T) {")}},
+		"renamed": {"", []FileEdit{edited("a_test.go", "-func TestA(t *testing.T) {", "+func TestAdds(t *testing.T) {")}},
+		"moved":   {"", []FileEdit{edited("a_test.go", "-func TestA(t *testing.T) {", "-	t.Skip()"), edited("b_test.go", "+func TestA(t *testing.T) {", "+	t.Skip()")}},
+		"moved and renamed": {"", []FileEdit{
+			edited("test_a.py", "-def test_a():", "-    assert add(1, 2) == 3"), edited("test_b.py", "+def test_adds():", "+    assert add(1, 2) == 3"),
+		}},
 		"reformatted":     {"", []FileEdit{edited("a.test.js", `-it('adds', () => {`, `+  it("adds", async () => {`)}},
 		"new, with skip":  {"", []FileEdit{edited("a_test.go", "+func TestDB(t *testing.T) {", "+	if testing.Short() {", "+		t.Skip()")}},
 		"a helper skips":  {"", []FileEdit{edited("a_test.go", "+func needDB(t *testing.T) {", "+	t.Skip()")}},

@@ -109,7 +109,7 @@ func (b *book) read() {
 		return
 	}
 	on(e, func(card.WorkStarted) { b.add(Started, "") })
-	on(e, func(h session.Handoff) { b.add(Paused, h.Summary) })
+	on(e, b.handoff)
 	on(e, b.status)
 	on(e, func(p card.Invalidated) {
 		b.status(card.StatusChanged{Status: card.Blocked, Reason: text.Join(": ", "acceptance invalidated", p.Reason)})
@@ -146,6 +146,19 @@ func (b *book) retract() {
 	for i, earlier := range b.entries {
 		if earlier.Subject == b.at.Subject {
 			b.entries[i].Text = earlier.outcome
+		}
+	}
+}
+
+// handoff adds a handoff's entry, or takes the text out of one that is retracted.
+func (b *book) handoff(h session.Handoff) {
+	if _, retracts := event.RetractionIn(b.at); !retracts {
+		b.add(Paused, h.Summary)
+		return
+	}
+	for i, earlier := range b.entries {
+		if earlier.Subject == b.at.Subject {
+			b.entries[i].Text = event.RetractedText
 		}
 	}
 }
