@@ -18,6 +18,21 @@ const stopWords = " a an the this that these those some any each every all both 
 
 func isStop(word string) bool { return strings.Contains(stopWords, " "+word+" ") }
 
+// asksOnly reports whether the word at i of a question only says how it is asked.
+func asksOnly(question string, uses []use, i int) bool {
+	u := uses[i]
+	switch u.word {
+	case "will", "don", "us", "it", "who":
+		// Within a sentence, Will and the US are names.
+		opensSentence := i == 0 || endsClause(question[uses[i-1].start:u.start])
+		isName := question[u.start] < 'a' && !opensSentence && !strings.HasPrefix(question[u.start:], "Don'")
+		return !isName
+	case "kind", "kinds", "sort", "sorts", "type", "types":
+		return i > 0 && i+1 < len(uses) && (uses[i-1].word == "what" || uses[i-1].word == "which") && uses[i+1].word == "of"
+	}
+	return isStop(u.word)
+}
+
 // irregular lists the words whose forms no stemmer brings together, each with its
 // plain form first. Forms that are more often another word, as "left" is, are not here.
 const irregular = "become became,begin began begun,break broke broken,bring brought,build built,buy bought,catch caught," +
@@ -27,7 +42,9 @@ const irregular = "become became,begin began begun,break broke broken,bring brou
 	"override overrode overridden,overwrite overwrote overwritten,pay paid,rebuild rebuilt,rewrite rewrote rewritten,ride rode," +
 	"run ran,say said,see saw seen,sell sold,send sent,show shown,sing sang sung,sleep slept,speak spoke spoken,spend spent," +
 	"swim swam,take took taken,teach taught,tell told,think thought,throw threw thrown," +
-	"understand understood,wake woke,wear wore worn,win won,write wrote written"
+	"understand understood,wake woke,wear wore worn,win won,write wrote written," +
+	"blow blew blown,deal dealt,drink drank,feed fed,fight fought,foot feet,get got gotten,go goes went gone,lead led,learn learnt," +
+	"man men,person people,seek sought,shoot shot,sit sat,stand stood,steal stole stolen,stick stuck,woman women"
 
 // formsOf returns a word and its irregular forms.
 func formsOf(word string) []string {

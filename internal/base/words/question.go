@@ -3,7 +3,6 @@ package words
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dipper/dipper/internal/base/text"
 )
@@ -19,8 +18,13 @@ type Question struct {
 	Clauses [][]int
 	// Cut is true if the question had more terms than are looked for.
 	Cut bool
+	// Vague is true if the question has no terms but stop words.
+	Vague bool
 
-	byStem map[string]int
+	// byStem has the index of each form's term, and byMonth that of each month, by its two digits.
+	byStem, byMonth map[string]int
+	// compounds has each pair of neighbours by the stem of the one word that they would make.
+	compounds map[string]Pair
 	// openings has the first two letters of every form, so that Read can pass over most words unseen.
 	openings *[1 << 10]bool
 }
@@ -30,10 +34,18 @@ type Term struct {
 	// Word is the form that the question used, folded.
 	Word  string
 	forms []string
+	// root is what its longer kin begin with, and month its two digits if it is one.
+	root, month string
 }
 
 // Match returns what finds the term, in FTS5's syntax.
-func (t Term) Match() string { return `("` + strings.Join(t.forms, `" OR "`) + `")` }
+func (t Term) Match() string {
+	match := strings.Join(t.forms, `" OR "`)
+	if t.month != "" {
+		match += `" OR "` + Terms("-"+t.month+"-")
+	}
+	return `("` + match + `")`
+}
 
 // A Pair is two terms of a question, by their index, with no other between them.
 type Pair struct {
@@ -59,13 +71,23 @@ type use struct {
 // Ask reads a question. Nothing in it is syntax. Stop words count only in a
 // question that has no others.
 func Ask(question string) Question {
-	q := Question{byStem: map[string]int{}, openings: new([1 << 10]bool), Cut: len(question) > mostQuestionBytes}
+	q := Question{
+		byStem: map[string]int{}, byMonth: map[string]int{}, compounds: map[string]Pair{},
+		openings: new([1 << 10]bool), Cut: len(question) > mostQuestionBytes,
+	}
 	if q.Cut {
 		question = text.Clip(question, mostQuestionBytes/2) + " " + question[len(question)-mostQuestionBytes/2:]
 	}
+	question = WithoutColours(question)
 	all := usesIn(question)
-	uses := slices.DeleteFunc(slices.Clone(all), func(u use) bool { return isStop(u.word) })
-	if len(uses) == 0 {
+	var uses []use
+	for i, u := range all {
+		if !asksOnly(question, all, i) {
+			uses = append(uses, u)
+		}
+	}
+	q.Vague = len(uses) == 0
+	if q.Vague {
 		uses = all
 	}
 	for _, u := range uses {
@@ -77,6 +99,7 @@ func Ask(question string) Question {
 			break
 		}
 	}
+	q.addDates(question, uses)
 	for i := 1; i < len(uses); i++ {
 		q.pair(uses[i-1], uses[i])
 	}
@@ -111,9 +134,6 @@ func (q Question) clauses(question string, uses []use) (clauses [][]int) {
 func endsClause(s string) bool {
 	return strings.ContainsAny(s, "\n。") || strings.Contains(s, ". ") || strings.Contains(s, "? ") || strings.Contains(s, "! ")
 }
-
-// Vague reports whether the question has no terms but stop words.
-func (q Question) Vague() bool { return len(q.Terms) == 0 || isStop(q.Terms[0].Word) }
 
 func usesIn(s string) []use {
 	var uses []use
@@ -150,21 +170,33 @@ func (q *Question) add(u use, most int) bool {
 	if len(q.Terms) >= most {
 		return false
 	}
-	term := Term{Word: u.word, forms: formsOf(u.word)}
-	for _, form := range term.forms {
-		q.byStem[Stem(form)] = len(q.Terms)
-		q.openings[opening(form)] = true
-	}
-	q.Terms = append(q.Terms, term)
+	q.Terms = append(q.Terms, Term{Word: u.word, root: rootOf(u.word)})
+	q.addForms(len(q.Terms)-1, formsOf(u.word)...)
 	return true
+}
+
+// addForms gives a term those of the forms that no term has yet.
+func (q *Question) addForms(term int, forms ...string) {
+	for _, form := range forms {
+		if _, known := q.byStem[Stem(form)]; !known {
+			q.byStem[Stem(form)] = term
+			q.openings[opening(form)] = true
+			q.Terms[term].forms = append(q.Terms[term].forms, form)
+		}
+	}
 }
 
 func (q *Question) pair(a, b use) {
 	first, hasFirst := q.byStem[a.stem]
 	second, hasSecond := q.byStem[b.stem]
 	known := slices.ContainsFunc(q.Pairs, func(p Pair) bool { return p.First == first && p.Second == second })
-	if hasFirst && hasSecond && first != second && !known && len(q.Pairs) < 2*mostQuestionTerms {
-		q.Pairs = append(q.Pairs, Pair{first, second, b.place - a.place})
+	if !hasFirst || !hasSecond || first == second || known || len(q.Pairs) == 2*mostQuestionTerms {
+		return
+	}
+	p := Pair{first, second, b.place - a.place}
+	q.Pairs = append(q.Pairs, p)
+	if p.Gap == 1 && isSpelled(a.word+b.word) {
+		q.compounds[Stem(a.word+b.word)] = p
 	}
 }
 
@@ -185,55 +217,6 @@ func (q Question) Match() string {
 		matches[i] = t.Match()
 	}
 	return strings.Join(matches, " OR ")
-}
-
-// A Hit is one occurrence of a question's term in a text.
-type Hit struct {
-	// Term is an index of the question's Terms.
-	Term int
-	// Place counts the words before it, and Start the bytes.
-	Place, Start int
-}
-
-// A Reader finds a question's terms in texts. It remembers the words that it has
-// stemmed, so it is for one goroutine.
-type Reader struct {
-	question Question
-	// termOf has -1 for a word that is no term.
-	termOf map[string]int
-}
-
-// Reader returns a Reader for q.
-func (q Question) Reader() Reader { return Reader{q, map[string]int{}} }
-
-// Read returns the hits in s, in order, and its length in words.
-func (r Reader) Read(s string) (hits []Hit, length int) {
-	if len(r.question.Terms) == 0 {
-		return nil, 0
-	}
-	length = eachWord(s, func(word string, place, start int) {
-		plain := word[0] < utf8.RuneSelf && word[min(1, len(word)-1)] < utf8.RuneSelf
-		if plain && !r.question.openings[opening(word)] {
-			return
-		}
-		if term := r.term(word); term >= 0 {
-			hits = append(hits, Hit{term, place, start})
-		}
-	})
-	return hits, length
-}
-
-func (r Reader) term(word string) int {
-	term, known := r.termOf[word]
-	if known {
-		return term
-	}
-	term, known = r.question.byStem[Stem(fold(word))]
-	if !known {
-		term = -1
-	}
-	r.termOf[word] = term
-	return term
 }
 
 // Stems returns the set of the stems of s, without stop words. Words that negate

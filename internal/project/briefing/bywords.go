@@ -27,7 +27,7 @@ const (
 func (c *circle) byWords() {
 	title := c.card.Title.Value()
 	q := rank.Question{Words: words.Ask(title + "\n" + text.Clip(c.card.Purpose.Value(), 400))}
-	if q.Words.Vague() {
+	if q.Words.Vague {
 		return
 	}
 	terms := q.Words.Terms[:min(len(q.Words.Terms), mostTerms)]

@@ -94,12 +94,29 @@ func (g *gathering) byWords() {
 			common = append(common, i)
 		}
 	}
-	most := mostByWords
-	if g.Unasked {
-		most = mostUnasked
+	most := mostUnasked
+	if !g.Unasked {
+		most = mostByWords
+		g.addKin(weights)
 	}
 	g.rows = append(g.rows, lists.Heaviest(weights, max(most, g.Limit))...)
 	g.byCommonWords(common)
+}
+
+// addKin weighs the rows that have kin of the terms which few rows have themselves.
+// Any other term has brought candidates enough.
+func (g *gathering) addKin(weights map[index.Row]float64) {
+	const few, mostTerms, mostRows, share = 5, 6, 100, 0.3
+	asked := 0
+	for i, term := range g.question.Words.Terms {
+		if g.question.Having[i] >= few || asked == mostTerms {
+			continue
+		}
+		asked++
+		for _, row := range g.view.HavingKin(term, g.Kinds, mostRows) {
+			weights[row] += share * g.question.Weight(i)
+		}
+	}
 }
 
 // byCommonWords takes the rows that have several common terms at once. The lists

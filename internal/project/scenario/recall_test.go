@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -90,6 +91,10 @@ func TestHooksTellAThingOnceAndOnlyWhereItBears(t *testing.T) {
 	f.must(err)
 	expect("too slow")(prompt("one", request))
 
+	f.must(os.MkdirAll(filepath.Join(f.Dir, "db"), 0o700))
+	f.must(os.WriteFile(filepath.Join(f.Dir, "db", "orders.sql"), nil, 0o600))
+	expect("these columns")(prompt("two", "tidy up @db/orders.sql, please"))
+
 	output := "Compiling app v0.1.0\nerror: linker `cc` not found\n  = note: No such file or directory (os error 2)\n"
 	expect("")(tool(sessions.ToolRequest{Command: "cargo build", Output: output}))
 	expect("lacks gcc")(tool(sessions.ToolRequest{Command: "cargo build", Output: output, Failed: true}))
@@ -112,4 +117,32 @@ func TestHooksTellAThingOnceAndOnlyWhereItBears(t *testing.T) {
 
 	f.Dir = t.TempDir()
 	expect("")(prompt("three", request))
+}
+
+func TestAPlainQuestionFindsItsPlaceInLongChats(t *testing.T) {
+	f := newLoopFixture(t)
+	chatter := strings.Repeat("Ana: How was your week? I go to work, and that is all.\nWill: Busy, as always. What kind of day was it?\n", 60)
+	for i, chat := range []struct{ date, turn string }{
+		{"2023-05-08", "Ana: I went to a pottery class yesterday."},
+		{"2023-08-07", "Ana: I went to a pottery class again."},
+		{"9 Oct 2023", "Will: We are back from our roadtrip."},
+		{"2023-11-02", "Ana: The road is closed, so the trip to the dentist must wait. I took up photography."},
+	} {
+		_, err := memory.PutDocument(t.Context(), f.Memory, memory.PutDocumentRequest{
+			Name: fmt.Sprint("chat-", i), Text: chat.date + "\n" + chatter + chat.turn + "\n" + chatter,
+		})
+		f.must(err)
+	}
+	for question, want := range map[string]struct{ ref, passage string }{
+		"Which class did Ana go to in May?":          {"library:chat-0", "pottery class yesterday"},
+		"What kind of class was Ana at on August 7?": {"library:chat-1", "pottery class again"},
+		"When was Will on a road trip?":              {"library:chat-2", "our roadtrip"},
+		"Who takes photos?":                          {"library:chat-3", "photography"},
+	} {
+		recalled, err := memory.Recall(t.Context(), f.Memory, memory.RecallRequest{Question: question})
+		f.must(err)
+		if first := recalled.Results[0]; first.Ref != want.ref || !strings.Contains(first.Snippet, want.passage) {
+			t.Errorf("%s\n%s", question, recalled.Text)
+		}
+	}
 }

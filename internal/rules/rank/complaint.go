@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/base/words"
 )
 
 // Complaint returns the few lines of a failed command's output that say what went
@@ -17,7 +18,7 @@ func Complaint(output string) string {
 	}
 	var lines, errors []string
 	for line := range strings.Lines(output) {
-		line = strings.TrimSpace(withoutColours(line))
+		line = strings.TrimSpace(words.WithoutColours(line))
 		if line == "" {
 			continue
 		}
@@ -45,13 +46,4 @@ func soundsWrong(line string) bool {
 		"error", "fail", "fatal", "panic", "exception", "cannot", "can't", "could not", "unable", "denied", "refused",
 		"not found", "no such", "undefined", "invalid", "expected", "timed out", "timeout", "exceeded", "missing",
 	}, func(sign string) bool { return strings.Contains(line, sign) })
-}
-
-// withoutColours drops the terminal's colour codes, whose last letter would join the next word.
-func withoutColours(line string) string {
-	parts := strings.Split(line, "\x1b[")
-	for i := 1; i < len(parts); i++ {
-		parts[i] = strings.TrimPrefix(strings.TrimLeft(parts[i], "0123456789;"), "m")
-	}
-	return strings.Join(parts, "")
 }

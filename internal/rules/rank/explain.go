@@ -30,15 +30,7 @@ func (r Ranked) Why(q Question, c Candidate) []string {
 	if c.Called {
 		why = append(why, "the question names it")
 	}
-	if terms := termsIn(r.reading.title, r.reading.body); len(terms) > 0 {
-		const most = 5
-		slices.SortStableFunc(terms, func(a, b int) int { return cmp.Compare(q.Having[a], q.Having[b]) })
-		var rarest []string
-		for _, term := range terms[:min(len(terms), most)] {
-			rarest = append(rarest, text.Line(q.Words.Terms[term].Word, 24))
-		}
-		why = append(why, "words: "+strings.Join(rarest, ", "))
-	}
+	why = append(why, r.reading.reasons(q, !c.Called && len(c.Files) == 0 && c.Tie == Untied)...)
 	if len(c.Files) > 0 {
 		best := slices.MaxFunc(c.Files, func(a, b Link) int { return cmp.Compare(a.worth(), b.worth()) })
 		how := [...]string{Named: "about ", Changed: "a commit changed ", OfCard: "its card is about ", Ruled: "a rule for "}[best.Via]
@@ -51,4 +43,44 @@ func (r Ranked) Why(q Question, c Candidate) []string {
 		}[c.Tie])
 	}
 	return why
+}
+
+// reasons names the terms that a text has, and those of which it has only kin. If
+// nothing else speaks for it, and it lacks most of a short question, they say that
+// too: a text on building is then not taken for one on building for ARM64.
+func (r *reading) reasons(q Question, wordsAlone bool) (why []string) {
+	const shortQuestion = 8
+	has := termsIn(r.title, r.body)
+	var kin, lacks []int
+	var lacking float64
+	for term, worth := range r.worth {
+		if worth == 0 {
+			lacks = append(lacks, term)
+			lacking += q.Weight(term)
+		} else if !slices.Contains(has, term) {
+			kin = append(kin, term)
+		}
+	}
+	say := func(label string, terms []int) {
+		if len(terms) > 0 {
+			why = append(why, label+q.rarest(terms))
+		}
+	}
+	say("words: ", has)
+	say("words like: ", kin)
+	if wordsAlone && len(r.worth) <= shortQuestion && lacking > sum(q.weights())/2 {
+		say("lacks: ", lacks)
+	}
+	return why
+}
+
+// rarest lists the few rarest of some terms.
+func (q Question) rarest(terms []int) string {
+	const most = 5
+	slices.SortStableFunc(terms, func(a, b int) int { return cmp.Compare(q.Having[a], q.Having[b]) })
+	var list []string
+	for _, term := range terms[:min(len(terms), most)] {
+		list = append(list, text.Line(q.Words.Terms[term].Word, 24))
+	}
+	return strings.Join(list, ", ")
 }

@@ -27,7 +27,9 @@ type Question struct {
 func (q Question) Weight(term int) float64 { return q.rarity(q.Having[term]) }
 
 func (q Question) rarity(having int) float64 {
-	return math.Log((float64(max(q.Texts, having)) + 1) / (float64(having) + 0.5))
+	// Among a few dozen texts, a word that most have still tells something.
+	const unwritten = 6
+	return math.Log(float64(max(q.Texts, having)+unwritten) / (float64(having) + 0.5))
 }
 
 func (q Question) weights() []float64 {

@@ -30,12 +30,16 @@ func TestTheBetterCandidateComesFirst(t *testing.T) {
 		return Candidate{Files: []Link{l}}
 	}
 	for name, c := range map[string]struct{ worse, better Candidate }{
-		"more words":    {Candidate{Body: "the build"}, Candidate{Body: "the windows build"}},
-		"another form":  {Candidate{Body: "windows"}, Candidate{Body: "we built on windows"}},
-		"an identifier": {Candidate{Body: "windows lorem"}, Candidate{Body: "buildWindowsTarget"}},
-		"the title":     {Candidate{Title: "lorem", Body: "windows"}, Candidate{Title: "windows", Body: "lorem"}},
-		"a heading":     {Candidate{Title: "a", Body: "# lorem\nwindows"}, Candidate{Title: "a", Body: "# windows\nlorem"}},
-		"a phrase":      {Candidate{Body: "arm64 lorem windows"}, Candidate{Body: "windows arm64 lorem"}},
+		"more words":            {Candidate{Body: "the build"}, Candidate{Body: "the windows build"}},
+		"another form":          {Candidate{Body: "windows"}, Candidate{Body: "we built on windows"}},
+		"an identifier":         {Candidate{Body: "windows lorem"}, Candidate{Body: "buildWindowsTarget"}},
+		"the title":             {Candidate{Title: "lorem", Body: "windows"}, Candidate{Title: "windows", Body: "lorem"}},
+		"a heading":             {Candidate{Title: "a", Body: "# lorem\nwindows"}, Candidate{Title: "a", Body: "# windows\nlorem"}},
+		"a phrase":              {Candidate{Body: "arm64 lorem windows"}, Candidate{Body: "windows arm64 lorem"}},
+		"the word, not its kin": {Candidate{Body: "buildkite"}, Candidate{Body: "build"}},
+		"kin, not nothing":      {Candidate{Body: "arm64 lorem"}, Candidate{Body: "arm64 buildkite"}},
+		"near, in either order": {Candidate{Body: "arm64" + filler(20) + "windows"}, Candidate{Body: "arm64 on windows" + filler(19)}},
+		"a record that holds":   {Candidate{Body: "windows", Class: Withdrawn}, Candidate{Body: "windows"}},
 		"one passage": {
 			Candidate{Title: "a", Body: "arm64" + filler(500) + "build"},
 			Candidate{Title: "a", Body: filler(490) + "arm64" + filler(10) + "build"},
@@ -96,6 +100,15 @@ func TestThePassageAndTheReasonsShowWhatMatched(t *testing.T) {
 		t.Errorf("the passage is %q", passage)
 	}
 	if why := strings.Join(r.Why(q, c), "; "); why != "words: windows, arm64; from a dependency of the card" {
+		t.Errorf("the reasons are %q", why)
+	}
+}
+
+func TestAWeakMatchSaysWhatItLacks(t *testing.T) {
+	c := Candidate{Body: "The build needs authentication"}
+	q := ask("building with auth for Windows ARM64", 100, []Candidate{c})
+	why := strings.Join(Order(q, []Candidate{c})[0].Why(q, c), "; ")
+	if why != "words: building; words like: auth; lacks: windows, arm64" {
 		t.Errorf("the reasons are %q", why)
 	}
 }

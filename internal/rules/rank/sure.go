@@ -11,7 +11,11 @@ import (
 const (
 	// fullBar holds from so many texts on. Among fewer, less matches by chance,
 	// and the bar falls towards a part of that.
-	fullBar, fullBarTexts, leastOfBar = 1.28, 500, 0.45
+	fullBar, fullBarTexts, leastOfBar = 1.29, 500, 0.5
+	// Common words meet by chance more often than rare ones, and two words more often
+	// than five. So the bar rises with this power of the number of texts that have a
+	// word of the question, and falls with that of the number of words that are shared.
+	commonCaution, sharedTrust = 0.1, 0.3
 	// clauseCaution raises the bar for each of a question's clauses by how many they are.
 	clauseCaution = 0.25
 	// Once one result clears the bar, the others of the first few need only a share of its strength.
@@ -54,14 +58,15 @@ type test struct {
 }
 
 func (q Question) tests() []test {
-	if q.Words.Vague() {
+	if q.Words.Vague {
 		return nil
 	}
 	size := min(1, math.Log(float64(1+q.Texts))/math.Log(fullBarTexts))
 	bar := fullBar * (leastOfBar + (1-leastOfBar)*size)
+	bar *= math.Pow(q.usualHaving(), commonCaution)
 	// In a young project every word is in a large share of the few texts, which
 	// does not make it common. So rarity is judged as if there were some more.
-	const unwritten = 20
+	const unwritten = 15
 	q.Texts += unwritten
 	weights := q.weights()
 	// One rare word is added to what was asked, so that two common words cannot clear the bar.
@@ -94,5 +99,14 @@ func (t test) strength(r *reading, together []int) float64 {
 	if shared < least {
 		return 0
 	}
-	return r.score(t.weights) / t.bar
+	return r.score(t.weights) * math.Pow(float64(shared), sharedTrust) / t.bar
+}
+
+// usualHaving returns how many texts have a word of the question, as a geometric mean.
+func (q Question) usualHaving() float64 {
+	var logs float64
+	for _, having := range q.Having {
+		logs += math.Log(float64(having) + 0.5)
+	}
+	return math.Exp(logs / float64(len(q.Having)))
 }

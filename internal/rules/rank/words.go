@@ -20,8 +20,11 @@ const (
 	// passageLuck is how much a passage is discounted for the length of its text,
 	// since among many passages one will match by chance.
 	passageLuck = 0.25
-	// pairWeight is what two words earn again for standing side by side.
-	pairWeight = 0.5
+	// Neighbours in the question earn nearWeight again for standing within nearWords
+	// of each other, in either order, and pairWeight more for standing as they were asked.
+	nearWeight, nearWords, pairWeight = 0.25, 8, 0.35
+	// kinWeight is how much of an occurrence a word's kin is.
+	kinWeight = 0.3
 	// leadWords is the most words of an opening line that stand in for a title.
 	leadWords = 30
 )
@@ -37,8 +40,22 @@ type reading struct {
 	passage []words.Hit
 	// worth has, for each term, what its occurrences are worth if its weight is 1.
 	worth []float64
-	// pairs are those of the question that stand side by side here too.
-	pairs []words.Pair
+	// pairs are those of the question that stand together here too.
+	pairs []foundPair
+}
+
+// A foundPair is a pair of the question, with the share of its terms' weights that it earns.
+type foundPair struct {
+	words.Pair
+	worth float64
+}
+
+// occurrences returns how much of an occurrence a hit is.
+func occurrences(h words.Hit) float64 {
+	if h.Kin {
+		return kinWeight
+	}
+	return 1
 }
 
 func readAll(q Question, candidates []Candidate) []reading {
@@ -108,10 +125,10 @@ func saturated(times, relativeLength float64) float64 {
 func counts(terms int, title, body []words.Hit) []float64 {
 	times := make([]float64, terms)
 	for _, h := range title {
-		times[h.Term] += titleWeight
+		times[h.Term] += titleWeight * occurrences(h)
 	}
 	for _, h := range body {
-		times[h.Term]++
+		times[h.Term] += occurrences(h)
 	}
 	return times
 }
@@ -127,9 +144,9 @@ func bestWindow(weights []float64, title, body []words.Hit, size int) []words.Hi
 	var window []words.Hit
 	first := 0
 	for last, h := range body {
-		change(h, 1)
+		change(h, occurrences(h))
 		for h.Place-body[first].Place >= size {
-			change(body[first], -1)
+			change(body[first], -occurrences(body[first]))
 			first++
 		}
 		const rounding = 1e-9
@@ -153,8 +170,11 @@ func (r *reading) weigh(pairs []words.Pair, weights []float64, relativeLength fl
 		r.worth[term] = saturated(whole[term], relativeLength) + passageWeight*saturated(passage[term], 1)
 	}
 	for _, p := range pairs {
-		if whole[p.First] > 0 && whole[p.Second] > 0 && (hasPair(r.title, p) || hasPair(r.body, p)) {
-			r.pairs = append(r.pairs, p)
+		if whole[p.First] == 0 || whole[p.Second] == 0 {
+			continue
+		}
+		if worth := max(pairWorth(r.title, p), pairWorth(r.body, p)); worth > 0 {
+			r.pairs = append(r.pairs, foundPair{p, worth})
 		}
 	}
 }
@@ -165,29 +185,42 @@ func (r *reading) score(weights []float64) (score float64) {
 		score += weights[term] * worth
 	}
 	for _, p := range r.pairs {
-		score += pairWeight * (weights[p.First] + weights[p.Second])
+		score += p.worth * (weights[p.First] + weights[p.Second])
 	}
 	return score
 }
 
-func hasPair(hits []words.Hit, p words.Pair) bool {
-	firstAt := math.MinInt / 2
+// pairWorth returns what a pair earns where its terms stand closest among some hits.
+func pairWorth(hits []words.Hit, p words.Pair) (worth float64) {
+	const nowhere = math.MinInt / 2
+	firstAt, secondAt := nowhere, nowhere
 	for _, h := range hits {
-		if h.Term == p.Second && h.Place >= firstAt && h.Place-firstAt <= max(1, p.Gap) {
-			return true
-		}
-		if h.Term == p.First {
+		apart := math.MaxInt
+		switch h.Term {
+		case p.First:
 			firstAt = h.Place
+			apart = firstAt - secondAt
+		case p.Second:
+			secondAt = h.Place
+			apart = secondAt - firstAt
+		}
+		if apart >= 0 && apart <= max(1, p.Gap) && h.Term == p.Second {
+			return nearWeight + pairWeight
+		}
+		if apart >= 0 && apart <= nearWords {
+			worth = nearWeight
 		}
 	}
-	return false
+	return worth
 }
 
-// termsIn returns the distinct terms of some hits, in the question's order.
+// termsIn returns the distinct terms of some hits, in the question's order. Kin do not count.
 func termsIn(title, body []words.Hit) []int {
 	var terms []int
 	for _, h := range slices.Concat(title, body) {
-		terms = append(terms, h.Term)
+		if !h.Kin {
+			terms = append(terms, h.Term)
+		}
 	}
 	slices.Sort(terms)
 	return slices.Compact(terms)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/scope"
 	"github.com/dipper/dipper/internal/base/words"
 	"github.com/dipper/dipper/internal/rules/card"
@@ -60,10 +61,21 @@ func (v *View) Subjects() int { return int(v.meta.subjects) }
 // how many there are. Beyond the limit that is an estimate, from how densely they
 // lie. Kinds, if there are any, keep only rows of those.
 func (v *View) Having(terms []words.Term, kinds []string, limit int) (rows []Row, total int) {
-	var all, tags []string
-	for _, t := range terms {
-		all = append(all, t.Match())
+	return v.having(lists.Map(terms, words.Term.Match), kinds, limit)
+}
+
+// HavingKin returns, newest first, up to limit rows that have a term's kin.
+func (v *View) HavingKin(term words.Term, kinds []string, limit int) []Row {
+	match := term.KinMatch()
+	if match == "" {
+		return nil
 	}
+	rows, _ := v.having([]string{match}, kinds, limit)
+	return rows
+}
+
+func (v *View) having(all, kinds []string, limit int) (rows []Row, total int) {
+	var tags []string
 	for _, kind := range kinds {
 		tags = append(tags, `"`+words.Tag(kind)+`"`)
 	}
