@@ -32,7 +32,7 @@ func serve(t *testing.T, o Options) *fixture {
 	f := &fixture{t: t, Memory: &memory.Memory{Root: t.TempDir(), Dir: t.TempDir(), Caller: memory.Caller{Env: "owner", Trusted: true}, Now: time.Now}}
 	_, err := gitcmd.Checkout(f.Dir).Run(t.Context(), "init", "--quiet")
 	f.must(err)
-	f.projectID = call(f, memory.Init, memory.InitRequest{}).ID
+	f.projectID = call(f, memory.Init, memory.InitRequest{}).ProjectID
 	f.server, err = Listen(t.Context(), f.Memory, o)
 	f.must(err)
 	f.start()
