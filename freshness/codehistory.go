@@ -65,7 +65,8 @@ func splitLines(p *project.Project, target string) (string, checkout.Lines, erro
 	path, spec := target, ""
 	for range 2 {
 		i := strings.LastIndexByte(path, ':')
-		if i < 1 || i == len(path)-1 || strings.Trim(path[i+1:], "0123456789-") != "" || statPath(p, path) != nil {
+		endsInLines := i > 0 && i < len(path)-1 && strings.Trim(path[i+1:], "0123456789-") == ""
+		if !endsInLines || p.WithoutLine(path) == path && statPath(p, path) != nil {
 			break
 		}
 		path, spec = path[:i], path[i+1:]

@@ -13,7 +13,7 @@ import (
 // subfolder, one that starts with a dot or that exists there is taken from there.
 // FILE:LINE stands for the file, unless a file has that very name.
 func (p *Project) CleanPath(path string) (string, error) {
-	path = p.withoutLine(path)
+	path = p.WithoutLine(path)
 	if filepath.IsAbs(path) {
 		return p.FromTop(path)
 	}
@@ -32,14 +32,15 @@ func (p *Project) CleanPath(path string) (string, error) {
 // FiledPath is CleanPath for a path in a tranche or a manifest, which must mean
 // the same from every folder.
 func (p *Project) FiledPath(path string) (string, error) {
-	path = p.withoutLine(path)
+	path = p.WithoutLine(path)
 	if filepath.IsAbs(path) {
 		return p.FromTop(path)
 	}
 	return scope.Clean(path)
 }
 
-func (p *Project) withoutLine(path string) string {
+// WithoutLine returns the file of FILE:LINE, unless a file has that very name.
+func (p *Project) WithoutLine(path string) string {
 	file := scope.WithoutLine(path)
 	if file == path {
 		return path
