@@ -74,6 +74,10 @@ func TestWordsAreFoundAsPeopleWriteThem(t *testing.T) {
 		{"p@ss(w.rd", "p@ss(w.rd, not p@ss(word", "[erased], not p@ss(word"},
 		{"Οδυσσεύς", "ΟΔΥΣΣΕΎΣ", "[erased]"},
 		{"東京都", "在東京都内", "在[erased]内"},
+		{"Jos\u00e9", "Jose\u0301 and JOS\u00c9, not Joseph", "[erased] and [erased], not Joseph"},
+		{"Mu\u0308ller", "M\u00fcller", "[erased]"},
+		{"O'Brien", "O’Brien", "[erased]"},
+		{"O’Brien", "O'Brien", "[erased]"},
 		{"abc", "abcabc abc", "[erased] [erased]"},
 		{"erase", "[erased] to erase", "[erased] to [erased]"},
 	} {

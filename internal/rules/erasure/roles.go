@@ -48,6 +48,8 @@ func roleOfKeys(path []string) (r role, written bool) {
 		return prose, slices.Contains(path, "star") // A card's are a list.
 	case "extra", "files", "scripts", "undoOrder":
 		return label, true
+	case "dirty", "inputs": // Only this machine's state has these as objects.
+		return label, true
 	case "sourceRoles":
 		return name, true
 	case "marks", "notes":
@@ -83,7 +85,7 @@ func roleOf(path []string, value string) role {
 // roleUnder returns the role of the values of a map whose keys users write.
 func roleUnder(key string) role {
 	switch key {
-	case "passes", "files", "scripts", "notes", "undoOrder":
+	case "passes", "files", "scripts", "notes", "undoOrder", "dirty", "inputs":
 		return structure
 	}
 	return prose

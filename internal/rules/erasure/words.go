@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/rules/event"
@@ -26,11 +28,12 @@ const mostBytes = 1 << 20
 
 // Words are phrases to erase. They are found in any case and inside longer
 // words, and a space in one stands for any run of spaces, hyphens or
-// underscores. The zero value finds nothing.
+// underscores. An accent may be composed or not, and an apostrophe straight or
+// curly. The zero value finds nothing.
 type Words struct {
 	phrases []string
 	pattern *regexp.Regexp
-	// clues has, for each phrase, a part in lower case that JSON writes as it is.
+	// clues has, for each spelling of a phrase, a part in lower case that JSON writes as it is.
 	clues [][]byte
 }
 
@@ -75,14 +78,27 @@ func NewWords(phrases []string) Words {
 	if len(phrases) == 0 {
 		return Words{}
 	}
-	alternatives := lists.Map(phrases, func(phrase string) string {
-		parts := strings.Fields(strings.ToValidUTF8(phrase, string(utf8.RuneError)))
-		return strings.Join(lists.Map(parts, regexp.QuoteMeta), `[\s\pZ_-]+`)
+	spellings := spellingsOf(phrases)
+	anyApostrophe := strings.NewReplacer("'", "['’]", "’", "['’]")
+	alternatives := lists.Map(spellings, func(spelling string) string {
+		parts := strings.Fields(anyApostrophe.Replace(regexp.QuoteMeta(spelling)))
+		return strings.Join(parts, `[\s\pZ_-]+`)
 	})
 	// Phrases that touch become one mark, so two marks never do.
 	pattern := regexp.MustCompile("(?i)(?:" + strings.Join(alternatives, "|") + ")+")
 	pattern.Longest()
-	return Words{phrases: phrases, pattern: pattern, clues: lists.Map(phrases, clueOf)}
+	return Words{phrases: phrases, pattern: pattern, clues: lists.Map(spellings, clueOf)}
+}
+
+// spellingsOf returns each phrase as given, with its accents composed, and with
+// them decomposed, as a Mac's file names and text copied from a PDF may have them.
+func spellingsOf(phrases []string) []string {
+	var spellings []string
+	for _, phrase := range phrases {
+		phrase = strings.ToValidUTF8(phrase, string(utf8.RuneError))
+		spellings = append(spellings, phrase, norm.NFC.String(phrase), norm.NFD.String(phrase))
+	}
+	return event.Distinct(spellings)
 }
 
 // learnedWords returns the Words that text which was found erased stands for. Its

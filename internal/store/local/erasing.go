@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -84,6 +85,8 @@ func (h Home) Scrub(loss erasure.Loss) error {
 			return nil
 		case dir == h.state("quarantine") || dir == h.state("conversations"):
 			return nil
+		case dir == h.state("outputs"):
+			return scrubOutputs(path, loss.Words)
 		case filepath.Ext(path) == ".md":
 			if !loss.QuotedIn(string(content)) {
 				return nil
@@ -100,6 +103,18 @@ func (h Home) Scrub(loss erasure.Loss) error {
 		}
 		return disk.Replace(path, scrubbed, true)
 	})
+}
+
+// scrubOutputs forgets those files that checks wrote whose paths hold the words.
+func scrubOutputs(path string, words erasure.Words) error {
+	file := At[map[string]string](path)
+	outputs := file.Recall()
+	count := len(outputs)
+	maps.DeleteFunc(outputs, func(name, _ string) bool { return words.Replace(name) != name })
+	if len(outputs) == count {
+		return nil
+	}
+	return file.Write(outputs)
 }
 
 // ScrubTallies does the same for the stop gate's counts, which name the commands that passed.
