@@ -100,7 +100,7 @@ func recentEvents(v *index.View, c card.Card) packet.Part {
 	history := "dipper card history " + c.Callsign()
 	title := fmt.Sprintf("Recent events (the latest %d of %d; see `%s`)", len(events), total, history)
 	return packet.Part{Title: title, Read: history, Lines: session.Lines{Items: lists.Map(events, func(s index.Stored) string {
-		whole := strings.Join(strings.Fields(index.Describe(s.Event)), " ")
+		whole := strings.Join(strings.Fields(v.Tell(s.Event)), " ")
 		said := text.Clip(whole, excerpt)
 		if said != whole {
 			said += " (shortened: dipper read " + project.RefOf(s.Subject) + ")"

@@ -98,7 +98,7 @@ func newsSince(p *project.Project, v *index.View, c card.Card, s card.Session, g
 	events, total, known := v.Since(string(since), reach, project.Few)
 	news.ChangesTotal, news.SeenUnknown = total, !known
 	news.Changes = lists.Map(events, func(s index.Stored) Change {
-		change := Change{ID: s.ID, Type: s.Type, Actor: text.Line(s.Actor, 60), Time: s.Time, Card: s.Card, Summary: text.Line(index.Describe(s.Event), 200)}
+		change := Change{ID: s.ID, Type: s.Type, Actor: text.Line(s.Actor, 60), Time: s.Time, Card: s.Card, Summary: text.Line(v.Tell(s.Event), 200)}
 		if s.For != reach.For {
 			change.Behalf = event.Behalf{For: text.Line(s.For, 60), Via: text.Line(s.Via, 60)}
 		}

@@ -144,5 +144,5 @@ func Close(g card.Graph, c card.Card, work string, h Handoff, proof card.Proof) 
 		}
 		return []event.Draft{c.Draft(finished), ended}, nil
 	}
-	return []event.Draft{c.Draft(c.Move(status, text.Line(h.Summary, 300))), ended}, nil
+	return []event.Draft{c.Draft(c.Move(status, h.StatusReason())), ended}, nil
 }

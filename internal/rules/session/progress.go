@@ -88,6 +88,9 @@ func (c Code) String() string {
 	return at
 }
 
+// StatusReason returns the start of the summary, which is the reason for a status that h leaves its card in.
+func (h Handoff) StatusReason() string { return text.Line(h.Summary, 300) }
+
 // Progress is a checkpoint or a handoff, as it was recorded.
 type Progress struct {
 	ID    string `json:"id"`
