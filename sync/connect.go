@@ -33,6 +33,10 @@ type Connected struct {
 	Encrypted bool `json:"encrypted"`
 	// NewKey is true if a key was made, of which this machine has the only copy.
 	NewKey bool `json:"newKey"`
+	// KeyNotKept is true if the key came from DIPPER_KEY, and this machine has no copy.
+	KeyNotKept bool `json:"keyNotKept,omitempty"`
+	// PersonalElsewhere is true if the personal memory was shared with another remote, and now syncs with none.
+	PersonalElsewhere bool `json:"personalElsewhere,omitempty"`
 	// Shared counts the projects here that sync with it, and SharedElsewhere
 	// those that were shared with another, and now sync with none.
 	Shared          int `json:"shared"`
@@ -60,6 +64,9 @@ func Connect(ctx context.Context, m *memory.Memory, req ConnectRequest) (Connect
 	if result.Private {
 		result.GitHub = new(r.GitHub.String())
 	}
+	result.KeyNotKept = r.Encrypted && project.KeptKey(m, r.URL) != r.Key
+	personal := project.ConsentFile(project.HomeOf(m, project.PersonalID)).Recall()
+	result.PersonalElsewhere = personal.URL != "" && personal.URL != r.Address()
 	ids, err := project.ProjectIDs(m)
 	for _, id := range ids {
 		switch project.ConsentFile(project.HomeOf(m, id)).Recall().URL {

@@ -28,6 +28,9 @@ func ShowKey(_ context.Context, m *memory.Memory, _ struct{}) (Key, error) {
 	case r.Key == "":
 		return Key{}, r.KeyMissing()
 	}
+	if _, err := remote.ParseKey(string(r.Key)); err != nil {
+		return Key{}, err
+	}
 	return Key{Key: string(r.Key)}, nil
 }
 

@@ -2,10 +2,10 @@ package project
 
 import (
 	"cmp"
+
 	"github.com/dipper/dipper/internal/base/fault"
 	"github.com/dipper/dipper/internal/store/local"
 	"github.com/dipper/dipper/internal/store/remote"
-	"strings"
 )
 
 // RemoteFile holds this machine's remote.
@@ -33,7 +33,8 @@ func ConnectedRemote(m *Memory) (remote.Remote, error) {
 			WithHint("run `dipper connect OWNER/REPO --create` for a new one on GitHub, or `dipper connect URL`")
 	}
 	if r.Encrypted {
-		r.Key = cmp.Or(remote.Key(strings.TrimSpace(m.Sync.Key)), KeptKey(m, r.URL))
+		given, _ := remote.ParseKey(m.Sync.Key) // A malformed key fails where it is used, so work here goes on.
+		r.Key = cmp.Or(given, KeptKey(m, r.URL))
 	}
 	return r, nil
 }
@@ -63,10 +64,18 @@ func (p *Project) Remote() (remote.Remote, error) {
 	}
 	r, err := ConnectedRemote(p.Memory)
 	if err == nil && r.Address() != given.URL {
-		err = fault.Usage(fault.CodeNotShared, "this project was shared with %s, and this machine's remote is now %s", given.URL, r.Address()).
-			WithHint("run `dipper share` to send it there, or connect to the first again")
+		err = p.sharedElsewhere(given, r)
 	}
 	return r, err
+}
+
+func (p *Project) sharedElsewhere(given Consent, now remote.Remote) error {
+	what, share := "this project", "dipper share"
+	if p.ID == PersonalID {
+		what, share = "your personal memory", "dipper share --personal"
+	}
+	return fault.Usage(fault.CodeNotShared, "%s was shared with %s, and this machine's remote is now %s", what, remote.Shown(given.URL), remote.Shown(now.Address())).
+		WithHint("run `%s` to send it there, or connect to the first again", share)
 }
 
 // IsUnshared reports whether err only says that a project has no remote to sync with.

@@ -29,6 +29,14 @@ func (r Remote) Address() string {
 	return r.URL
 }
 
+// Shown returns an Address as a user is told it.
+func Shown(address string) string {
+	if url, encrypted := strings.CutPrefix(address, encryptedPrefix); encrypted {
+		return url + " (encrypted)"
+	}
+	return address
+}
+
 // stored is a Remote without its methods, and with its address for a URL.
 type stored Remote
 

@@ -43,7 +43,7 @@ func (k Key) identity() (*age.X25519Identity, error) {
 	identity, err := age.ParseX25519Identity(string(k))
 	if err != nil {
 		return nil, fault.Usage(fault.CodeBadKey, "the key is malformed: it should be one line that starts with AGE-SECRET-KEY-1").
-			WithHint("copy it whole from `dipper key show` on a machine that has it")
+			WithHint("copy it whole from `dipper key show` on a machine that has it" + envFirst)
 	}
 	return identity, nil
 }
@@ -92,11 +92,15 @@ func (k Key) open(sealed []byte) ([]byte, error) {
 
 const keyHint = "run `dipper key show` on a machine that has the key, and give it here with `dipper connect %s --key-from FILE`, or in DIPPER_KEY"
 
+// envFirst ends the hint for a bad key, since connecting again cannot mend one in the environment.
+const envFirst = "; if DIPPER_KEY is set, it is used in place of the key that this machine keeps"
+
 // KeyMissing is the error of a machine that lacks the key of an encrypted remote.
 func (r Remote) KeyMissing() error {
 	return fault.Environment(fault.CodeNoKey, "%s is encrypted, and this machine does not have its key", r.URL).WithHint(keyHint, r.URL)
 }
 
 func (r Remote) keyWrong() error {
-	return fault.Environment(fault.CodeBadKey, "%s is encrypted with another key than this one; nothing was sent or lost", r.URL).WithHint(keyHint, r.URL)
+	return fault.Environment(fault.CodeBadKey, "%s is encrypted with another key than this one; nothing was sent or lost", r.URL).
+		WithHint(keyHint+envFirst, r.URL)
 }

@@ -51,6 +51,8 @@ prints, and which every other machine gives with --key-from or in DIPPER_KEY.`,
 		switch {
 		case r.NewKey:
 			p.line("%s", p.yellow("It is encrypted, with a key that only this machine has. Keep what `dipper key show` prints in a password manager: without it, nobody can read the remote."))
+		case r.KeyNotKept:
+			p.line("It is encrypted with the key in DIPPER_KEY, which is not stored: keep that set.")
 		case r.Encrypted:
 			p.line("It is encrypted, and this machine has its key.")
 		case !r.Private:
@@ -61,6 +63,9 @@ prints, and which every other machine gives with --key-from or in DIPPER_KEY.`,
 		}
 		if r.SharedElsewhere > 0 {
 			p.line("Shared with another remote, and now not syncing: %s.", text.Count(r.SharedElsewhere, "project"))
+		}
+		if r.PersonalElsewhere {
+			p.line("Your personal memory was shared with another remote, and syncs again after `dipper share --personal`.")
 		}
 		p.line("Upload a project with `dipper share`, or fetch one with `dipper attach`.")
 	})
