@@ -130,6 +130,11 @@ func TestFormat2AndItsEncryptedRemoteGiveTheAnswersTheyGave(t *testing.T) {
 	}
 	m.must("git", "-C", m.store, "fsck", "--strict")
 
+	// A Markdown import still knows what it has brought, and brings back no erased text.
+	if report := m.must("dipper", "import", "docs", "--format", "markdown"); !strings.Contains(report, "1 unchanged") {
+		t.Error(report)
+	}
+
 	// Another machine has only the remote and the key.
 	m.env = append(m.env, "DIPPER_ROOT="+filepath.Join(m.dir, "another"))
 	m.must("dipper", "connect", filepath.Join(m.dir, "remote.git"), "--key-from", filepath.Join(frozen, "key.txt"))
