@@ -37,6 +37,8 @@ func TestWhatDipperPrintedIsNotKept(t *testing.T) {
 		"dipper orient": false, "cd x && DIPPER_ACTOR=a /bin/dipper start --next | head": false, "make; dipper erase --text Ann": false,
 		"dipper checkpoint 'a; make'": false, "dipper handoff --from - <<EOF\nmake\nEOF": false,
 		"make && dipper checkpoint done": true, "go build ./cmd/dipper": true,
+		"dipper handoff --from - <<EOF\n{}\nEOF\nmake": true, "id=$(dipper card create x --quiet)": false,
+		"timeout 9 dipper erase --text Ann": false, `sh -c "dipper erase --text Ann"`: false,
 	} {
 		if _, got := Keep(ran(line)); got != kept {
 			t.Errorf("%q kept: %v", line, got)
@@ -60,6 +62,40 @@ func TestAFailureStandsUntilItsCommandPasses(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q stands, want %q", got, want)
+		}
+	}
+}
+
+func TestAFailureIsMendedByAnyLineInWhichItsStepsPass(t *testing.T) {
+	for name, records := range map[string][]Record{
+		"in a longer line":      {failed("make test", "boom"), ran("make vet && make test")},
+		"one step at a time":    {failed("make && make test", "boom"), ran("make"), ran("make test")},
+		"into a file":           {failed("make test", "boom"), ran("make test >log 2>&1")},
+		"after a here-document": {failed("make test", "boom"), ran("cat >a.go <<'END'\npackage a\nEND\nmake test")},
+		"with pipefail":         {failed("make test", "boom"), ran("set -o pipefail; make test | tail")},
+	} {
+		if f := Summarize(told(records...)).Failure; f != nil {
+			t.Errorf("%s: %q still stands", name, f.Text)
+		}
+	}
+}
+
+func TestALineThatHidesItsExitCodeIsNoPass(t *testing.T) {
+	for _, line := range []string{"make test 2>&1 | tail -20", "make test; echo $?", "make test || true"} {
+		records := told(failed("make test", "error: the bucket leaks"), Record{Kind: Edit, Text: "a.go"}, ran(line))
+		want := []string{
+			"Failed, and was run again with its exit code hidden: `make test` (exit 1)\nerror: the bucket leaks",
+			"Files edited: a.go",
+			"Last commands: `make test` (exit 1); `" + line + "` (exit code hidden)",
+		}
+		if got := Summarize(records).ForSuccessor().Items; !slices.Equal(got, want) {
+			t.Errorf("%q", got)
+		}
+		if got := Summarize(records).AfterCompaction().Items[0]; !strings.HasSuffix(got, "(exit code hidden)") {
+			t.Errorf("after a compaction: %q", got)
+		}
+		if got := Remedies(records, 0); got != nil {
+			t.Errorf("%q is taken for a remedy: %v", line, got)
 		}
 	}
 }

@@ -26,7 +26,7 @@ func Keep(r Record) (Record, bool) {
 	if r.Kind == Command || r.Kind == Read || r.Kind == Edit {
 		limit = mostCommand
 	}
-	if r.Kind == Command && onlyDipper(r.Text) {
+	if r.Kind == Command && (onlyDipper(r.Text) || mayErase(r.Text)) {
 		return Record{}, false
 	}
 	if r.Outcome != Failed {

@@ -16,7 +16,7 @@ func (r Record) Passages() []string {
 	switch {
 	case r.Kind == Prompt || r.Kind == Reply || r.Kind == Plan:
 		return cutAtWords(r.Text)
-	case r.Kind == Command && r.Outcome == Failed && r.Output != "" && purpose(r.Text) != "":
+	case r.Kind == Command && r.Outcome == Failed && r.Output != "" && purposeOf(r.Text) != nil:
 		return []string{text.Line(r.Text, passageSize/3) + "\n" + end(r.Output, 2*passageSize/3)}
 	}
 	return nil
@@ -36,9 +36,14 @@ func cutAtWords(s string) []string {
 	return append(pieces, s)
 }
 
+// hiddenVerdict is that of a line which would have succeeded anyway, like `make | tail`.
+const hiddenVerdict = "exit code hidden"
+
 // Verdict says in a word or two how a command went.
 func (r Record) Verdict() string {
 	switch {
+	case r.Outcome == Worked && purposeOf(r.Text).hidden():
+		return hiddenVerdict
 	case r.Outcome == Worked:
 		return "ok"
 	case r.Outcome == Pending:

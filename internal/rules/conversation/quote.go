@@ -72,7 +72,10 @@ func (s Summary) ForSuccessor() Quotation {
 	var q Quotation
 	q.addRequests(s.Requests, 3)
 	if f := s.Failure; f != nil {
-		const label = "Failed, and has not passed since: "
+		label := "Failed, and has not passed since: "
+		if s.Retried {
+			label = "Failed, and was run again with its " + hiddenVerdict + ": "
+		}
 		q.Items = append(q.Items, text.Join("\n", label+commandLine(*f, 200), end(f.Output, 400)))
 		if len(f.Text) > 200 {
 			q.Longer = append(q.Longer, text.Join("\n", label+f.Text, f.Output))
@@ -99,7 +102,13 @@ func (s Summary) AfterCompaction() Quotation {
 	var q Quotation
 	q.addRequests(s.Requests, 5)
 	if len(s.Worked) > 0 {
-		quote := func(line string) string { return "`" + text.Line(line, 120) + "`" }
+		quote := func(line string) string {
+			quoted := "`" + text.Line(line, 120) + "`"
+			if purposeOf(line).hidden() {
+				quoted += " (" + hiddenVerdict + ")"
+			}
+			return quoted
+		}
 		q.Items = append(q.Items, "Commands that worked, the latest first: "+strings.Join(text.Few(s.Worked, mostCommands, quote), "; "))
 	}
 	q.addFiles(s.Files)

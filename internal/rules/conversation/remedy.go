@@ -48,9 +48,12 @@ func remediesAt(records []Record, place int) []Remedy {
 	if !slices.ContainsFunc(before, func(r Record) bool { return r.Output != "" }) {
 		return nil
 	}
+	achieved := purposeOf(passed.Text)
+	if achieved.hidden() {
+		return nil
+	}
 	var found []Remedy
 	var ran, edited []string
-	achieved := purpose(passed.Text)
 	commands := 0
 	for _, r := range slices.Backward(before) {
 		if r.ChangedFile() && !slices.Contains(edited, r.Text) {
@@ -59,13 +62,13 @@ func remediesAt(records []Record, place int) []Remedy {
 		if r.Kind != Command {
 			continue
 		}
-		goal := purpose(r.Text)
-		if goal == "" {
+		goal := purposeOf(r.Text)
+		if goal == nil {
 			continue
 		}
-		same := covers(achieved, goal)
+		same := covers(achieved.String(), goal.String())
 		commands++
-		if commands > reach || same && r.Outcome == Worked {
+		if commands > reach || same && r.Outcome == Worked && !goal.hidden() {
 			break
 		}
 		// The same line passing with nothing done in between is luck, and no remedy.
@@ -74,7 +77,7 @@ func remediesAt(records []Record, place int) []Remedy {
 		if same && changed && symptom != "" {
 			found = append(found, Remedy{Place: place, Nth: len(found), Symptom: symptom, Failed: r.Text, Ran: ran, Edited: edited, Passed: passed.Text})
 		}
-		if r.Outcome == Worked {
+		if r.Outcome == Worked && !same {
 			ran = slices.Concat([]string{r.Text}, ran)
 		}
 	}

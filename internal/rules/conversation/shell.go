@@ -4,92 +4,78 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/base/shell"
 )
 
-// simpleCommands splits a shell line into its simple commands, each as its words
-// without the assignments before them. It knows quotes and separators, and stops
-// at a here-document. That is enough to tell which programs a line runs.
-func simpleCommands(line string) [][]string {
-	var commands [][]string
-	var quote byte
-	start := 0
-	cut := func(end int) {
-		words := strings.Fields(line[start:end])
-		for len(words) > 0 && strings.Contains(words[0], "=") {
-			words = words[1:]
-		}
-		if len(words) > 0 {
-			words[0] = strings.TrimSuffix(path.Base(strings.Trim(words[0], `"'`)), ".exe")
-			commands = append(commands, words)
-		}
-		start = end + 1
-	}
-	for i := 0; i < len(line); i++ {
-		c := line[i]
-		switch {
-		case c == '\\' && quote != '\'':
-			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '\'' || c == '"':
-			quote = c
-		case c == '\n' && strings.Contains(line[start:i], "<<"):
-			cut(i)
-			return commands
-		case c == '&' && i > 0 && line[i-1] == '>':
-			// A redirection, as in 2>&1.
-		case strings.IndexByte(";&|\n()", c) >= 0:
-			cut(i)
-		}
-	}
-	cut(len(line))
-	return commands
-}
+// program returns the name of what a command runs, without its folder.
+func program(c shell.Command) string { return strings.TrimSuffix(path.Base(c.Words[0]), ".exe") }
 
-func isDipper(words []string) bool { return words[0] == "dipper" }
+func isDipper(c shell.Command) bool { return program(c) == "dipper" }
+
+// works reports whether a command does more than look around or call Dipper.
+func works(c shell.Command) bool { return !isDipper(c) && !looksAround(c) }
 
 func callsDipper(line string) bool {
-	return strings.Contains(line, "dipper") && slices.ContainsFunc(simpleCommands(line), isDipper)
+	return strings.Contains(line, "dipper") && slices.ContainsFunc(shell.Commands(line), isDipper)
 }
 
-// onlyDipper reports whether a line is not worth keeping because all that it does
-// is call Dipper, or must not be kept because it names words to erase.
+// onlyDipper reports whether all that a line does is call Dipper.
 func onlyDipper(line string) bool {
-	if !callsDipper(line) {
-		return false
-	}
-	commands := simpleCommands(line)
-	erases := func(words []string) bool { return isDipper(words) && slices.Contains(words, "erase") }
-	works := func(words []string) bool { return !isDipper(words) && !looksAround(words) }
-	return slices.ContainsFunc(commands, erases) || !slices.ContainsFunc(commands, works)
+	return callsDipper(line) && !slices.ContainsFunc(shell.Commands(line), works)
 }
 
-// looksAround reports whether a simple command only shows what is there.
-func looksAround(words []string) bool {
-	switch words[0] {
+// mayErase reports whether a line may name words for Dipper to erase. It does not
+// parse the line, since the call may be behind a wrapper or inside a quoted script.
+func mayErase(line string) bool {
+	_, rest, _ := strings.Cut(line, "dipper")
+	return slices.Contains(strings.Fields(rest), "erase")
+}
+
+// looksAround reports whether a command only shows what is there, or prepares the shell.
+func looksAround(c shell.Command) bool {
+	args := c.Words[1:]
+	switch program(c) {
 	case "cd", "pwd", "ls", "cat", "head", "tail", "less", "nl", "wc", "grep", "rg", "find", "fd", "tree", "stat", "file",
-		"which", "type", "command", "echo", "printf", "true", "test", "[", "diff", "sort", "uniq", "cut", "jq", "sleep":
+		"which", "type", "command", "echo", "printf", "true", "test", "[", "diff", "sort", "uniq", "cut", "jq", "sleep",
+		"set", "tee", "pushd", "popd":
 		return true
 	case "sed":
-		return slices.Contains(words, "-n")
+		return slices.Contains(args, "-n")
 	case "git":
-		return len(words) > 1 && slices.Contains([]string{"status", "diff", "log", "show", "grep", "blame", "ls-files", "rev-parse"}, words[1])
+		return len(args) > 0 && slices.Contains([]string{"status", "diff", "log", "show", "grep", "blame", "ls-files", "rev-parse"}, args[0])
 	}
 	return false
 }
 
-// purpose returns what a line does, without what only looks around or shapes the
-// output, so that `cd x && make 2>&1 | tail` and `make` compare equal. It is
+// A purpose is what a line does, without what only looks around or shapes the
+// output, so that `cd x && make 2>&1 | tail` and `make` have the same steps. It is
 // empty for a line that only looks around, whose failure means nothing.
-func purpose(line string) string {
-	var parts []string
-	for _, words := range simpleCommands(line) {
-		if !looksAround(words) && !isDipper(words) {
-			words = slices.DeleteFunc(words, func(word string) bool { return word == "2>&1" })
-			parts = append(parts, strings.Join(words, " "))
+type purpose []step
+
+// A step is one command of a purpose.
+type step struct {
+	words string
+	// hidden is true if the line can succeed though this step fails.
+	hidden bool
+}
+
+func purposeOf(line string) purpose {
+	var p purpose
+	for _, c := range shell.Commands(line) {
+		if works(c) {
+			c.Words[0] = program(c)
+			p = append(p, step{words: strings.Join(c.Words, " "), hidden: c.Unheeded})
 		}
 	}
-	return strings.Join(parts, "; ")
+	return p
+}
+
+// hidden reports whether the line can succeed though its last step fails.
+func (p purpose) hidden() bool { return len(p) > 0 && p[len(p)-1].hidden }
+
+// String returns the words of all the steps.
+func (p purpose) String() string {
+	return strings.Join(lists.Map(p, func(s step) string { return s.words }), "; ")
 }

@@ -19,7 +19,9 @@ type Summary struct {
 	// Worked holds the distinct command lines whose last run passed, the latest first.
 	Worked []string
 	// Failure is the last command that failed and was not run again with success.
-	Failure   *Record
+	Failure *Record
+	// Retried is true if Failure was run again, in a line that hid its exit code.
+	Retried   bool
 	LastWords string
 	// LastEdit is zero if nothing was edited.
 	LastEdit time.Time
@@ -32,7 +34,7 @@ const lastCommands = 8
 func Summarize(records []Record) Summary {
 	s := Summary{Plan: planOf(records)}
 	files := map[string]bool{}
-	purposes := map[string]bool{}
+	later := laterRuns{finished: map[string]bool{}, passed: map[string]bool{}, tried: map[string]bool{}}
 	for _, r := range slices.Backward(records) {
 		switch {
 		case r.Kind == Prompt:
@@ -46,7 +48,7 @@ func Summarize(records []Record) Summary {
 			files[r.Text] = true
 			s.Files = append(s.Files, r.Text)
 		case r.Kind == Command:
-			s.addCommand(r, purposes)
+			s.addCommand(r, later)
 		}
 	}
 	slices.Reverse(s.Requests)
@@ -59,25 +61,50 @@ func (r Record) ChangedFile() bool {
 	return r.Kind == Edit && r.Outcome != Failed && r.Outcome != Refused
 }
 
-// addCommand takes in commands from the last to the first. finished holds the
-// purposes whose last outcome is already known.
-func (s *Summary) addCommand(r Record, finished map[string]bool) {
-	does := purpose(r.Text)
-	if does == "" || r.Outcome == Refused {
+// laterRuns is what is known of the commands after a record.
+type laterRuns struct {
+	// finished holds the purposes whose last outcome is known.
+	finished map[string]bool
+	// tried holds the steps of the lines that succeeded, and passed those of them
+	// whose failure would have shown.
+	tried, passed map[string]bool
+}
+
+func (l laterRuns) addSuccess(does purpose) {
+	for _, s := range does {
+		l.tried[s.words] = true
+		l.passed[s.words] = l.passed[s.words] || !s.hidden
+	}
+}
+
+// allIn reports whether steps holds every step that can have made a line fail.
+func (p purpose) allIn(steps map[string]bool) bool {
+	return steps[p[len(p)-1].words] && !slices.ContainsFunc(p, func(s step) bool { return !s.hidden && !steps[s.words] })
+}
+
+// addCommand takes in commands from the last to the first.
+func (s *Summary) addCommand(r Record, later laterRuns) {
+	does := purposeOf(r.Text)
+	if does == nil || r.Outcome == Refused {
 		return
 	}
 	recent := len(s.Commands) < lastCommands
 	if recent {
 		s.Commands = append(s.Commands, r)
 	}
-	if finished[does] || r.Outcome == Pending {
+	if r.Outcome == Pending {
 		return
 	}
-	finished[does] = true
+	isLastRun := !later.finished[does.String()]
+	later.finished[does.String()] = true
 	if r.Outcome == Worked {
-		s.Worked = append(s.Worked, r.Text)
-	} else if recent && s.Failure == nil {
+		later.addSuccess(does)
+		if isLastRun {
+			s.Worked = append(s.Worked, r.Text)
+		}
+	} else if recent && s.Failure == nil && !does.allIn(later.passed) {
 		s.Failure = &r
+		s.Retried = does.allIn(later.tried)
 	}
 }
 

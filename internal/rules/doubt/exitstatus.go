@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/dipper/dipper/internal/base/shell"
 )
 
 // OfExitStatus returns the doubt about a check that can exit 0 although a
@@ -24,7 +26,7 @@ func Mend(check string) string {
 	const mostEdits = 10
 	for range mostEdits {
 		found := firstLeak(check, shellOptions{})
-		if found == nil && parse(check) != nil {
+		if found == nil && shell.Parse(check) != nil {
 			return strings.TrimSpace(check)
 		}
 		// The text of a here-document lies apart from its command, so no range can be cut around one.
@@ -72,7 +74,7 @@ type leakSearch struct {
 
 func firstLeak(line string, options shellOptions) *leak {
 	search := leakSearch{line: line, options: options}
-	search.list(parse(line), false)
+	search.list(shell.Parse(line), false)
 	return search.found
 }
 
@@ -131,7 +133,7 @@ func (l *leakSearch) list(list []*syntax.Stmt, judgedLater bool) {
 func (l *leakSearch) isForgotten(s *syntax.Stmt, judgedLater bool) bool {
 	follows := func(matches func(call) bool) bool {
 		isLater := func(other *syntax.Stmt) bool { return offset(other.Pos()) >= l.end(s) && matches(callOf(other)) }
-		return slices.ContainsFunc(parse(l.line), func(top *syntax.Stmt) bool { return anyStatement(top, isLater) })
+		return slices.ContainsFunc(shell.Parse(l.line), func(top *syntax.Stmt) bool { return anyStatement(top, isLater) })
 	}
 	if follows(func(c call) bool { return c.name == "wait" && len(c.args) > 0 }) {
 		return false
@@ -188,16 +190,16 @@ func (l *leakSearch) outputIsJudged(s *syntax.Stmt) bool {
 		}
 		for _, r := range stage.Redirs {
 			if r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll {
-				files = append(files, literal(r.Word.Parts))
+				files = append(files, shell.Literal(r.Word.Parts))
 			}
 		}
 	}
 	reads := func(later *syntax.Stmt) bool {
 		return offset(later.Pos()) >= l.end(s) && judges(later) && slices.ContainsFunc(files, func(file string) bool {
-			return file != "/dev/null" && strings.Contains(l.source(later), strings.ReplaceAll(file, unknownText, "$"))
+			return file != "/dev/null" && strings.Contains(l.source(later), strings.ReplaceAll(file, shell.Unknown, "$"))
 		})
 	}
-	return len(files) > 0 && slices.ContainsFunc(parse(l.line), func(top *syntax.Stmt) bool { return anyStatement(top, reads) })
+	return len(files) > 0 && slices.ContainsFunc(shell.Parse(l.line), func(top *syntax.Stmt) bool { return anyStatement(top, reads) })
 }
 
 // stopAtFailure is the edit that makes the whole line end at its first failure.

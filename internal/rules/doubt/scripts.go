@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/dipper/dipper/internal/base/scope"
+	"github.com/dipper/dipper/internal/base/shell"
 	"github.com/dipper/dipper/internal/base/text"
 )
 
@@ -99,7 +100,7 @@ func IsNamedLikeAJudge(name string) bool { return judgeName().MatchString(name) 
 // work and not its judge. So is one in the card's paths, unless it is named like a test.
 func ScriptsOf(check string, cardPaths []string) []Script {
 	search := scriptSearch{folder: "."}
-	search.list(parse(check))
+	search.list(shell.Parse(check))
 	return slices.DeleteFunc(search.found, func(s Script) bool {
 		isOurs := slices.ContainsFunc(cardPaths, func(pattern string) bool { return scope.Covers(pattern, s.Path) })
 		return isOurs && s.Entry == "" && !IsNamedLikeAJudge(s.Path)
@@ -137,7 +138,7 @@ func (f *scriptSearch) statement(s *syntax.Stmt) {
 		f.statement(cmd.Y)
 	case *syntax.CallExpr:
 		if script, _, ok := inlineScript(s); ok {
-			f.list(parse(script))
+			f.list(shell.Parse(script))
 		} else if !savesOutput(s) || IsNamedLikeAJudge(strings.Join(append(callOf(s).args, callOf(s).program), " ")) {
 			f.call(callOf(s))
 		}
@@ -147,7 +148,7 @@ func (f *scriptSearch) statement(s *syntax.Stmt) {
 // savesOutput reports whether s writes to a file, which another command may then judge.
 func savesOutput(s *syntax.Stmt) bool {
 	return slices.ContainsFunc(s.Redirs, func(r *syntax.Redirect) bool {
-		return r.Op == syntax.RdrOut && literal(r.Word.Parts) != "/dev/null"
+		return r.Op == syntax.RdrOut && shell.Literal(r.Word.Parts) != "/dev/null"
 	})
 }
 
@@ -199,7 +200,7 @@ func (f *scriptSearch) resolve(name string) string {
 func (f *scriptSearch) add(name, entry string) {
 	clean, err := scope.Clean(f.resolve(name))
 	script := Script{clean, entry}
-	if err == nil && !strings.ContainsAny(clean, unknownText+"\n") && !slices.Contains(f.found, script) {
+	if err == nil && !strings.ContainsAny(clean, shell.Unknown+"\n") && !slices.Contains(f.found, script) {
 		f.found = append(f.found, script)
 	}
 }
@@ -207,7 +208,7 @@ func (f *scriptSearch) add(name, entry string) {
 // MayRunTests reports whether a check calls anything but the shell's small
 // tools. If it does not, the project's tests are not what judges the work.
 func MayRunTests(check string) bool {
-	list := parse(check)
+	list := shell.Parse(check)
 	return list == nil || slices.ContainsFunc(list, func(top *syntax.Stmt) bool {
 		return anyStatement(top, func(s *syntax.Stmt) bool {
 			c := callOf(s)

@@ -7,45 +7,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/dipper/dipper/internal/base/shell"
 	"github.com/dipper/dipper/internal/base/text"
 )
-
-// longestLine is the size of the longest check that is parsed. It also bounds
-// how deep the parser and the rules can recurse.
-const longestLine = 8 << 10
-
-// parse returns the statements of a command line, or none if it is not valid shell.
-func parse(line string) []*syntax.Stmt {
-	if len(line) > longestLine {
-		return nil
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return nil
-	}
-	return file.Stmts
-}
-
-// unknownText stands, in a word, for a part that is known only when the line runs.
-const unknownText = "\x00"
-
-// literal returns a word without its quotes.
-func literal(parts []syntax.WordPart) string {
-	var word strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			word.WriteString(part.Value)
-		case *syntax.SglQuoted:
-			word.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			word.WriteString(literal(part.Parts))
-		default:
-			word.WriteString(unknownText)
-		}
-	}
-	return word.String()
-}
 
 // A call is a simple command: a program and its arguments.
 type call struct {
@@ -63,7 +27,7 @@ func callOf(s *syntax.Stmt) call {
 	}
 	var words []string
 	for _, word := range expr.Args {
-		words = append(words, literal(word.Parts))
+		words = append(words, shell.Literal(word.Parts))
 	}
 	for len(words) > 1 && among(words[0], "env exec nice nohup timeout") {
 		words = words[1:]
@@ -229,8 +193,8 @@ func inlineScript(s *syntax.Stmt) (script string, offset int, ok bool) {
 	}
 	words := s.Cmd.(*syntax.CallExpr).Args
 	last := words[len(words)-1]
-	script = literal(last.Parts)
+	script = shell.Literal(last.Parts)
 	offset = int(last.Pos().Offset()) + 1
 	isQuotedWhole := len(last.Parts) == 1 && int(last.End().Offset())-offset-1 == len(script)
-	return script, offset, isQuotedWhole && !strings.Contains(script, unknownText)
+	return script, offset, isQuotedWhole && !strings.Contains(script, shell.Unknown)
 }

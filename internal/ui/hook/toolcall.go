@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/dipper/dipper/internal/base/shell"
 	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/internal/outside/transcript"
 	"github.com/dipper/dipper/sessions"
@@ -152,19 +152,19 @@ func filesShown(command, dir string) []string {
 	readers := []string{"cat", "sed", "head", "tail", "nl", "less", "bat"}
 	var files []string
 	looked := 0
-	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
-		words := shellWords(part)
-		if len(words) == 0 || !slices.Contains(readers, words[0]) {
+	for _, c := range shell.Commands(command) {
+		if c.Words[0] == "cd" && len(c.Words) == 2 {
+			dir = inFolder(dir, c.Words[1])
+		}
+		if !slices.Contains(readers, c.Words[0]) {
 			continue
 		}
-		for _, file := range words[1:] {
+		for _, file := range c.Words[1:] {
 			looked++
 			if looked > mostWords {
 				return files
 			}
-			if !filepath.IsAbs(file) {
-				file = filepath.Join(dir, file)
-			}
+			file = inFolder(dir, file)
 			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
 				files = append(files, file)
 			}
@@ -173,23 +173,10 @@ func filesShown(command, dir string) []string {
 	return files
 }
 
-// shellWords splits at white space that is outside quotes, and drops the quotes.
-func shellWords(command string) []string {
-	var words []string
-	var word strings.Builder
-	var quote rune
-	for _, r := range command + " " {
-		switch {
-		case r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		case quote != 0 || !unicode.IsSpace(r):
-			word.WriteRune(r)
-		case word.Len() > 0:
-			words = append(words, word.String())
-			word.Reset()
-		}
+// inFolder returns the path that a shell in dir means by name.
+func inFolder(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
 	}
-	return words
+	return filepath.Join(dir, name)
 }

@@ -41,6 +41,10 @@ func TestEachClientsToolCallsAreUnderstood(t *testing.T) {
 			harness.Codex, `"tool_name":"Bash","tool_input":{"command":"ls rollout && sed -n '1,9p' \"a b.go\" gone"}`,
 			sessions.ToolRequest{Command: `ls rollout && sed -n '1,9p' "a b.go" gone`, Files: []string{filepath.Join(dir, "a b.go")}},
 		},
+		{
+			harness.Codex, `"tool_name":"Bash","tool_input":{"command":"cd .. && cat ` + filepath.Base(dir) + `/rollout; echo 'x; cat rollout'"}`,
+			sessions.ToolRequest{Command: "cd .. && cat " + filepath.Base(dir) + "/rollout; echo 'x; cat rollout'", Files: []string{filepath.Join(dir, "rollout")}},
+		},
 		{harness.Gemini, `"tool_name":"read_file","tool_input":{"file_path":"a.go"}`, file},
 		{harness.Gemini, `"tool_name":"run_shell_command","tool_input":{"command":"make"},"tool_response":{"llmContent":"boom\nExit Code: 2\nPGID: 1"}`, failed},
 		{harness.Copilot, `"toolName":"view","toolArgs":"{\"path\":\"a.go\"}"`, file},
