@@ -4,9 +4,9 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/dipper/dipper/internal/base/lists"
+	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/personal"
 	"github.com/dipper/dipper/internal/project/recall"
@@ -16,16 +16,13 @@ import (
 	"github.com/dipper/dipper/skills"
 )
 
-// reminderPatience is how long a hook waits, as it must while a large index is
-// being built. After that the agent goes on without a reminder.
-const reminderPatience = 3 * time.Second
-
 // A finder returns what a hook could tell, best first.
 type finder func(*project.Project, *index.View) []recall.Item
 
 // remind tells the first few things that find gives and the conversation has not heard.
+// It is silent if that takes too long, as it does while a large index is being built.
 func remind(ctx context.Context, m *memory.Memory, client skills.Harness, conversation string, find finder) (Reminder, error) {
-	ctx, cancel := context.WithTimeout(ctx, reminderPatience)
+	ctx, cancel := context.WithTimeout(ctx, harness.Prompt.Deadline())
 	defer cancel()
 	type outcome struct {
 		reminder Reminder

@@ -24,9 +24,18 @@ const glanceTime = 2 * time.Second
 func (l *Log) Glance(ctx context.Context) (complete bool, err error) { return l.glance(ctx, nil) }
 
 func (l *Log) glance(ctx context.Context, pointed []conversationdb.Source) (complete bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, glanceTime)
+	ctx, cancel := context.WithTimeout(ctx, timeToGlance(ctx, time.Now()))
 	defer cancel()
 	return l.catchUp(ctx, pass{sweep: l.Now().Sub(l.DB.Swept()).Abs() > sweepEvery, latestFirst: true, pointed: pointed})
+}
+
+// timeToGlance leaves a caller that has a deadline most of its time, in which to
+// save what was read and to answer.
+func timeToGlance(ctx context.Context, now time.Time) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(glanceTime, deadline.Sub(now)/4)
+	}
+	return glanceTime
 }
 
 // Sweep reads all that is new in every transcript. progress, which may be nil, is
