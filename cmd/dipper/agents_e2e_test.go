@@ -173,12 +173,11 @@ func TestRealAgentsGetTheBriefAgainOnResumeAndAfterCompaction(t *testing.T) {
 	m.Shell(`dipper note add "Tickers leak goroutines" --kind dead-end && dipper hook uninstall claude`)
 	m.Append("~/.claude/settings.json", `{"hooks":{"SessionStart":[{"matcher":"compact","hooks":[`+
 		`{"type":"command","command":"dipper hook start --harness claude"}]}]}}`)
-	m.Model.Script(agenttest.Step{Text: "<summary>We said hello.</summary>"})
-	if asked := m.Ask(harness.Claude, "/compact", "--continue"); strings.Contains(asked[0].Text(), "Tickers leak") {
-		t.Fatal("the note arrived before the compaction")
-	}
+	m.Model.Script(agenttest.Step{Text: "Still here."})
+	mustLack(t, "the request before compaction", m.Ask(harness.Claude, "Still there?", "--continue")[0].Text(), "Tickers leak")
+	m.Shell("claude -p /compact --continue")
 	m.Model.Script(agenttest.Step{Text: "Going on."})
-	mustHold(t, "the request after compaction", m.Ask(harness.Claude, "Go on.", "--continue")[0].Text(), "We said hello.", "Tickers leak goroutines")
+	mustHold(t, "the request after compaction", m.Ask(harness.Claude, "Go on.", "--continue")[0].Text(), "We were working.", "Tickers leak goroutines")
 }
 
 func TestRealAgentsCallMCPTools(t *testing.T) {

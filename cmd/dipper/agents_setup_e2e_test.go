@@ -66,6 +66,11 @@ func TestRealAgentsTakeOverWorkThatWasNeverWrittenDown(t *testing.T) {
 				m.Model.Script(agenttest.Step{Text: "I see where it stands."})
 				sent := m.Ask(successor, "Go on.")[0].Text()
 				mustHold(t, "the first request of "+string(successor), sent, request, "sh check.sh", "the bucket 42 leaks", lastWords, "limit.conf")
+				told := " was cut off in mid-turn"
+				if cut.Limit && client != harness.Gemini { // Gemini CLI records no quota error.
+					told = " was cut off by a usage limit"
+				}
+				mustHold(t, "the first request of "+string(successor), sent, "of "+client.Title()+told, "Files edited: limit.conf", "`sh check.sh` (exit 3)")
 			})
 		}
 	}
