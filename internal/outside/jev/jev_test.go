@@ -32,7 +32,7 @@ func TestSettings(t *testing.T) {
 			t.Errorf("%+v was taken", s)
 		}
 	}
-	if c, err := (Settings{BaseURL: "http://127.0.0.1:1/v1/systemone/"}).Client(); err != nil || c.endpoint.Path != "/v1/systemone" {
+	if c, err := (Settings{BaseURL: "http://127.0.0.1:1/v1/systemone/"}).Client(); err != nil || c.endpoint.String() != "http://127.0.0.1:1/v1/systemone" {
 		t.Errorf("the endpoint's own address gives %+v, %v", c, err)
 	}
 	for timeout, want := range map[string]time.Duration{"": 10 * time.Second, "2.5": 2500 * time.Millisecond, "1m": time.Minute} {

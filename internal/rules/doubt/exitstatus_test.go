@@ -109,7 +109,7 @@ func TestAHiddenFailureIsFoundAndMended(t *testing.T) {
 		"npm test; npm ci":                           "npm test && npm ci",
 		"set -e; go vet && go test; echo done":       "set -e; go vet && go test || exit 1; echo done",
 		"set -e; ! grep -q TODO a; go test":          "set -e; ! grep -q TODO a || exit 1; go test",
-		"go vet & go test & wait":                    "go vet && go test && wait",
+		"go vet & go test & wait":                    "set -e; go vet; go test; wait",
 		"gofmt -l . && go test":                      `test -z "$(gofmt -l .)" && go test`,
 		`find . -name '*.sh' -exec sh {} \;`:         "",
 		"pytest || :":                                "pytest",
