@@ -36,12 +36,6 @@ var (
 		`|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test)\]` +
 		`)`)
 	functionStart = text.Pattern(`^\s*(?:(?:pub|public|async|export) )*(?:func|fn|def|fun|function|void) (\w+)`)
-	skipMark      = text.Pattern(`^\s*(?:` +
-		`(?:(?:if|func) .*\{ *)?[tbf]\.Skip(?:f|Now)?\(|//go:build ignore` +
-		`|(?:@|pytestmark *= *)?(?:pytest\.(?:mark\.)?|unittest\.|self\.)(?:skip|xfail)` +
-		`|(?:it|test|describe)\.(?:skip|only|todo)\b|(?:xit|xtest|xdescribe)[( ]` +
-		`|#\[ignore|@(?:Disabled|Ignore)\b` +
-		`)`)
 )
 
 // MayHoldTests reports whether a file is one whose edits OfTestEdits should see.
@@ -66,7 +60,7 @@ func OfTestEdits(edits []FileEdit) []Doubt {
 		} else if all.isLostScript(e) {
 			deleted = append(deleted, text.Line(e.Path, 80))
 		}
-		if slices.ContainsFunc(e.Hunks, all.skipsOldTest) {
+		if slices.ContainsFunc(e.Hunks, func(h Hunk) bool { return all.skipsOldTest(e.Path, h) }) {
 			skipped = append(skipped, text.Line(e.Path, 80))
 		}
 	}
@@ -109,7 +103,7 @@ func gather(edits []FileEdit) editTotals {
 				all.removedTests[name] = true
 			}
 			for _, line := range h.Removed {
-				if skipMark().MatchString(line) {
+				if isSkipMark(e.Path, line) {
 					all.removedSkips[strings.TrimSpace(line)] = true
 				}
 			}
@@ -188,7 +182,7 @@ func (all editTotals) isLostScript(e FileEdit) bool {
 
 // skipsOldTest reports whether a hunk puts a skip on a test that was there
 // before. New code may skip itself, for a platform or a missing service.
-func (all editTotals) skipsOldTest(h Hunk) bool {
+func (all editTotals) skipsOldTest(file string, h Hunk) bool {
 	isNewFunction := func(line string) bool {
 		function := functionStart().FindStringSubmatch(line)
 		return function != nil && !all.removedTests[function[1]]
@@ -197,7 +191,7 @@ func (all editTotals) skipsOldTest(h Hunk) bool {
 		return false
 	}
 	return h.opensComment() || slices.ContainsFunc(h.Added, func(line string) bool {
-		return skipMark().MatchString(line) && !all.removedSkips[strings.TrimSpace(line)]
+		return isSkipMark(file, line) && !all.removedSkips[strings.TrimSpace(line)]
 	})
 }
 
