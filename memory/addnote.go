@@ -88,6 +88,10 @@ func addNote(ctx context.Context, m *Memory, req AddNoteRequest) (NoteResult, er
 		if err != nil {
 			return NoteResult{}, err
 		}
+		warnOfTopGlobs(ctx, p, n.Paths)
+		if n.Kind == note.Rule {
+			warnOfAbsentRulePaths(ctx, p, n.Paths)
+		}
 		var read project.CodeReading
 		if n.Ages() {
 			n.Anchor, read = anchorPaths(ctx, p, n.Paths)

@@ -37,7 +37,11 @@ func anchorPaths(ctx context.Context, p *project.Project, paths []string) (finge
 	paths, now := readThroughLinks(ctx, p.Worktree(), paths)
 	lacking := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !now.Lacks(path) })
 	for _, path := range lacking[:min(len(lacking), project.Few)] {
-		p.Warnf("%s", text.Join("; ", now.Gap([]string{path})+", so the note's freshness is unknown", suggestion(ctx, p, path)))
+		advice := suggestion(ctx, p, path)
+		if advice != "" {
+			advice += " `dipper note confirm NOTE --path PATH` moves the note"
+		}
+		p.Warnf("%s", text.Join("; ", now.Gap([]string{path})+", so the note's freshness is unknown", advice))
 	}
 	return now.Fingerprint(paths), project.CodeReading{Now: now, Reach: project.Everything}
 }

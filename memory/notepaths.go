@@ -10,7 +10,6 @@ import (
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/scope"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/event"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -75,19 +74,4 @@ func presentName(ctx context.Context, p *project.Project, path, content string) 
 		}
 	}
 	return path
-}
-
-// suggestion asks whether a path that names no file was meant for another. It is
-// empty if no file is like it.
-func suggestion(ctx context.Context, p *project.Project, path string) string {
-	if inCheckout(p, path) {
-		return ""
-	}
-	files, _, _ := p.Checkout.Files(ctx, nil) // Without them nothing is suggested.
-	meant := scope.Meant(path, lists.Map(files, func(f checkout.File) string { return f.Path }))
-	if len(meant) == 0 {
-		return ""
-	}
-	names := text.Few(meant, 3, func(name string) string { return text.Line(name, 200) })
-	return "did you mean " + strings.Join(names, " or ") + "? `dipper note confirm NOTE --path PATH` moves the note"
 }
