@@ -203,6 +203,10 @@ func (b *backlog) addDecision(name, place string, front value, body string) *rec
 	if slices.Contains([]string{"superseded", "rejected", "deprecated"}, status) {
 		r.retired = status + " in Backlog.md"
 	}
+	if slices.Contains([]string{"proposed", "draft"}, status) {
+		// A brief shows only the start of a decision, and must not pass this one off as made.
+		parts[0] = text.Join(": ", "Proposed", parts[0])
+	}
 	facts := text.Join("; ", id+" in Backlog.md", strings.ReplaceAll(front.String(), "\n", "; "))
 	r.content.Purpose = text.Join("\n", append(parts, "("+facts+")")...)
 	return r

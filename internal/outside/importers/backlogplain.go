@@ -18,8 +18,11 @@ type plainFile struct {
 	fields value
 }
 
+var struckThrough = text.Pattern(`~~.*?~~`)
+
 // readPlain takes the title from a heading on the first line, and each field from
-// the first line like "**Status:** Done", or the first line under "## Status".
+// the first line like "**Status:** Done" or "| Status | Done |", or the first line
+// under "## Status". What is struck through does not count.
 func readPlain(file string) plainFile {
 	f := plainFile{body: strings.TrimSpace(file), fields: value{form: object}}
 	first, rest, _ := strings.Cut(f.body, "\n")
@@ -32,7 +35,8 @@ func readPlain(file string) plainFile {
 		if code.holds(line) || strings.TrimSpace(line) == "" {
 			continue
 		}
-		label, given, _ := strings.Cut(line, ":")
+		line = struckThrough().ReplaceAllString(line, "")
+		label, given := labelled(line)
 		if heading != "" && text.Slug(label) != heading {
 			label, given = heading, line
 		}
@@ -48,6 +52,16 @@ func readPlain(file string) plainFile {
 		}
 	}
 	return f
+}
+
+// labelled splits a line at its first colon, or a table's row of two cells between them.
+func labelled(line string) (label, given string) {
+	row := strings.TrimSpace(line)
+	if cells := strings.Split(strings.Trim(row, "|"), "|"); strings.HasPrefix(row, "|") && len(cells) == 2 {
+		return cells[0], cells[1]
+	}
+	label, given, _ = strings.Cut(line, ":")
+	return label, given
 }
 
 // word returns a field without the remark that follows it, as in "Done (see the log)".
