@@ -1,15 +1,16 @@
 package sessions
 
 import (
+	"context"
+
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
-	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/store/index"
 )
 
 // currentCard returns the card named, else the only one held from this worktree,
-// else the only one in progress if nobody holds it. Otherwise it is zero.
-func currentCard(p *project.Project, v *index.View, name string) (card.Card, error) {
+// else the only one in progress if it is free for the caller. Otherwise it is zero.
+func currentCard(ctx context.Context, p *project.Project, v *index.View, name string) (card.Card, error) {
 	if name != "" && name != "-" {
 		return project.FindCard(v, name)
 	}
@@ -31,8 +32,10 @@ func currentCard(p *project.Project, v *index.View, name string) (card.Card, err
 		return lapsed[0], nil
 	}
 	if working := v.ListCards(index.CardFilter{Status: card.InProgress}, index.Page{Limit: 2}); len(working) == 1 {
-		if _, held := session.Live(p.Claims(v, working[0].Card)); !held {
-			return working[0].Card, nil
+		only := working[0].Card
+		isAnothers := only.AwaitsAssignee() && only.AssignedToOthers(p.CallerNames(ctx))
+		if isOffered(p, v, only) && !isAnothers {
+			return only, nil
 		}
 	}
 	return card.Card{}, nil

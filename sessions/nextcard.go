@@ -20,10 +20,9 @@ func nextCard(ctx context.Context, p *project.Project, v *index.View) (card.Card
 	names := sync.OnceValue(func() []string { return p.CallerNames(ctx) })
 	var assigned []card.Card
 	for c := range candidates(v) {
-		_, held := session.Live(p.Claims(v, c))
 		switch {
-		case held || len(card.DeferredBy(v.Graph(), c.ID)) > 0:
-		case len(c.Assignees()) > 0 && !c.Started && c.AssignedToOthers(names()):
+		case !isOffered(p, v, c):
+		case c.AwaitsAssignee() && c.AssignedToOthers(names()):
 			assigned = append(assigned, c)
 		default:
 			return c, nil
@@ -36,6 +35,12 @@ func nextCard(ctx context.Context, p *project.Project, v *index.View) (card.Card
 	}
 	return card.Card{}, fault.No(fault.CodeNothingReady, "no card is free: none is ready, and none in progress is without a holder").
 		WithHint("see what is held, blocked, deferred or waiting with `dipper orient`")
+}
+
+// isOffered reports whether c is neither held nor deferred.
+func isOffered(p *project.Project, v *index.View, c card.Card) bool {
+	_, held := session.Live(p.Claims(v, c))
+	return !held && len(card.DeferredBy(v.Graph(), c.ID)) == 0
 }
 
 // candidates yields the cards in progress and then the ready ones, reading few at first.

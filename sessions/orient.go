@@ -64,7 +64,7 @@ func Orient(ctx context.Context, m *memory.Memory, req OrientRequest) (Orientati
 }
 
 func orient(ctx context.Context, p *project.Project, v *index.View, req OrientRequest) (Orientation, error) {
-	current, err := currentCard(p, v, req.Card)
+	current, err := currentCard(ctx, p, v, req.Card)
 	if err != nil {
 		return Orientation{}, err
 	}

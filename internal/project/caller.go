@@ -78,9 +78,10 @@ func (p *Project) PersonBehind(ctx context.Context, by string) string {
 func (p *Project) CallerNames(ctx context.Context) []string {
 	email := p.Checkout.UserEmail(ctx)
 	mailbox, _, _ := strings.Cut(email, "@")
-	names := []string{p.Actor, p.Checkout.UserName(ctx), p.Caller.Login, email, mailbox}
-	if p.Caller.isAgent(p.Actor) {
-		short, _, _ := strings.Cut(p.Actor, "-")
+	actor := p.ActorOf(ctx, Authored{Actor: p.Actor}) // Only a write has set p.Actor.
+	names := []string{actor, p.Checkout.UserName(ctx), p.Caller.Login, email, mailbox}
+	if p.Caller.isAgent(actor) {
+		short, _, _ := strings.Cut(actor, "-")
 		names = append(names, short)
 	}
 	return names

@@ -2,6 +2,7 @@ package project
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dipper/dipper/internal/base/lists"
@@ -30,6 +31,8 @@ type CardSummary struct {
 	Holder *Holder `json:"holder"`
 	// DeferredUntil is set while the card is unfinished and its own deferral holds.
 	DeferredUntil time.Time `json:"deferredUntil,omitzero"`
+	// AssignedTo names those to whom another tool assigned the card, while it is unfinished and not started here.
+	AssignedTo string `json:"assignedTo,omitempty"`
 	// Key is what the card's tranche called it.
 	Key string `json:"key,omitempty"`
 }
@@ -115,6 +118,9 @@ func (p *Project) Summary(v *index.View, c index.Listed) CardSummary {
 	}
 	if c.Node().Open() {
 		s.DeferredUntil = c.DeferredAt(p.Now()).Until
+		if c.AwaitsAssignee() {
+			s.AssignedTo = text.Line(strings.Join(c.Assignees(), ", "), 100)
+		}
 	}
 	if claim, held := session.Live(p.Claims(v, c.Card)); held {
 		s.Holder = &Holder{Actor: text.Clip(claim.Actor, 200), Behalf: claim.Behalf, WorkID: claim.Work, IdleSeconds: int(claim.Idle.Seconds())}

@@ -120,7 +120,7 @@ func firstLines[T any](list []T, limit int, show func(T) string) session.Lines {
 
 // CardLine writes a card in a line of bounded length.
 func CardLine(c project.CardSummary) string {
-	state := text.Join(", ", c.Stage(), c.Deferral())
+	state := stateOf(c)
 	if c.Holder != nil {
 		state += ", held by " + c.Holder.String()
 	}
@@ -135,5 +135,14 @@ func Standing(c project.CardSummary) string {
 	case c.Retired || c.Status == card.Done:
 		return "Status: " + c.Stage() + "."
 	}
-	return fmt.Sprintf("Status: %s, held by nobody. Take it with `dipper start %s`.", c.Stage(), c.Callsign)
+	return fmt.Sprintf("Status: %s, held by nobody. Take it with `dipper start %s`.", stateOf(c), c.Callsign)
+}
+
+// stateOf gives a card's stage, with what may keep `start --next` from taking it.
+func stateOf(c project.CardSummary) string {
+	state := text.Join(", ", c.Stage(), c.Deferral())
+	if c.AssignedTo != "" {
+		state += ", assigned to " + c.AssignedTo
+	}
+	return state
 }

@@ -20,6 +20,9 @@ func (c Card) Assignees() []string {
 	return assignees
 }
 
+// AwaitsAssignee reports whether the card arrived assigned, and has not been started here.
+func (c Card) AwaitsAssignee() bool { return !c.Started && len(c.Assignees()) > 0 }
+
 // ImportedKeys returns the keys under which tools keep a field.
 func ImportedKeys(field string) []string {
 	switch strings.ToLower(field) {

@@ -14,7 +14,7 @@ func orient(e *env) *cobra.Command {
 	c := e.command("orient [CARD|-] [OFFSET]", `See where the project stands, in at most 4 KiB
 
 It writes nothing. The current card is the one named, else the only one held from
-this worktree, else the only one in progress if nobody holds it. Unfinished cards
+this worktree, else the only one in progress if it is free for you. Unfinished cards
 come 20 a page; give - for the card to turn the page without naming one.`,
 		"dipper orient", "dipper orient vega-3k7q", "dipper orient - 20").args(&req.Card)
 	c.Flags().BoolVar(&req.IncludeRetired, "include-retired", false, "list retired cards too")
