@@ -34,7 +34,10 @@ func open(t *testing.T, f *fixture, route string) *tab {
 		chromedp.ExecPath(path), chromedp.WindowSize(1440, 900), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	})
-	for _, flag := range []string{"disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync"} {
+	// A click during a smooth scroll would land where its target no longer is.
+	for _, flag := range []string{
+		"disable-smooth-scrolling", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync",
+	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	// The test's own context ends before its clean-up, in which the tab must close before the server.
