@@ -166,6 +166,7 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.PasteMsg:
 		m.key(tea.KeyPressMsg{Code: pasted, Text: msg.Content})
 	case tea.KeyPressMsg:
+		m.pointer.forgetClick()
 		m.key(msg)
 	}
 }

@@ -101,6 +101,26 @@ func TestAPasteIsNeverTakenForKeys(t *testing.T) {
 	}
 }
 
+func TestClicksWithAKeyBetweenThemAreNoDoubleClick(t *testing.T) {
+	mem := newProject(t, 2)
+	now := time.Now()
+	mem.Now = func() time.Time { return now }
+	m := newModel(t.Context(), mem, Options{})
+	rows := strings.Split(feedTo(m, tea.WindowSizeMsg{Width: 80, Height: 24}), "\n")
+	click := tea.MouseClickMsg{X: 20, Y: slices.IndexFunc(rows, func(row string) bool { return strings.Contains(row, "Card 1") }), Button: tea.MouseLeft}
+
+	feedTo(m, click)
+	feedTo(m, tea.KeyPressMsg{Code: tea.KeyDown})
+	feedTo(m, click)
+	if m.preview.whole {
+		t.Fatal("a single click opened the card")
+	}
+	feedTo(m, click)
+	if !m.preview.whole {
+		t.Error("a double click did not open the card")
+	}
+}
+
 func TestAnItemOfAnUnknownKindShowsItsHint(t *testing.T) {
 	m := newModel(t.Context(), newProject(t, 1), Options{})
 	var item cards.InboxItem

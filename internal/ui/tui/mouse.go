@@ -28,6 +28,9 @@ type pointer struct {
 	lastAt time.Time
 }
 
+// forgetClick keeps the next click from being the second of a double click.
+func (p *pointer) forgetClick() { p.last = paint.Rect{} }
+
 func (m *model) onClickAt(r paint.Rect, click func(x, y int)) {
 	m.pointer.zones = append(m.pointer.zones, zone{Rect: r, click: click})
 }
@@ -45,7 +48,7 @@ func (m *model) onSelect(r paint.Rect, choose func()) {
 		p, now := &m.pointer, m.memory.Now()
 		if p.last == r && now.Sub(p.lastAt) < doubleClick {
 			m.cards.drag = nil
-			p.last = paint.Rect{}
+			p.forgetClick()
 			m.act("enter")
 			return
 		}
