@@ -131,6 +131,57 @@ func TestWorkspaceSearchLooksBeyondCardsAndThenRecalls(t *testing.T) {
 	term.press("o").sees("Against floods", "Invoices add up")
 }
 
+func TestWorkspaceSearchTellsWhoWroteAFindingAndWhetherItHolds(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.commitFile("limit.txt", "ten\n")
+	card := m.card("Limits hold")
+	m.must("dipper", "note", "add", "Redis loses counters", "--kind", "dead-end", "--path", "limit.txt", "--actor", "codex")
+	m.must("dipper", "start", card)
+	m.must("dipper", "handoff", "Taking works", "--next", "Write refill")
+	m.commitFile("limit.txt", "twenty\n")
+
+	term := m.workspace("Limits hold").resize(140, 40).press("/redis")
+	term.sees("note dead-end stale", "dead-end · stale · codex", "limit.txt changed")
+	term.press(ctrlU, "refill").sees("Handoff", "Taking works", "│ Next", "│ Write refill")
+}
+
+func TestWorkspaceSaysWhereWorkIsAndHowFreshItsProof(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.commitFile("limit.txt", "ten\n")
+	// With no paths, the card's evidence rests on the whole checkout.
+	card := m.card("Limits hold", "--check", "grep -q twenty limit.txt")
+	m.must("git", "checkout", "--quiet", "-b", "raise")
+	m.must("dipper", "start", card)
+	m.commitFile("limit.txt", "twenty\n")
+	m.must("dipper", "handoff", "--status", "review", "Raised the limit")
+
+	term := m.workspace("Limits hold").press("v").sees("passed · fresh", "!unknown").press(keyEsc).sees("!Esc Back")
+	m.must("git", "checkout", "--quiet", "-")
+	term.press("a").sees("Accept "+card+"?", "it has not landed here").press(keyEsc).sees("!Send back")
+	term.press(" a").sees("Accept 1 card?", "it has not landed here")
+}
+
+func TestWorkspaceLeadsAWholeListWithWhatMatters(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	finished, unfinished := m.card("Finished step"), m.card("Unfinished step")
+	m.must("dipper", "card", "status", finished, "done")
+	card := m.card("Waiting", "--depends-on", finished, "--depends-on", unfinished)
+	m.must("dipper", "note", "add", "An old dead end", "--kind", "dead-end", "--card", card)
+	m.must("dipper", "note", "add", "A later remark", "--card", card)
+
+	term := m.workspace("Waiting").resize(140, 40).press("/waiting", keyEnter).sees("0 of 1 done").press("v").sees("Esc Back", "Finished step")
+	for first, second := range map[string]string{"Unfinished step": "Finished step", "An old dead end": "A later remark"} {
+		_, above := term.find(first)
+		_, below := term.find(second)
+		if above > below {
+			t.Errorf("%q is below %q:\n%s", first, second, term.text())
+		}
+	}
+}
+
 func TestWorkspaceLeadsToWhatAListLeftOut(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

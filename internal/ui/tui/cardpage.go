@@ -11,6 +11,7 @@ import (
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/session"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/internal/ui/views"
 )
 
 // outline lays out the opening of a card, from what a list knows of it. It is
@@ -23,8 +24,10 @@ func (p *page) outline(c cards.Card) []paint.Line {
 }
 
 // card lays out a whole card, with what bears on the next step first.
-func (p *page) card(c cards.CardDetail) []paint.Line {
+func (p *page) card(shown views.Card) []paint.Line {
+	c := shown.CardDetail
 	p.summary(c.Card)
+	p.whereabouts(shown)
 	// A reply is shown under a heading of its own.
 	replied := slices.ContainsFunc(c.Replies, func(r cards.Reply) bool { return c.LastStatus != nil && r.Reason == c.LastStatus.Reason })
 	if c.Retired || !replied {
@@ -94,6 +97,13 @@ func (p *page) summary(c cards.Card) {
 	p.flow(paint.Between(dot(), facts...))
 	if c.Drifted {
 		p.flow(paint.Yellow.Text("Its contract has changed since it was judged."))
+	}
+}
+
+// whereabouts adds where the work is that waits to be accepted.
+func (p *page) whereabouts(c views.Card) {
+	if c.Work != "" {
+		p.add(paint.Plain.Wrap(c.Work, p.width)...)
 	}
 }
 

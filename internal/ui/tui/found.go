@@ -4,23 +4,32 @@ import (
 	"context"
 	"strings"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/fingerprint"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
 	"github.com/dipper/dipper/sessions"
 )
 
 // A finding is what a search of the whole project found.
 type finding struct {
-	memory.Hit
+	memory.Recollection
 	// closest is true if it comes from recall, because nothing has all the words.
 	closest bool
-	// caution says why a recalled note may no longer hold.
-	caution string
+}
+
+// caution says in a word why f may not hold, or is empty.
+func (f finding) caution() string {
+	switch {
+	case f.State == fingerprint.Stale:
+		return "stale"
+	case f.Warning != "":
+		return "may not hold"
+	}
+	return ""
 }
 
 // A foundList stands in for the cards while none of them matches the search.
@@ -42,17 +51,11 @@ func (m *model) fetchFound() {
 		m.found.restart(m)
 	}
 	m.found.fetch(m, func(f finding) string { return f.Ref }, func(ctx context.Context, paging memory.Paging) ([]finding, memory.Paged, error) {
-		found, err := memory.Search(ctx, m.memory, memory.SearchRequest{Query: query, Paging: paging})
+		found, err := views.Search(ctx, m.memory, memory.SearchRequest{Query: query, Paging: paging})
 		if found.Total > 0 {
-			return lists.Map(found.Results, func(h memory.Hit) finding { return finding{Hit: h} }), found.Paged, err
+			return lists.Map(found.Results, func(r memory.Recollection) finding { return finding{Recollection: r} }), found.Paged, err
 		}
-		closest := lists.Map(found.Closest, func(r memory.Recollection) finding {
-			f := finding{Hit: r.Hit, closest: true}
-			if r.State == fingerprint.Stale {
-				f.caution = "stale"
-			}
-			return f
-		})
+		closest := lists.Map(found.Closest, func(r memory.Recollection) finding { return finding{Recollection: r, closest: true} })
 		return closest, memory.Paged{Total: len(closest)}, err
 	})
 }
@@ -65,7 +68,11 @@ func (m *model) drawFound(c *paint.Canvas, box paint.Rect) {
 		title = "No cards match. The closest:"
 	}
 	m.found.draw(m, c, box, title, m.emptyNotice(), func(f finding) (head, aside, body paint.Line) {
-		head = paint.Between(" ", paint.Violet.Text(f.Kind), paint.Plain.Bold(text.Line(f.Title, 200)), paint.Yellow.Text(f.caution))
+		var name paint.Line
+		if f.Title != f.Kind {
+			name = paint.Plain.Bold(text.Line(f.Title, 200))
+		}
+		head = paint.Between(" ", paint.Violet.Text(f.Kind), name, paint.Yellow.Text(f.caution()))
 		return head, paint.Muted.Text(f.Callsign), paint.Muted.Text("  " + text.Line(f.Snippet, 300))
 	})
 }
@@ -73,18 +80,44 @@ func (m *model) drawFound(c *paint.Canvas, box paint.Rect) {
 func (m *model) foundSubject(f finding) subject {
 	s := subject{id: "found:" + f.Ref, title: text.Join(" ", f.Kind, f.Callsign)}
 	if f.Kind == card.SubjectKind {
-		show := m.showCard()
+		show := m.previewCard(f.Card)
 		s.read = func(ctx context.Context, width int) ([]paint.Line, error) {
-			detail, err := show(ctx, m.memory, cards.CardRequest{Card: f.Card})
+			detail, err := show(ctx)
 			return m.page(width).card(detail), err
 		}
 		return s
 	}
 	s.read = func(ctx context.Context, width int) ([]paint.Line, error) {
-		whole, err := m.readWhole(ctx, f.Ref)
-		return paint.Plain.Wrap(whole, width), err
+		p := m.page(width)
+		if f.Warning != "" {
+			p.warning(paint.Yellow, capitalize(f.Warning))
+		}
+		err := m.readEntry(ctx, p, f.Ref)
+		return p.lines, err
 	}
 	return s
+}
+
+// readEntry adds what a ref names to p: a note or a handoff with its author and standing, and anything else as text.
+func (m *model) readEntry(ctx context.Context, p *page, ref string) error {
+	entry, err := views.ReadEntry(ctx, m.memory, ref)
+	switch {
+	case err != nil:
+		return err
+	case entry.Note != nil:
+		p.note(*entry.Note)
+		if entry.Note.Personal {
+			p.fact("Kept in", "your personal memory")
+		}
+	case entry.Progress != nil:
+		p.progress(capitalize(entry.Progress.Type), entry.Progress)
+		p.prose("Next", "", entry.Progress.Next)
+	default:
+		whole, err := m.readWhole(ctx, ref)
+		p.add(paint.Plain.Wrap(whole, p.width)...)
+		return err
+	}
+	return nil
 }
 
 // readWhole returns every page of what a ref names.

@@ -108,7 +108,7 @@ func (m *model) drawInbox(c *paint.Canvas, box paint.Rect) {
 
 // inboxSubject shows an item, and under it the card that it concerns.
 func (m *model) inboxSubject(item cards.InboxItem) subject {
-	show := m.showCard()
+	show := m.previewCard(item.Card)
 	opening := func(width int) *page {
 		p := m.page(width)
 		p.add(paint.Plain.Wrap(item.Text, p.width)...)
@@ -123,7 +123,7 @@ func (m *model) inboxSubject(item cards.InboxItem) subject {
 			if item.Card == "" {
 				return p.lines, nil
 			}
-			card, err := show(ctx, m.memory, cards.CardRequest{Card: item.Card})
+			card, err := show(ctx)
 			p.add(paint.Rule(p.width))
 			return p.card(card), err
 		},

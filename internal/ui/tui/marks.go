@@ -48,11 +48,11 @@ func (m *model) unmarking(verb string, ids marks) effect {
 	}
 }
 
-func (m *model) readCards(ids marks) call[[]cards.CardDetail] {
-	return func(ctx context.Context) ([]cards.CardDetail, error) {
-		var all []cards.CardDetail
+func (m *model) readCards(ids marks) call[[]views.Card] {
+	return func(ctx context.Context) ([]views.Card, error) {
+		var all []views.Card
 		for _, id := range ids {
-			c, err := cards.Show(ctx, m.memory, cards.CardRequest{Card: id})
+			c, err := views.ReadCard(ctx, m.memory, views.CardRequest{Card: id, Whole: true})
 			if err != nil {
 				return nil, err
 			}
@@ -63,19 +63,19 @@ func (m *model) readCards(ids marks) call[[]cards.CardDetail] {
 }
 
 // withMarked reads the marked cards as they are now, so that a dialog can name those that are out of sight.
-func (m *model) withMarked(then func(marks, []cards.CardDetail)) func() {
+func (m *model) withMarked(then func(marks, []views.Card)) func() {
 	return func() {
 		ids := slices.Clone(m.marked)
-		await(m, m.readCards(ids), func(shown []cards.CardDetail) { then(ids, shown) })
+		await(m, m.readCards(ids), func(shown []views.Card) { then(ids, shown) })
 	}
 }
 
-func titlesOf(list []cards.CardDetail) string {
-	return strings.Join(lists.Map(list, func(c cards.CardDetail) string { return c.Callsign + " " + text.Line(c.Title, 200) }), "\n")
+func titlesOf(list []views.Card) string {
+	return strings.Join(lists.Map(list, func(c views.Card) string { return c.Callsign + " " + text.Line(c.Title, 200) }), "\n")
 }
 
 // acceptMarked shows each card with its proof, and accepts all of them or none.
-func (m *model) acceptMarked(ids marks, shown []cards.CardDetail) {
+func (m *model) acceptMarked(ids marks, shown []views.Card) {
 	accept := func(ctx context.Context) (effect, error) {
 		// A request for several cards takes no revisions, so they are compared here.
 		now, err := m.readCards(ids)(ctx)
@@ -102,8 +102,9 @@ func (m *model) acceptMarked(ids marks, shown []cards.CardDetail) {
 				}
 				p.flow(paint.Accent.Bold(c.Callsign))
 				p.summary(c.Card)
+				p.whereabouts(c)
 				p.bullets("Acceptance", c.Acceptance)
-				p.proof(c)
+				p.proof(c.CardDetail)
 				p.progress("Last handoff", c.LastHandoff)
 			}
 			return p.lines
@@ -123,7 +124,7 @@ func (m *model) prioritizeMarked() {
 }
 
 // editMarked offers the changes that make sense for several cards at once.
-func (m *model) editMarked(ids marks, shown []cards.CardDetail) {
+func (m *model) editMarked(ids marks, shown []views.Card) {
 	m.open(&form{
 		title: "Edit " + text.Count(len(ids), "card"), verb: "Save", intro: titlesOf(shown),
 		fields: []*field{
@@ -145,7 +146,7 @@ func (m *model) editMarked(ids marks, shown []cards.CardDetail) {
 	})
 }
 
-func (m *model) retireMarked(ids marks, shown []cards.CardDetail) {
+func (m *model) retireMarked(ids marks, shown []views.Card) {
 	m.open(&form{
 		title: "Retire " + text.Count(len(ids), "card"), verb: "Retire", intro: titlesOf(shown), fields: retireFields(),
 		save: func(ctx context.Context, e entry) (effect, error) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
-	"github.com/dipper/dipper/memory"
+	"github.com/dipper/dipper/internal/ui/views"
 )
 
 // widestText keeps lines short enough to read in a very wide window.
@@ -62,21 +62,18 @@ func (m *model) subject() subject {
 	return subject{}
 }
 
-// showCard returns the use case that reads a card for the preview. Its lists are cut unless it is read in full.
-func (m *model) showCard() func(context.Context, *memory.Memory, cards.CardRequest) (cards.CardDetail, error) {
-	if m.preview.whole {
-		return cards.ShowWhole
-	}
-	return cards.Show
+// previewCard returns the read of a card for the preview. Its lists are cut unless it is read in full.
+func (m *model) previewCard(id string) call[views.Card] {
+	return bind(m, views.ReadCard, views.CardRequest{Card: id, Whole: m.preview.whole})
 }
 
 func (m *model) cardSubject(card cards.Card) subject {
-	show := m.showCard()
+	show := m.previewCard(card.ID)
 	return subject{
 		id: "card:" + card.ID, title: card.Callsign,
 		outline: func(width int) []paint.Line { return m.page(width).outline(card) },
 		read: func(ctx context.Context, width int) ([]paint.Line, error) {
-			detail, err := show(ctx, m.memory, cards.CardRequest{Card: card.ID})
+			detail, err := show(ctx)
 			return m.page(width).card(detail), err
 		},
 	}

@@ -52,7 +52,7 @@ func (p *page) proof(c cards.CardDetail) {
 		p.verbatim(paint.Green.Text("✓ "), paint.Green, "Seen to fail, then pass: "+check)
 	}
 	for _, w := range c.Waivers {
-		p.warning(paint.Red, capitalize(w.String()))
+		p.warning(paint.Red, w.String())
 	}
 	for _, d := range c.DroppedChecks {
 		p.warning(paint.Yellow, capitalize(d.String()))

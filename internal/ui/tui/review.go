@@ -8,6 +8,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
 )
 
@@ -16,7 +17,7 @@ const reviewSideBySide = 120
 
 // A review is a dialog that shows finished work, to be accepted as it is shown or sent back.
 type review struct {
-	card     cards.CardDetail
+	card     views.Card
 	diff     workDiff
 	diffSize paint.Line
 
@@ -27,7 +28,7 @@ type review struct {
 
 func (m *model) review(id string) {
 	await(m, func(ctx context.Context) (*review, error) {
-		card, err := cards.ShowWhole(ctx, m.memory, cards.CardRequest{Card: id})
+		card, err := views.ReadCard(ctx, m.memory, views.CardRequest{Card: id, Whole: true})
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/event"
@@ -25,7 +24,7 @@ type CardPageRequest struct {
 
 // A CardPage is a card with its latest events.
 type CardPage struct {
-	cards.CardDetail
+	Card
 	// Timeline holds the latest events, newest first.
 	Timeline      []Moment `json:"timeline"`
 	TimelineTotal int      `json:"timelineTotal"`
@@ -52,8 +51,7 @@ type RunResult struct {
 	ExitCode *int `json:"exitCode"`
 }
 
-// ReadCardPage reads a card. Unlike cards.Show, it reads the whole checkout if
-// the freshness of a note or of evidence rests on that.
+// ReadCardPage reads a card and its timeline.
 func ReadCardPage(ctx context.Context, m *memory.Memory, req CardPageRequest) (CardPage, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (CardPage, error) {
 		c, err := project.FindCard(v, req.Card)
@@ -61,8 +59,7 @@ func ReadCardPage(ctx context.Context, m *memory.Memory, req CardPageRequest) (C
 			return CardPage{}, err
 		}
 		each := cmp.Or(max(req.Each, 0), project.Few)
-		page := CardPage{CardDetail: p.DetailUpTo(ctx, v, c.ID, each, project.Everything), Timeline: []Moment{}}
-		page.Surroundings = p.Surroundings(v, c, each)
+		page := CardPage{Card: cardOf(ctx, p, v, c, each), Timeline: []Moment{}}
 		page.HasRules = index.Notes().Count(v, index.Filter{Tag: string(note.Rule)}) > 0
 
 		latest := index.Page{Limit: cmp.Or(max(req.Moments, 0), project.DefaultLimit)}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/project"
+	"github.com/dipper/dipper/internal/project/personal"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/journey"
 	"github.com/dipper/dipper/internal/rules/note"
@@ -29,7 +30,17 @@ type Entry struct {
 }
 
 // ReadEntry reads the note, checkpoint, handoff, evidence or commit's record that ref names.
+// A note that the project lacks is looked for in the personal memory.
 func ReadEntry(ctx context.Context, m *memory.Memory, ref string) (Entry, error) {
+	e, err := readEntry(ctx, m, ref)
+	isMissingNote := err == nil && e.Note == nil && strings.HasPrefix(ref, note.SubjectKind+":")
+	if !isMissingNote || !personal.Exists(m) {
+		return e, err
+	}
+	return readEntry(ctx, personal.Of(m), ref)
+}
+
+func readEntry(ctx context.Context, m *memory.Memory, ref string) (Entry, error) {
 	return project.Query(ctx, m, &struct{}{}, func(p *project.Project, v *index.View) (Entry, error) {
 		kind, id, _ := strings.Cut(strings.ToLower(ref), ":")
 		var e Entry

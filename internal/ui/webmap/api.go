@@ -68,7 +68,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
 	case "document":
 		reply(w, r, s.memory, s.document, memory.ShowDocumentRequest{Name: id})
 	case "search":
-		reply(w, r, s.memory, memory.Search, memory.SearchRequest{Query: id, Paging: page})
+		reply(w, r, s.memory, views.Search, memory.SearchRequest{Query: id, Paging: page})
 	case "read":
 		reply(w, r, s.memory, sessions.Read, sessions.ReadRequest{Ref: id, Page: new(max(number(q, "page"), 1))})
 	default:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/freshness"
+	"github.com/dipper/dipper/internal/base/gitcmd"
 	"github.com/dipper/dipper/internal/rules/card"
 	"github.com/dipper/dipper/internal/rules/note"
 	"github.com/dipper/dipper/memory"
@@ -85,6 +86,11 @@ func TestASearchLeadsToTheWholeOfWhatItFinds(t *testing.T) {
 
 	b := open(t, f, "")
 	b.sees(".star", "Token bucket")
+	b.search("goroutines")
+	b.sees(".lead", "1 result for “goroutines”")
+	b.sees(".rows .badge", "stale")
+	b.counts(".rows time", 0)
+	b.press(kb.Escape)
 	b.search("why has the ticker leaked memory")
 	b.sees(".lead", "of “why has the ticker leaked memory”. These come closest")
 	b.sees(".rows .badge", "stale")
@@ -99,6 +105,11 @@ func TestASearchLeadsToTheWholeOfWhatItFinds(t *testing.T) {
 	b.click(".card-row")
 	b.sees(`[data-id="Last handoff"]`, "Refill does not.Next: Pass the clock in")
 	b.sees(".timeline", "Refill does not.Next: Pass the clock in")
+
+	call(f, memory.AddNote, memory.AddNoteRequest{Kind: note.Decision, Text: "Indent with tabs", Personal: true})
+	b.search("indent tabs" + kb.Enter)
+	b.sees(".entry .meta", "decisionownerjust now")
+	b.sees(".entry .meta", "personal, for every project")
 }
 
 func TestAJuryShowsWhichVotesCount(t *testing.T) {
@@ -144,6 +155,48 @@ func TestACardTellsHowItStands(t *testing.T) {
 	b.goTo("#/family/" + lone.Callsign)
 	b.counts(".star", 1)
 	b.lacks(".cluster h2", "done")
+}
+
+func TestWorkInReviewSaysWhereItIsAndWhatWasSetAside(t *testing.T) {
+	f := serve(t, Options{})
+	git := func(args ...string) {
+		t.Helper()
+		_, err := gitcmd.Checkout(f.Dir).Run(t.Context(), append([]string{"-c", "user.name=Ada", "-c", "user.email=ada@example.com"}, args...)...)
+		f.must(err)
+	}
+	git("checkout", "--quiet", "-b", "main")
+	git("commit", "--allow-empty", "--message", "Begin")
+	git("checkout", "--quiet", "-b", "refill")
+	c := f.card("Token bucket", card.Patch{Checks: &[]string{"exit 1"}})
+	call(f, sessions.Start, sessions.StartRequest{Card: c.ID})
+	f.write("limit.go", "refill")
+	git("add", "limit.go")
+	git("commit", "--message", "Refill")
+	call(f, memory.AddNote, memory.AddNoteRequest{Text: "Buckets refill lazily", Paths: []string{"limit.go"}})
+	call(f, cards.Edit, cards.EditRequest{Target: cards.Target{Card: c.ID}, Patch: card.Patch{Checks: &[]string{"exit 0"}}})
+	call(f, sessions.Handoff, sessions.HandoffRequest{CheckpointRequest: sessions.CheckpointRequest{Summary: "It refills"}, Status: "review"})
+	git("checkout", "--quiet", "main")
+
+	b := open(t, f, "#/card/"+c.Callsign)
+	b.sees("aside > p", "it has not landed here")
+	b.sees("aside .callout", "A check was changed or removed")
+	b.goTo("#/search/lazily")
+	b.sees(".rows .callout", "refill")
+}
+
+func TestATitleNamesTheViewAndABadAddressLeadsBack(t *testing.T) {
+	f := serve(t, Options{})
+	f.furnish("")
+	b := open(t, f, "")
+	for route, title := range map[string]string{"stage/ready": "Ready", "tranche/First leg": "First leg", "stars/limit": "limit", "library": "northstar"} {
+		b.goTo("#/" + route)
+		b.until(fmt.Sprintf("document.title.startsWith(%q)", title+" · "))
+	}
+	b.goTo("#/stage/bogus")
+	b.sees(".failure", `there is no stage "bogus"`)
+	b.lacks(".failure", "nothing was written")
+	b.click(".failure a")
+	b.sees(".star", "Token bucket")
 }
 
 func TestACutListLeadsWithWhatMattersAndOnToTheRest(t *testing.T) {

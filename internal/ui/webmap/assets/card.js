@@ -13,17 +13,6 @@ const codes = (commands) => commands.map((command) => [" ", h("code", command)])
 // rest offers more of one of the card's lists. They all grow together.
 const rest = (id, shown = [], total = 0) => shown.length > 0 && more("each", shown.length, total, id);
 
-// The server puts what matters first only in a list that it cuts. These orders
-// hold at any length, so that showing more does not shuffle a list.
-const byRank = (items, rank) => items.toSorted((a, b) => rank(a) - rank(b));
-
-const cardRows = (cards = []) => byRank(cards, (card) => Number(card.retired || card.status === "done")).map(cardRow);
-
-function noteRank({ kind, answers }) {
-  if (kind === "question" && !answers.length) return 0;
-  return { rule: 1, "dead-end": 2, decision: 3 }[kind] ?? 4;
-}
-
 const replyVerbs = { rejected: "Sent back", unblocked: "Unblocked", settled: "Concurrent handoffs settled" };
 
 const replyRow = (reply) => [h("p.text", h("b", replyVerbs[reply.kind] ?? "Status set"), reply.reason && `: ${reply.reason}`), meta(byline(reply))];
@@ -38,6 +27,7 @@ function warnings(card) {
       h("a", { href: to("inbox") }, "The inbox says how to settle it.")),
     card.replies?.filter((reply) => !reply.heard).map((reply) => h("div.callout", replyRow(reply))),
     card.doubts?.map((doubt) => h("p.callout.mild", h("b", "Doubt: "), withCode(doubt.text))),
+    card.droppedChecks.some(({ accepted }) => !accepted) && h("p.callout.mild", "A check was changed or removed after work began."),
     card.drifted && h("p.callout", "Its contract changed after it was judged."),
     card.retirement && h("p.callout", `Retired: ${card.retirement.reason} `, cardLink(card.retirement.replacement, "See its replacement")),
     holdups("blocked").map((holdup) => h("p.callout.text", sentence(holdup.text))),
@@ -73,10 +63,10 @@ function constraints(card) {
 function relatives(card) {
   const dependencies = card.related.filter(({ id }) => card.dependsOn.includes(id));
   return [
-    section("Depends on", cardRows(dependencies), rest("dependencies", dependencies, card.dependsOn.length)),
-    section("Blocks", cardRows(card.blocks), rest("blocks", card.blocks, card.blocksTotal)),
+    section("Depends on", dependencies.map(cardRow), rest("dependencies", dependencies, card.dependsOn.length)),
+    section("Blocks", card.blocks?.map(cardRow), rest("blocks", card.blocks, card.blocksTotal)),
     section("Part of", card.related.filter(({ id }) => id === card.parent).map(cardRow)),
-    section("Children", cardRows(card.children), rest("children", card.children, card.childrenTotal)),
+    section("Children", card.children.map(cardRow), rest("children", card.children, card.childrenTotal)),
   ];
 }
 
@@ -112,6 +102,7 @@ export function cardPanel(card, backTo) {
       card.tranche && h("a", { href: to("tranche", card.tranche) }, "its tranche"),
       card.hasRules && h("a", { href: to("read", `rules:${card.callsign}`) }, "rules that apply")),
     warnings(card),
+    card.work && h("p.text.next", card.work),
     prose(card.purposeBody),
     section("Why it is not ready", whyNotReady(card)),
     section("Why now", prose(card.whyNowBody)),
@@ -124,7 +115,7 @@ export function cardPanel(card, backTo) {
     checks(card),
     section("Sources", sources(card)),
     section("Earlier replies", rows(heard, replyRow), rest("replies", card.replies, card.repliesTotal)),
-    section("Notes", rows(byRank(card.notes, noteRank), (note) => noteRow(note, true)), rest("notes", card.notes, card.notesTotal)),
+    section("Notes", rows(card.notes, (note) => noteRow(note, true)), rest("notes", card.notes, card.notesTotal)),
     section("Evidence", rows(card.evidence, (evidence) => evidenceRow(evidence, true)), rest("evidence", card.evidence, card.evidenceTotal)),
     kept.length > 0 && section("Also kept", fold(`kept-${card.id}`, "Fields from its import", bullets(kept))),
     section("Timeline", h("ol.timeline", card.timeline.map(moment)), more("card", card.timeline.length, card.timelineTotal)));

@@ -69,7 +69,7 @@ export const journeyRow = (entry, links) => [
 
 function noteFacts(note) {
   const other = (id, label) => id && h("a", { href: to("read", `note:${id}`) }, label);
-  return meta(!note.card && "for the whole project", note.branch && `written on ${note.branch}`, note.confirmed && `confirmed by ${who(note.confirmed)}`,
+  return meta(!note.card && (note.personal ? "personal, for every project" : "for the whole project"), note.branch && `written on ${note.branch}`, note.confirmed && `confirmed by ${who(note.confirmed)}`,
     note.retraction?.reason, other(note.supersededBy, "the note that replaced it"), other(note.supersedes, "the note that it replaced"));
 }
 

@@ -68,17 +68,18 @@ export async function libraryView({ name }) {
 
 function hitAt(hit) {
   if (hit.kind === "card") return to("card", hit.callsign);
-  if (hit.kind === "document") return to("library", hit.id);
+  if (hit.kind === "document" && !hit.personal) return to("library", hit.id);
   if (hit.kind === "star") return to("stars", hit.id);
   return hit.kind === "jury" ? to("jury", hit.id) : to("read", hit.ref);
 }
 
-// hitRow shows a result. Only one of the closest has an age, a freshness and reasons.
+// hitRow shows a result. Only one of the closest has an age and reasons.
 const hitRow = (hit) => h("div.beside", badge(hit.kind), h("div",
   h("a.title.hit", { href: hitAt(hit) }, hit.title || hit.ref),
   hit.snippet !== hit.title && h("p.quiet", hit.snippet),
-  meta(hit.freshness && hit.freshness !== "unanchored" && badge(hit.freshness), cardLink(hit.callsign, hit.callsign), hit.cardStatus,
-    hit.time && ago(hit.time), hit.why)));
+  hit.warning && h("p.callout.mild", withCode(hit.warning)),
+  meta(hit.freshness !== "unanchored" && badge(hit.freshness), hit.personal && "personal", cardLink(hit.callsign, hit.callsign), hit.cardStatus,
+    Date.parse(hit.time) > 0 && ago(hit.time), hit.why)));
 
 export async function searchView({ name }) {
   if (!name.trim()) return page("Search", "Type words or a question. Double quotes make a phrase.");

@@ -42,6 +42,9 @@ function frame(project, route) {
   if (document.activeElement !== search) search.value = route.view === "search" ? route.name : "";
 }
 
+// headings are the elements that may name a view, the most exact first.
+const headings = ["aside.card > h1", ".page > h1", ".crumbs b", ".sheet h2", ".library article code"];
+
 const placeLines = () => $(".sky")?.dispatchEvent(new Event("placed"));
 
 // shownAddress is that of the view on the page. The browser's runs ahead of it while a view loads.
@@ -56,7 +59,7 @@ function show(content) {
   shownAddress = address;
   holdFocus(() => patch(main, [content]));
   placeLines();
-  document.title = [$("aside.card > h1, .page > h1")?.textContent, $("#name").textContent, "Dipper"].filter(Boolean).join(" · ");
+  document.title = [headings.map($).find(Boolean)?.textContent, $("#name").textContent, "Dipper"].filter(Boolean).join(" · ");
 
   if (arriving) {
     // Back, Forward and a reload come to an entry of the history that is marked already.

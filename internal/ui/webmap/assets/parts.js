@@ -46,8 +46,10 @@ export const fold = (id, title, ...content) =>
   h("details", { id, open: unfolded.get(id), toggle: (event) => unfolded.set(id, event.target.open) },
     h("summary", { "data-id": id }, title), content);
 
+// failure shows why a view cannot be drawn. The hint for invalid input speaks of writing, which the map never does.
 export const failure = (error) => h("div.failure", { role: "alert" },
-  h("h1", error.message), bullets(error.reasons), error.hint && h("p", withCode(error.hint)));
+  h("h1", error.message), bullets(error.reasons), error.hint && error.code !== "invalid-input" && h("p", withCode(error.hint)),
+  !error.stopped && h("p", h("a", { href: to("") }, "Go to all cards")));
 
 // withCode sets the parts of a sentence that are in backquotes as code.
 export const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", part) : part));
