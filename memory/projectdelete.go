@@ -23,7 +23,8 @@ type DeleteProjectRequest struct {
 type DeletedProject struct {
 	Project
 	DryRun bool `json:"dryRun"`
-	// Remote is where the project was shared, and still is. It is empty if it was not.
+	// Remote is where the project was shared, and still is. It is empty if it
+	// syncs with none.
 	Remote string `json:"remote"`
 	// Unsent counts the events that no remote is known to have. It is null if
 	// the project cannot be read.
@@ -70,11 +71,12 @@ func unsentOf(ctx context.Context, m *Memory, id string) (url string, unsent *in
 	defer p.Close()
 	var record project.SyncRecord
 	if r, err := p.Remote(); err == nil {
+		url = r.URL
 		record = p.SyncRecord(r)
 	}
 	count, err := p.Unsent(ctx, record)
 	if err != nil {
-		return record.URL, nil
+		return url, nil
 	}
-	return record.URL, &count
+	return url, &count
 }

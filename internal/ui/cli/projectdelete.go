@@ -77,9 +77,9 @@ func lossOf(r memory.DeletedProject) string {
 	case r.Unsent == nil:
 		return "It cannot be read, so it may hold events that exist nowhere else."
 	case r.Remote == "":
-		return "It is not shared: this machine has the only copy of its " + text.Count(*r.Unsent, "event") + "."
+		return "It syncs with no remote, so this may be the only copy of its " + text.Count(*r.Unsent, "event") + "."
 	case *r.Unsent > 0:
-		return "The remote lacks " + text.Count(*r.Unsent, "event") + " of it, which only this machine has."
+		return "The remote lacks " + text.Count(*r.Unsent, "event") + " of it, which no other machine has."
 	}
 	return "The remote has all of it, and `dipper attach` brings it back."
 }
