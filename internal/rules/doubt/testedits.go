@@ -1,7 +1,6 @@
 package doubt
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -27,15 +26,6 @@ var (
 	testFolder   = text.Pattern(`(?:^|/)(?:tests?|spec|__tests__)/`)
 	notOurTests  = text.Pattern(`(?:^|/)(?:testdata|fixtures?|vendor|node_modules|__snapshots__)/`)
 	codeFileName = text.Pattern(`\.(?:go|py|rs|[cm]?[jt]sx?|rb|java|kt|cs|swift|php|sh|bats|exs)$`)
-
-	// testStart matches the line that starts a test, and captures its name if that is on the line.
-	testStart = text.Pattern(`^\s*(?:` +
-		`func ((?:Test|Fuzz|test)\w+)\(` +
-		`|(?:async )?def (test\w*)` +
-		`|(?:[xf]?it|x?test|@test)(?:\.\w+)*[( ]\s*['"` + "`" + `](.+?)['"` + "`" + `]\s*(?:,|\)|do|\{|$)` +
-		`|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test)\]` +
-		`)`)
-	functionStart = text.Pattern(`^\s*(?:(?:pub|public|async|export) )*(?:func|fn|def|fun|function|void) (\w+)`)
 )
 
 // MayHoldTests reports whether a file is one whose edits OfTestEdits should see.
@@ -60,7 +50,7 @@ func OfTestEdits(edits []FileEdit) []Doubt {
 		} else if all.isLostScript(e) {
 			deleted = append(deleted, text.Line(e.Path, 80))
 		}
-		if slices.ContainsFunc(e.Hunks, func(h Hunk) bool { return all.skipsOldTest(e.Path, h) }) {
+		if slices.ContainsFunc(e.Hunks, func(h Hunk) bool { return all.skipsOldTest(languageOf(e.Path), h) }) {
 			skipped = append(skipped, text.Line(e.Path, 80))
 		}
 	}
@@ -89,21 +79,22 @@ type editTotals struct {
 func gather(edits []FileEdit) editTotals {
 	all := editTotals{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, e := range edits {
+		l := languageOf(e.Path)
 		if e.IsNew {
 			all.newFiles[path.Base(e.Path)] = true
 		}
 		for _, h := range e.Hunks {
-			for _, name := range testsIn(h.Added) {
+			for _, name := range l.testsIn(h.Added) {
 				all.addedTests[name] = true
 			}
 			for _, line := range h.Added {
 				all.addedLines[strings.TrimSpace(line)] = true
 			}
-			for _, name := range testsIn(h.Removed) {
+			for _, name := range l.testsIn(h.Removed) {
 				all.removedTests[name] = true
 			}
 			for _, line := range h.Removed {
-				if isSkipMark(e.Path, line) {
+				if l.skips(line) {
 					all.removedSkips[strings.TrimSpace(line)] = true
 				}
 			}
@@ -112,35 +103,16 @@ func gather(edits []FileEdit) editTotals {
 	return all
 }
 
-// testsIn names the tests that start in lines. One that is marked by an
-// attribute has the name of the function that follows.
-func testsIn(lines []string) []string {
-	var names []string
-	for i, line := range lines {
-		match := testStart().FindStringSubmatch(line)
-		if match == nil {
-			continue
-		}
-		name := cmp.Or(match[1:]...)
-		for _, next := range lines[i:min(i+4, len(lines))] {
-			if function := functionStart().FindStringSubmatch(next); name == "" && function != nil {
-				name = function[1]
-			}
-		}
-		names = append(names, cmp.Or(name, strings.TrimSpace(line)))
-	}
-	return names
-}
-
 // lostFrom names the tests that an edit removed, and that are neither elsewhere
 // nor replaced in the same place.
 func (all editTotals) lostFrom(e FileEdit) []string {
 	var lost []string
+	l := languageOf(e.Path)
 	for _, h := range e.Hunks {
-		gone := slices.DeleteFunc(testsIn(h.Removed), func(name string) bool {
-			return all.addedTests[name] || all.hasBody(h.Removed, name)
+		gone := slices.DeleteFunc(l.testsIn(h.Removed), func(name string) bool {
+			return all.addedTests[name] || all.hasBody(l, h.Removed, name)
 		})
-		if len(gone) > len(all.newTestsIn(h)) {
+		if len(gone) > len(all.newTestsIn(l, h)) {
 			lost = append(lost, gone...)
 		}
 	}
@@ -149,9 +121,9 @@ func (all editTotals) lostFrom(e FileEdit) []string {
 
 // hasBody reports whether all the code of a removed test was added somewhere, as
 // when it is moved and renamed at once.
-func (all editTotals) hasBody(removed []string, name string) bool {
+func (all editTotals) hasBody(l language, removed []string, name string) bool {
 	const shortestCode = 5 // Shorter lines, such as a brace, are in every test.
-	start := slices.IndexFunc(removed, func(line string) bool { return slices.Contains(testsIn([]string{line}), name) })
+	start := slices.IndexFunc(removed, func(line string) bool { return slices.Contains(l.testsIn([]string{line}), name) })
 	if start < 0 {
 		return false
 	}
@@ -159,7 +131,7 @@ func (all editTotals) hasBody(removed []string, name string) bool {
 	for _, line := range removed[start+1:] {
 		code := strings.TrimSpace(line)
 		switch {
-		case testStart().MatchString(line):
+		case l.testStart().MatchString(line):
 			return found
 		case len(code) < shortestCode || strings.HasPrefix(code, "//") || strings.HasPrefix(code, "#"):
 		case !all.addedLines[code]:
@@ -171,8 +143,8 @@ func (all editTotals) hasBody(removed []string, name string) bool {
 	return found
 }
 
-func (all editTotals) newTestsIn(h Hunk) []string {
-	return slices.DeleteFunc(testsIn(h.Added), func(name string) bool { return all.removedTests[name] })
+func (all editTotals) newTestsIn(l language, h Hunk) []string {
+	return slices.DeleteFunc(l.testsIn(h.Added), func(name string) bool { return all.removedTests[name] })
 }
 
 // isLostScript reports whether e deletes a shell script that is itself a test.
@@ -182,16 +154,16 @@ func (all editTotals) isLostScript(e FileEdit) bool {
 
 // skipsOldTest reports whether a hunk puts a skip on a test that was there
 // before. New code may skip itself, for a platform or a missing service.
-func (all editTotals) skipsOldTest(file string, h Hunk) bool {
+func (all editTotals) skipsOldTest(l language, h Hunk) bool {
 	isNewFunction := func(line string) bool {
 		function := functionStart().FindStringSubmatch(line)
 		return function != nil && !all.removedTests[function[1]]
 	}
-	if len(all.newTestsIn(h)) > 0 || slices.ContainsFunc(h.Added, isNewFunction) {
+	if len(all.newTestsIn(l, h)) > 0 || slices.ContainsFunc(h.Added, isNewFunction) {
 		return false
 	}
 	return h.opensComment() || slices.ContainsFunc(h.Added, func(line string) bool {
-		return isSkipMark(file, line) && !all.removedSkips[strings.TrimSpace(line)]
+		return l.skips(line) && !all.removedSkips[strings.TrimSpace(line)]
 	})
 }
 

@@ -92,6 +92,10 @@ func TestDeletedAndSkippedTestsAreFound(t *testing.T) {
 		"swapped for another elsewhere": {deleted, []FileEdit{
 			edited("a_test.go", "-func TestHard(t *testing.T) {"), edited("b_test.go", "+func TestEasy(t *testing.T) {"),
 		}},
+		"a method of a Go suite":     {deleted, []FileEdit{edited("a_test.go", "-func (s *Suite) TestA() {")}},
+		"a Jest table":               {deleted, []FileEdit{edited("a.test.js", "-test.each([1, 2])('adds %d', (n) => {")}},
+		"RSpec, deleted":             {deleted, []FileEdit{edited("spec/a_spec.rb", `-  it "adds" do`)}},
+		"XCTest, deleted":            {deleted, []FileEdit{edited("ATests.swift", "-    func testAdds() {")}},
 		"Go, in a comment":           {skipped, []FileEdit{edited("a_test.go", "+/*")}},
 		"Go, skipped":                {skipped, []FileEdit{edited("a_test.go", `+	t.Skip("later")`)}},
 		"Go, on one line":            {skipped, []FileEdit{edited("a_test.go", "-func TestA(t *testing.T) { a(t) }", "+func TestA(t *testing.T) { t.Skip(); a(t) }")}},
@@ -108,6 +112,9 @@ func TestDeletedAndSkippedTestsAreFound(t *testing.T) {
 		"RSpec, pending":             {skipped, []FileEdit{edited("spec/a_spec.rb", `+    pending "later"`)}},
 		"JUnit, disabled":            {skipped, []FileEdit{edited("ATest.java", "+    @Disabled")}},
 
+		"a Go helper, deleted":     {"", []FileEdit{edited("a_test.go", "-func testServer(t *testing.T) *Server {")}},
+		"TestMain, deleted":        {"", []FileEdit{edited("a_test.go", "-func TestMain(m *testing.M) {")}},
+		"a call, wrapped":          {"", []FileEdit{edited("a.test.js", "-it('adds', async () => {", "+it(", "+  'adds',", "+  async () => {")}},
 		"Rust that skips input":    {"", []FileEdit{edited("src/lexer.rs", "+        self.skip_whitespace();", "+        it.skip(1)")}},
 		"Python that counts skips": {"", []FileEdit{edited("test_a.py", "+        self.skipped = []")}},
 		"an option of the code":    {"", []FileEdit{edited("a.test.js", "+    list({ skip: true })")}},
