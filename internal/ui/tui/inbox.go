@@ -8,10 +8,9 @@ import (
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
-	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/rules/card"
-	"github.com/dipper/dipper/internal/store/index"
 	"github.com/dipper/dipper/internal/ui/tui/paint"
+	"github.com/dipper/dipper/internal/ui/views"
 	"github.com/dipper/dipper/memory"
 )
 
@@ -26,34 +25,34 @@ type inboxKind struct {
 func kindOf(item cards.InboxItem) inboxKind {
 	review := func(m *model, item cards.InboxItem) { m.review(item.Card) }
 	switch item.Kind {
-	case index.WaitQuestion:
+	case views.WaitQuestion:
 		return inboxKind{symbol{paint.Yellow, "?", "Question"}, "Answer", (*model).answerItem}
-	case index.WaitBlocked:
+	case views.WaitBlocked:
 		return inboxKind{symbol{paint.Red, "■", "Blocked"}, "Reply", (*model).unblock}
-	case index.WaitConflict:
+	case views.WaitConflict:
 		return inboxKind{symbol{paint.Red, "≠", "Conflict"}, "Settle", (*model).settle}
-	case index.WaitCycle:
+	case views.WaitCycle:
 		return inboxKind{symbol{paint.Red, "↻", "Cycle"}, "Edit", (*model).editWaiting}
-	case index.WaitReview:
+	case views.WaitReview:
 		return inboxKind{symbol{paint.Violet, "◆", "Ready for review"}, "Review", review}
-	case index.WaitDone:
+	case views.WaitDone:
 		return inboxKind{symbol{paint.Green, "✓", "Done, not accepted"}, "Review", review}
-	case index.WaitRuling:
+	case views.WaitRuling:
 		return inboxKind{symbol{paint.Violet, "§", "Jury ruling"}, "Review", (*model).reviewRuling}
-	case index.WaitTrust:
+	case views.WaitTrust:
 		return inboxKind{symbol{paint.Yellow, "$", "Untrusted command"}, "Trust", (*model).trust}
-	case index.WaitWaived:
+	case views.WaitWaived:
 		if item.Settled {
 			return inboxKind{symbol{paint.Muted, "!", "Checks waived, on record"}, "Review", review}
 		}
 		return inboxKind{symbol{paint.Red, "!", "Checks waived"}, "Review", review}
-	case project.WaitUnmet:
+	case views.WaitUnmet:
 		return inboxKind{symbol{paint.Red, "!", "Goal not met"}, "How", (*model).showHint}
-	case index.WaitErased:
+	case views.WaitErased:
 		return inboxKind{symbol{paint.Red, "×", "Text erased elsewhere"}, "How", (*model).showHint}
-	case index.WaitChecks:
+	case views.WaitChecks:
 		return inboxKind{symbol{paint.Yellow, "!", "Checks changed"}, "Review", review}
-	case index.WaitChanged:
+	case views.WaitChanged:
 		return inboxKind{symbol{paint.Yellow, "!", "Changed since judged"}, "Review", review}
 	}
 	return inboxKind{symbol{paint.Cyan, "•", capitalize(string(item.Kind))}, "How", (*model).showHint}
