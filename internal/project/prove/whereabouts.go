@@ -43,6 +43,8 @@ type Whereabouts struct {
 	// Worktree is the folder that it was done in, if that is another of this machine's.
 	Worktree string  `json:"worktree,omitempty"`
 	Landed   Landing `json:"landed"`
+	// ChangedSince is true if the work has landed, and the card's paths here are not what its checks passed on.
+	ChangedSince bool `json:"changedSince,omitempty"`
 	// rewrittenHere is true in the work's own worktree, on its own branch, if that
 	// has been rewritten so far that the work can no longer be told.
 	rewrittenHere bool
@@ -69,10 +71,12 @@ func (w Whereabouts) String() string {
 	if w.LaterCommits > 0 {
 		where += " (the branch has gained " + text.Count(w.LaterCommits, "commit") + " since)"
 	}
-	switch w.Landed {
-	case Landed:
+	switch {
+	case w.ChangedSince:
+		return where + "; it has landed here, but its files have changed since the checks passed"
+	case w.Landed == Landed:
 		return where + "; it has landed here"
-	case NotLanded:
+	case w.Landed == NotLanded:
 		return where + "; it has not landed here"
 	default:
 		return where + "; whether it has landed here is unknown"
@@ -109,7 +113,7 @@ func Locate(ctx context.Context, p *project.Project, v *index.View, c card.Card)
 	switch {
 	case hasCommits && site.Dirty == 0:
 		w.Landed = Landed
-	case hasProvenCode(ctx, p, v, c, hasCommits):
+	case provenCodeState(ctx, p, v, c, hasCommits) == fingerprint.Fresh:
 		w.Landed = Landed
 	case !hasCommits && site.Branch != "" && now.Branch == site.Branch && !p.Checkout.IsAncestor(ctx, "HEAD", site.Head):
 		w.rewrittenHere = true
@@ -119,6 +123,10 @@ func Locate(ctx context.Context, p *project.Project, v *index.View, c card.Card)
 		w.Landed = NotLanded // What was uncommitted has been stashed or thrown away.
 	default:
 		w.Landed = landingOfUncommitted(ctx, p, site, isHere)
+	}
+	// With no paths, any later work would count as a change.
+	if w.Landed == Landed && len(c.Paths.Values()) > 0 {
+		w.ChangedSince = provenCodeState(ctx, p, v, c, true) == fingerprint.Stale
 	}
 	return w
 }
@@ -163,23 +171,23 @@ func landingOfUncommitted(ctx context.Context, p *project.Project, site card.Sit
 	return LandingUnknown
 }
 
-// hasProvenCode reports whether the checkout holds just what a check of c passed
+// provenCodeState compares the checkout with what a check of c passed
 // on: in all its files, or with onlyPaths, in the card's paths.
-func hasProvenCode(ctx context.Context, p *project.Project, v *index.View, c card.Card, onlyPaths bool) bool {
+func provenCodeState(ctx context.Context, p *project.Project, v *index.View, c card.Card, onlyPaths bool) fingerprint.State {
 	checks := c.Checks.Values()
 	at := slices.IndexFunc(checks, func(check string) bool { return c.LastStatus.Proof.Passes[check] != "" })
 	if at < 0 {
-		return false
+		return fingerprint.Unknown
 	}
 	pass, _ := index.Evidence().Get(v, c.LastStatus.Proof.Passes[checks[at]])
 	if pass.Run == nil {
-		return false
+		return fingerprint.Unknown
 	}
 	code := pass.Checkout
 	if onlyPaths {
 		code = pass.Fingerprint
 	}
-	return p.Worktree().Check(ctx, p.OutputsFile().Recall(), code)[0].State == fingerprint.Fresh
+	return p.Worktree().Check(ctx, p.OutputsFile().Recall(), code)[0].State
 }
 
 // recordsArePresent reports whether each of commits is on record and is in the
