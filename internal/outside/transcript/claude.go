@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"strconv"
@@ -108,7 +109,9 @@ func (e claudeEntry) addUser(here conversation.Record, b *Batch) {
 		case "text":
 			texts = append(texts, block.Text)
 		case "tool_result":
-			b.add(claudeResult(block, here.At))
+			if !e.leftRunning() {
+				b.add(claudeResult(block, here.At))
+			}
 			e.addCreatedTask(block, here.At, b)
 		}
 	}
@@ -126,11 +129,12 @@ func (e claudeEntry) addPrompt(here conversation.Record, texts []string, b *Batc
 		switch {
 		case strings.HasPrefix(s, "[Request interrupted by user"):
 			b.add(conversation.Record{Kind: conversation.TurnEnd, Key: here.Key, At: here.At, Ending: conversation.Interrupted})
-		case strings.HasPrefix(s, "<command-"):
-			if args := between(s, "<command-args>", "</command-args>"); strings.Contains(args, " ") {
-				said = append(said, between(s, "<command-name>", "</command-name>")+" "+args)
-			}
-		case !opensWithAny(s, "<local-command-", "<bash-", "<task-notification>", "<ide_", "<user-prompt-submit-hook>", "<teammate-message"):
+		case strings.HasPrefix(s, "<task-notification>"):
+			b.add(claudeLateResult(s, here.At))
+		case strings.HasPrefix(s, "<command-message>"):
+			// A command for the model. Those that the client runs itself, like /model, open with their name.
+			said = append(said, between(s, "<command-name>", "</command-name>")+" "+between(s, "<command-args>", "</command-args>"))
+		case !opensWithAny(s, "<command-", "<local-command-", "<bash-", "<ide_", "<user-prompt-submit-hook>", "<teammate-message"):
 			said = append(said, s)
 		}
 	}
@@ -161,6 +165,24 @@ func claudeResult(block claudeBlock, at int64) conversation.Record {
 		return result
 	}
 	return exited(result, code, output)
+}
+
+// leftRunning reports whether a tool's result says only that its command goes on in the background.
+func (e claudeEntry) leftRunning() bool {
+	return bytes.Contains(e.ToolResult, []byte(`"backgroundTaskId":`))
+}
+
+// claudeLateResult reads the notice that a command in the background has ended.
+func claudeLateResult(notice string, at int64) conversation.Record {
+	result := conversation.Record{Kind: conversation.Result, Key: between(notice, "<tool-use-id>", "</tool-use-id>"), At: at}
+	switch between(notice, "<status>", "</status>") {
+	case "completed":
+		result.Outcome = conversation.Worked
+	case "failed":
+		result.Outcome = conversation.Failed
+		result.Exit, _ = strconv.Atoi(between(notice, "failed with exit code ", "</summary>")) // It may name none.
+	}
+	return result
 }
 
 // addCreatedTask adds a step of the plan, whose id only its result tells.

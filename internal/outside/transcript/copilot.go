@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -34,7 +35,7 @@ type copilotData struct {
 	Tool      string `json:"toolName"`
 	Arguments raw    `json:"arguments"`
 	Success   bool   `json:"success"`
-	Shell     struct {
+	Shell     *struct {
 		Exit int `json:"exitCode"`
 	} `json:"shellExecution"`
 	Result struct {
@@ -112,7 +113,10 @@ func (d copilotData) result(at int64) conversation.Record {
 	if !d.Success {
 		result.Outcome = conversation.Refused
 	}
-	if d.Shell.Exit == 0 {
+	if d.Success && d.leftRunning() {
+		result.Outcome = conversation.Pending
+	}
+	if d.Shell == nil || d.Shell.Exit == 0 {
 		return result
 	}
 	output := stringOf(d.Result.Content)
@@ -120,4 +124,10 @@ func (d copilotData) result(at int64) conversation.Record {
 		output = output[:at]
 	}
 	return exited(result, d.Shell.Exit, output)
+}
+
+// leftRunning reports whether a result names a shell, and no exit code of it.
+func (d copilotData) leftRunning() bool {
+	content := d.Result.Content
+	return d.Shell == nil && bytes.Contains(content, []byte("shellId: ")) && !bytes.Contains(content, []byte("with exit code "))
 }

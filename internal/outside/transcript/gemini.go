@@ -139,12 +139,28 @@ func (c geminiCall) record() conversation.Record {
 		return r
 	}
 	said := without(results[0].Function.Response.Output, "<hook_context>", "</hook_context>")
-	const label = "\nExit Code: "
-	at := strings.LastIndex(said, label)
-	if at < 0 {
-		return r
+	if at := strings.LastIndex(said, "\nExit Code: "); at >= 0 {
+		code, _ := strconv.Atoi(between(said[at:], ": ", "\n")) // With no number, it did not fail.
+		if code != 0 {
+			return exited(r, code, geminiOutput(said[:at]))
+		}
 	}
-	code, _ := strconv.Atoi(between(said[at:], label, "\n")) // With no number, it did not fail.
-	_, output, _ := strings.Cut(said[:at], "Output: ")
-	return exited(r, code, output)
+	if at := strings.LastIndex(said, "\nSignal: "); at >= 0 {
+		if signal, _ := strconv.Atoi(between(said[at:], ": ", "\n")); signal != 0 {
+			return exited(r, killedBy+signal, geminiOutput(said[:at]))
+		}
+	}
+	// A command that has ended has an output, if only "(empty)". One in the background has none.
+	if !strings.Contains(said, "Output: ") {
+		r.Outcome = conversation.Pending
+	}
+	return r
+}
+
+// killedBy is what a shell adds to a signal's number to make an exit code.
+const killedBy = 128
+
+func geminiOutput(said string) string {
+	_, output, _ := strings.Cut(said, "Output: ")
+	return output
 }

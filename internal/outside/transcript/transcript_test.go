@@ -193,6 +193,50 @@ func TestOnlyTheOwnersWordsAreRequests(t *testing.T) {
 	}
 }
 
+func TestASlashCommandIsARequestOnlyIfTheModelGetsIt(t *testing.T) {
+	records := readAll(t, written(t, harness.Claude,
+		claudePrompt("a", `"<command-message>fix-issue</command-message>\n<command-name>/fix-issue</command-name>\n<command-args>123</command-args>"`),
+		claudePrompt("b", `"<command-message>review</command-message>\n<command-name>/review</command-name>"`),
+		claudePrompt("c", `"<command-name>/compact</command-name>\n<command-message>compact</command-message>\n<command-args>keep the tests</command-args>"`)))
+	if got := conversation.Summarize(records).Requests; !slices.Equal(got, []string{"/fix-issue 123", "/review"}) {
+		t.Errorf("requests: %q", got)
+	}
+}
+
+func TestACommandThatHasNotPassedIsNotCalledOK(t *testing.T) {
+	const (
+		claudeCall = `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"t","name":"Bash","input":{"command":"make"}}]}}`
+		claudeLeft = `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":"Command running in background"}]},` +
+			`"toolUseResult":{"stdout":"","backgroundTaskId":"b9"}}`
+		copilotCall = `{"type":"tool.execution_start","data":{"toolCallId":"t","toolName":"bash","arguments":{"command":"make"}}}`
+		copilotLeft = `{"type":"tool.execution_complete","data":{"toolCallId":"t","success":true,` +
+			`"result":{"content":"<command started in background with shellId: 0>"}}}`
+	)
+	claudeEnd := func(status, summary string) string {
+		return claudePrompt("n", `"<task-notification><tool-use-id>t</tool-use-id><status>`+status+`</status><summary>`+summary+`</summary></task-notification>"`)
+	}
+	gemini := func(output string) string {
+		return `{"id":"a","type":"gemini","toolCalls":[{"id":"t","name":"run_shell_command","args":{"command":"make"},"status":"success",` +
+			`"result":[{"functionResponse":{"response":{"output":"` + output + `"}}}]}]}`
+	}
+	for i, c := range []struct {
+		source Source
+		want   string
+	}{
+		{written(t, harness.Claude, claudeCall, claudeLeft), "no result"},
+		{written(t, harness.Claude, claudeCall, claudeLeft, claudeEnd("failed", "Background command failed with exit code 3")), "exit 3"},
+		{written(t, harness.Claude, claudeCall, claudeLeft, claudeEnd("completed", "")), "ok"},
+		{written(t, harness.Copilot, copilotCall, copilotLeft), "no result"},
+		{written(t, harness.Gemini, gemini(`Command moved to background (PID: 8929). Output hidden.`)), "no result"},
+		{written(t, harness.Gemini, gemini(`Output: (empty)\nSignal: 9\nProcess Group PGID: 8940`)), "exit 137"},
+		{written(t, harness.Gemini, gemini(`Output: (empty)\nProcess Group PGID: 8940`)), "ok"},
+	} {
+		if got := conversation.Summarize(readAll(t, c.source)).Commands[0].Verdict(); got != c.want {
+			t.Errorf("%d, of %s: %q, want %q", i, c.source.Client, got, c.want)
+		}
+	}
+}
+
 func TestACompactionIsNeitherInventedNorTakenForWork(t *testing.T) {
 	const at = `"timestamp":"2026-01-01T00:00:00Z"`
 	records := readAll(t, written(t, harness.Gemini,

@@ -151,6 +151,29 @@ func TestOnlyWhatIsKnownToHaveEndedIsCalledSo(t *testing.T) {
 	}
 }
 
+func TestOnlyALimitIsCalledOne(t *testing.T) {
+	for said, want := range map[string]Ending{
+		"API Error: Request rejected (429)": Limit, `{"code":429,"message":"x"}`: Limit, "usage_limit_exceeded": Limit,
+		"prompt is too long: 204290 tokens": Error, "API Error: 500, request req_a429b": Error,
+	} {
+		if got := EndingOfError(said); got != want {
+			t.Errorf("%q is %s, want %s", said, got, want)
+		}
+	}
+}
+
+func TestAnAnswerToAnEarlierRequestIsMarked(t *testing.T) {
+	for next, want := range map[string]string{
+		"Now add a burst limit.": "The agent's last words, from before the owner's last request: All done.",
+		"Go on":                  "The agent's last words: All done.",
+	} {
+		records := told(Record{Kind: Prompt, Text: "Mend it."}, Record{Kind: Reply, Text: "All done."}, Record{Kind: Prompt, Text: next})
+		if got := Summarize(records).ForSuccessor().Items; !slices.Contains(got, want) {
+			t.Errorf("after %q: %q", next, got)
+		}
+	}
+}
+
 func TestACardPaysForItsOwnStretchAndForAForkOnce(t *testing.T) {
 	used := func(n int64) Record { return Record{Kind: Usage, Tokens: Tokens{Output: n}} }
 	records := told(used(1), used(10), used(100), Record{Kind: Prompt}, used(1000))

@@ -1,8 +1,10 @@
 package conversation
 
 import (
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/dipper/dipper/internal/base/digest"
 	"github.com/dipper/dipper/internal/base/text"
@@ -167,8 +169,13 @@ func (h Head) Tell(now time.Time, alive bool) string {
 
 // EndingOfError tells a usage limit from other failures, by a client's code or message.
 func EndingOfError(said string) Ending {
+	// The status is a word of its own: its digits also turn up in ids and counts.
+	apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if slices.Contains(strings.FieldsFunc(said, apart), "429") {
+		return Limit
+	}
 	said = text.Squash(said)
-	for _, cue := range []string{"ratelimit", "usagelimit", "quota", "billing", "credit", "resourceexhausted", "toomanyrequests", "429"} {
+	for _, cue := range []string{"ratelimit", "usagelimit", "quota", "billing", "credit", "resourceexhausted", "toomanyrequests"} {
 		if strings.Contains(said, cue) {
 			return Limit
 		}

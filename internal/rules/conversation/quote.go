@@ -81,7 +81,11 @@ func (s Summary) ForSuccessor() Quotation {
 			q.Longer = append(q.Longer, text.Join("\n", label+f.Text, f.Output))
 		}
 	}
-	q.add("The agent's last words: ", s.LastWords, 600)
+	if s.AskedSince {
+		q.add("The agent's last words, from before the owner's last request: ", s.LastWords, 600)
+	} else {
+		q.add("The agent's last words: ", s.LastWords, 600)
+	}
 	q.addFiles(s.Files)
 	if s.Plan != "" {
 		q.add("Its plan:", "\n"+s.Plan, 600)

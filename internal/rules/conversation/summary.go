@@ -23,6 +23,8 @@ type Summary struct {
 	// Retried is true if Failure was run again, in a line that hid its exit code.
 	Retried   bool
 	LastWords string
+	// AskedSince is true if the owner's last request came after LastWords.
+	AskedSince bool
 	// LastEdit is zero if nothing was edited.
 	LastEdit time.Time
 }
@@ -41,6 +43,7 @@ func Summarize(records []Record) Summary {
 			s.Requests = append(s.Requests, r.Text)
 		case r.Kind == Reply && s.LastWords == "":
 			s.LastWords = r.Text
+			s.AskedSince = s.Task() != ""
 		case r.ChangedFile() && !files[r.Text]:
 			if len(files) == 0 {
 				s.LastEdit = r.Time()
