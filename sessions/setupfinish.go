@@ -104,11 +104,20 @@ func ownSteps(ctx context.Context, m *memory.Memory, c checkout.Checkout, homes 
 			steps = append(steps, "Skills that were there before are "+text.Clip(f.Detail, 400)+". Remove them, then run `dipper setup` again.")
 		}
 	}
-	if !slices.Contains(clients, harness.Codex) {
-		return steps
+	for _, client := range clients {
+		steps = append(steps, hookSteps(client, homes, c)...)
 	}
-	hooks, _ := project.InstalledHooks(harness.Codex, homes, c) // A file that cannot be read has been reported.
-	if slices.ContainsFunc(hooks, func(h project.InstalledHook) bool { return !h.TrustedByCodex(homes) }) {
+	return steps
+}
+
+// hookSteps lists what the user must still do for a client to run its hooks.
+func hookSteps(client skills.Harness, homes skills.Homes, c checkout.Checkout) []string {
+	var steps []string
+	hooks, _ := project.InstalledHooks(client, homes, c) // A file that cannot be read has been reported.
+	if i := slices.IndexFunc(hooks, func(h project.InstalledHook) bool { return h.Skipped }); i >= 0 {
+		steps = append(steps, "Take the comments and trailing commas out of "+hooks[i].Path+". Until then "+client.Title()+" skips all of it.")
+	}
+	if client == harness.Codex && slices.ContainsFunc(hooks, func(h project.InstalledHook) bool { return !h.TrustedByCodex(homes) }) {
 		steps = append(steps, "Start codex and trust Dipper's hooks with /hooks. Until then it skips them and says nothing.")
 	}
 	return steps

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/dipper/dipper/internal/base/disk"
-	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/outside/harness"
 	"github.com/dipper/dipper/internal/rules/event"
@@ -19,6 +18,8 @@ import (
 type InstalledHook struct {
 	harness.Entry
 	Path string
+	// Skipped is true if the client does not load that file.
+	Skipped bool
 }
 
 // InstalledHooks returns Dipper's hooks in the user's and the checkout's settings for a client.
@@ -36,13 +37,18 @@ func InstalledHooks(n harness.Name, homes harness.Homes, c checkout.Checkout) (h
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			unreadable = fmt.Errorf("cannot read %s: %w", path, err)
 		}
-		hooks = append(hooks, lists.Map(entries, func(e harness.Entry) InstalledHook { return InstalledHook{Entry: e, Path: path} })...)
+		for _, entry := range entries {
+			hooks = append(hooks, InstalledHook{Entry: entry, Path: path, Skipped: n.Skips(settings)})
+		}
 	}
 	return hooks, unreadable
 }
 
 // Problem says what keeps an installed hook from doing its work, if anything.
 func (h InstalledHook) Problem(n harness.Name, homes harness.Homes) (problem, mend string) {
+	if h.Skipped {
+		return "is not loaded", fmt.Sprintf("take the comments and trailing commas out of %s; until then %s skips all of it", h.Path, n.Title())
+	}
 	if h.Rushed() {
 		return fmt.Sprintf("is cut off after %s", h.Timeout), fmt.Sprintf("run `dipper hook uninstall %s`, then `dipper hook install %[1]s`", n)
 	}

@@ -50,6 +50,13 @@ func openJSON(content []byte) (*jsonSettings, error) {
 	return s, nil
 }
 
+// Skips reports whether the client starts without a settings file that Dipper can
+// parse. Claude Code and Codex do if it has a comment or a trailing comma.
+func (n Name) Skips(settings []byte) bool {
+	strict := n == Claude || n == Codex
+	return strict && !json.Valid(bytes.TrimPrefix(settings, []byte(byteOrderMark)))
+}
+
 // at returns the container of this kind that keys lead to, through objects.
 func (s *jsonSettings) at(kind hujson.Kind, keys ...string) (*container, bool) {
 	if len(keys) == 0 {
