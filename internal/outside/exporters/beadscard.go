@@ -43,7 +43,12 @@ func (db database) card(c Card, isParent bool, log []Entry) issue {
 		db.relink(&i, rest, associations(), func(string) bool { return true })
 	}
 	if len(c.Deferral) > 0 {
-		i.DeferUntil = c.Deferral.Value().Until
+		until := c.Deferral.Value().Until
+		isAsItCame := rest["status"] == "deferred" && until.Equal(i.DeferUntil.Truncate(time.Second))
+		if isAsItCame && c.Status() == card.Planned {
+			take(rest, "status", &i.Status, asText)
+		}
+		i.DeferUntil = until
 	}
 	i.Assignee = cmp.Or(c.Claim.Value().Actor, i.Assignee)
 	i.Metadata = metadata{db.project, c.ID, c.Callsign(), content.Aliases, rest}

@@ -88,6 +88,12 @@ func (s *Source) addIssue(place string, v value) {
 	r.addCriteria(strings.Join(v.take("acceptance_criteria").texts(), "\n"))
 	s.readPriority(r, v.take("priority").String())
 	status := v.take("status").String()
+	_, hasEnd := parseTime(v.get("defer_until").String())
+	if status == "deferred" && hasEnd {
+		// `bd defer --until` writes both. The issue wakes then, so its card must not stay blocked.
+		r.keep("status", status)
+		status = "open"
+	}
 	s.readStatus(r, status)
 	r.setAside(status, whyHidden(v))
 	s.readDeferral(r, v.get("defer_until").String())
