@@ -46,6 +46,7 @@ linters:
             - "!${config-path}/internal/store/index/**"
             - "!${config-path}/internal/store/conversationdb/**"
             - "!${config-path}/internal/outside/transcript/**"
+            - "!${config-path}/bench/**"
             - "!$test"
           deny:
             - {pkg: modernc.org/sqlite, desc: "only the index, the conversations and the reader of OpenCode know SQL"}

@@ -93,8 +93,8 @@ type AcceptRequest struct {
 	memory.Authored
 }
 
-// Problems lists what is wrong with r.
-func (r AcceptRequest) Problems() []string { return prove.WaiverProblems(r.Proving, card.Done) }
+// Problems lists what is wrong with req.
+func (req AcceptRequest) Problems() []string { return prove.WaiverProblems(req.Proving, card.Done) }
 
 // Accept records a person's acceptance. A card in review becomes done on the
 // proof that was recorded for its work, whatever the caller's checkout holds.

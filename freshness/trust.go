@@ -81,7 +81,7 @@ func Trust(ctx context.Context, m *memory.Memory, req TrustRequest) (Approvals, 
 				approved = waiting
 			}
 			waiting = event.Without(waiting, approved)
-			return Approvals{Approved: lists.NonNil(approved), UntrustedList: UntrustedList{Commands: storedCommands(v, project.Cut(waiting, req.Paging), owner), Paged: project.PagedAt(req.UntrustedRequest.Paging, len(waiting))}}, err
+			return Approvals{Approved: lists.NonNil(approved), UntrustedList: UntrustedList{Commands: storedCommands(v, project.Cut(waiting, req.Paging), owner), Paged: project.PagedAt(req.Paging, len(waiting))}}, err
 		})
 		if err != nil {
 			return Approvals{}, err

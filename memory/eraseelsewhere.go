@@ -24,7 +24,7 @@ func holdersElsewhere(ctx context.Context, p *project.Project, words erasure.Wor
 	if len(words.Phrases()) == 0 {
 		return nil
 	}
-	ids, err := project.ProjectIDs(p.Memory)
+	ids, err := project.IDs(p.Memory)
 	if err != nil {
 		p.Warnf("other projects may hold the words too: %v", err)
 	}

@@ -124,7 +124,7 @@ func Link(ctx context.Context, m *Memory, req LinkRequest) (Project, error) {
 
 // findProject returns the id of the one project under the root whose id starts with prefix.
 func findProject(m *Memory, prefix string) (string, error) {
-	ids, err := project.ProjectIDs(m)
+	ids, err := project.IDs(m)
 	if err != nil {
 		return "", err
 	}
@@ -165,7 +165,7 @@ func ListProjects(ctx context.Context, m *Memory, req Paging) (ProjectList, erro
 	if err := input.Check(&req, true); err != nil {
 		return ProjectList{}, err
 	}
-	ids, err := project.ProjectIDs(m)
+	ids, err := project.IDs(m)
 	if err != nil {
 		return ProjectList{}, err
 	}

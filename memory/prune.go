@@ -45,7 +45,7 @@ type Pruned struct {
 // Prune frees what is disposable, and packs the store. It touches no event,
 // sent or not, and none of this machine's state.
 func Prune(ctx context.Context, m *Memory, req PruneRequest) (Pruned, error) {
-	ids, err := project.ProjectIDs(m)
+	ids, err := project.IDs(m)
 	if err != nil {
 		return Pruned{}, err
 	}

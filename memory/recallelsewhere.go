@@ -25,7 +25,7 @@ func recalledWith(ctx context.Context, m *Memory, req RecallRequest, ask recall.
 		return recalled(results, req.limit(), notice, m.Now()), nil
 	}
 
-	ids, err := project.ProjectIDs(m)
+	ids, err := project.IDs(m)
 	if err != nil {
 		return Recalled{}, err
 	}

@@ -106,7 +106,7 @@ func (h *handoffAttempt) decide(v *index.View) ([]event.Draft, error) {
 	req := h.req.CheckpointRequest
 	h.Actor, h.refusal = h.caller, nil
 	first, repeated := h.repeated(v)
-	session, err := findWork(h.Prover.Project, v, req)
+	session, err := findWork(h.Project, v, req)
 	// With its own session ended, a retry must not fall on another's in this worktree.
 	ownAgain := first.Actor == h.caller && session.Actor != h.caller
 	if repeated && (ownAgain || err != nil && !fault.Is(err, fault.CodeAmbiguousSession)) {
@@ -116,14 +116,14 @@ func (h *handoffAttempt) decide(v *index.View) ([]event.Draft, error) {
 	}
 	if err != nil {
 		var drafts []event.Draft
-		drafts, h.refusal = leaveAsNotes(h.Prover.Project, v, req, err)
+		drafts, h.refusal = leaveAsNotes(h.Project, v, req, err)
 		return drafts, nil
 	}
 
 	var drafts []event.Draft
 	h.session = session
 	h.said.Code.Base = prove.StartOf(h.Prover.Project, session.card.ID).Head
-	h.id, drafts = progressEvents(h.Prover.Project, v, session, req, h.said, h.said.Digest)
+	h.id, drafts = progressEvents(h.Project, v, session, req, h.said, h.said.Digest)
 	if drafts != nil {
 		drafts = append(drafts, h.records(v, session.card.ID)...)
 		for _, e := range h.req.Evidence {

@@ -17,7 +17,7 @@ import (
 
 // textInProject returns the text at a ref within the project whose id starts so.
 func textInProject(ctx context.Context, m *memory.Memory, idStart, ref string) (string, error) {
-	ids, err := project.ProjectIDs(m)
+	ids, err := project.IDs(m)
 	if err != nil {
 		return "", err
 	}

@@ -78,7 +78,7 @@ func linkedProject(ctx context.Context, m *memory.Memory, c checkout.Checkout) (
 }
 
 func projectsHere(ctx context.Context, m *memory.Memory, roots []string) ([]SetupProject, error) {
-	ids, err := project.ProjectIDs(m)
+	ids, err := project.IDs(m)
 	var found []SetupProject
 	for _, id := range ids {
 		p, err := project.OpenAt(m, project.HomeOf(m, id), id, checkout.Checkout{})

@@ -32,7 +32,7 @@ type SkillList struct {
 }
 
 // List lists the skills.
-func List(_ context.Context, m *memory.Memory, req memory.Paging) (SkillList, error) {
+func List(_ context.Context, _ *memory.Memory, req memory.Paging) (SkillList, error) {
 	if err := input.Check(&req, true); err != nil {
 		return SkillList{}, err
 	}

@@ -206,7 +206,7 @@ func (g *gateRun) record(ctx context.Context, verdict star.Verdict) {
 		return []event.Draft{{Subject: event.About(star.VerdictKind, project.NewID()), Payload: verdict}}, nil
 	})
 	if err != nil {
-		f := fault.From(project.Explain(g.Project.Memory, err))
+		f := fault.From(project.Explain(g.Memory, err))
 		g.Warnf("the verdict was not recorded: %s; %s", f.Message, f.Hint)
 	}
 }

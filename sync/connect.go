@@ -67,7 +67,7 @@ func Connect(ctx context.Context, m *memory.Memory, req ConnectRequest) (Connect
 	result.KeyNotKept = r.Encrypted && project.KeptKey(m, r.URL) != r.Key
 	personal := project.ConsentFile(project.HomeOf(m, project.PersonalID)).Recall()
 	result.PersonalElsewhere = personal.URL != "" && personal.URL != r.Address()
-	ids, err := project.ProjectIDs(m)
+	ids, err := project.IDs(m)
 	for _, id := range ids {
 		switch project.ConsentFile(project.HomeOf(m, id)).Recall().URL {
 		case "":

@@ -98,7 +98,7 @@ func LacksCheckout(m *Memory) bool { return m.withoutCheckout != "" }
 // knowsCheckout reports whether any worktree on record is still where it was.
 // None is if an earlier version linked the project, or if its checkout was moved.
 func (p *Project) knowsCheckout() bool {
-	return slices.ContainsFunc(p.places(), func(known place) bool {
+	return slices.ContainsFunc(p.places(), func(known Place) bool {
 		_, err := os.Stat(known.GitDir)
 		return err == nil
 	})
@@ -110,7 +110,7 @@ func (p *Project) NeedCheckout() error { return p.needCheckout() }
 // FindProject returns the id of the one project under the root that has this
 // name, or else whose id starts so.
 func FindProject(ctx context.Context, m *Memory, name string) (string, error) {
-	ids, err := ProjectIDs(m)
+	ids, err := IDs(m)
 	if err != nil {
 		return "", err
 	}
@@ -179,7 +179,7 @@ func VisitProjects[R any](ctx context.Context, m *Memory, scope Scope, answer fu
 		one, err := visit(ctx, m, scope, Named{}, answer)
 		return []Visit[R]{one}, err
 	}
-	ids, err := ProjectIDs(m)
+	ids, err := IDs(m)
 	if err != nil {
 		return nil, err
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/dipper/dipper/internal/store/local"
 )
 
-// A place is a worktree of this machine that was linked here, or that has state of
+// A Place is a worktree of this machine that was linked here, or that has state of
 // its own: claims, gates, packets or the outputs of checks. They all name it by its
 // random id, so that no path ever syncs and they stay with it when it is moved.
-type place struct {
+type Place struct {
 	ID     string `json:"id"`
 	Top    string `json:"top"`
 	GitDir string `json:"gitDir"`
@@ -24,9 +24,9 @@ type place struct {
 }
 
 // PlacesFile lists the worktrees that have state.
-func PlacesFile(h local.Home) local.File[[]place] { return local.At[[]place](h.Places()) }
+func PlacesFile(h local.Home) local.File[[]Place] { return local.At[[]Place](h.Places()) }
 
-func (p *Project) places() []place {
+func (p *Project) places() []Place {
 	if p.knownPlaces == nil {
 		p.knownPlaces = lists.NonNil(PlacesFile(p.Home).Recall())
 	}
@@ -35,15 +35,15 @@ func (p *Project) places() []place {
 
 // FindPlace returns a worktree as it is now, and where in places it stands. If
 // it is not there, its id is empty and its index -1.
-func FindPlace(c checkout.Checkout, places []place) (place, int) {
-	here := place{Top: c.Top, GitDir: c.GitDir, Born: disk.Birth(c.GitDir)}
+func FindPlace(c checkout.Checkout, places []Place) (Place, int) {
+	here := Place{Top: c.Top, GitDir: c.GitDir, Born: disk.Birth(c.GitDir)}
 	info, err := os.Stat(here.GitDir)
 	if err == nil {
 		here.Inode = disk.Inode(info)
 	}
-	i := slices.IndexFunc(places, func(known place) bool { return known.GitDir == here.GitDir })
+	i := slices.IndexFunc(places, func(known Place) bool { return known.GitDir == here.GitDir })
 	if i < 0 && here.Inode != 0 {
-		i = slices.IndexFunc(places, func(known place) bool {
+		i = slices.IndexFunc(places, func(known Place) bool {
 			if known.Inode != here.Inode || known.Born != here.Born {
 				return false
 			}
@@ -74,7 +74,7 @@ func (p *Project) EnsurePlace(ctx context.Context) (string, error) {
 		return here.ID, nil
 	}
 	var id string
-	err := PlacesFile(p.Home).Update(ctx, func(places *[]place) error {
+	err := PlacesFile(p.Home).Update(ctx, func(places *[]Place) error {
 		here, i := FindPlace(p.Checkout, *places)
 		if i < 0 {
 			here.ID = NewID()[:16]
@@ -89,10 +89,10 @@ func (p *Project) EnsurePlace(ctx context.Context) (string, error) {
 }
 
 // PlaceOf returns the worktree with this id, if it is on this machine.
-func (p *Project) PlaceOf(id string) (place, bool) {
-	i := slices.IndexFunc(p.places(), func(known place) bool { return known.ID == id })
+func (p *Project) PlaceOf(id string) (Place, bool) {
+	i := slices.IndexFunc(p.places(), func(known Place) bool { return known.ID == id })
 	if i < 0 {
-		return place{}, false
+		return Place{}, false
 	}
 	return p.places()[i], true
 }

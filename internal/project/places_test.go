@@ -27,7 +27,7 @@ func TestAWorktreeIsKnownByAnySpellingOfItsPath(t *testing.T) {
 	known, _ := FindPlace(at("app"), nil)
 	known.ID = "first"
 	for name, want := range map[string]string{"alias": "first", "other": ""} {
-		if found, _ := FindPlace(at(name), []place{known}); found.ID != want {
+		if found, _ := FindPlace(at(name), []Place{known}); found.ID != want {
 			t.Errorf("%s is place %q, want %q", name, found.ID, want)
 		}
 	}

@@ -33,7 +33,7 @@ type Project struct {
 	saved     saveState
 	exchanged exchangeState
 	// knownPlaces is read on first use.
-	knownPlaces []place
+	knownPlaces []Place
 	// origin answers for Origin. It is nil if the project was not opened from its checkout.
 	origin func() note.Origin
 }
@@ -83,6 +83,7 @@ func Open(ctx context.Context, m *Memory) (*Project, error) {
 	return p, err
 }
 
+// OpenAt opens the project whose files are in dir, for a caller in the checkout c.
 func OpenAt(m *Memory, dir local.Home, id string, c checkout.Checkout) (*Project, error) {
 	store, err := gitstore.Open(dir.Store())
 	if err != nil {
@@ -94,6 +95,7 @@ func OpenAt(m *Memory, dir local.Home, id string, c checkout.Checkout) (*Project
 	return p, nil
 }
 
+// Close releases the index and the store.
 func (p *Project) Close() {
 	p.Index.Close()
 	p.Store.Close()
@@ -120,6 +122,8 @@ func Use[Q, R any](ctx context.Context, m *Memory, req *Q, do func(*Project) (R,
 	return UseUnchecked(ctx, m, do)
 }
 
+// UseUnchecked runs do on the caller's project, and then sends what it wrote.
+// Its caller has checked the request.
 func UseUnchecked[R any](ctx context.Context, m *Memory, do func(*Project) (R, error)) (result R, err error) {
 	p, err := Open(ctx, m)
 	if err != nil {

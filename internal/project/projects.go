@@ -150,8 +150,8 @@ func LinkedElsewhere(c checkout.Checkout) error {
 		WithHint("run `dipper orient` to see it, or `dipper unlink` first to leave it")
 }
 
-// ProjectIDs lists the projects under the root.
-func ProjectIDs(m *Memory) ([]string, error) {
+// IDs lists the projects under the root.
+func IDs(m *Memory) ([]string, error) {
 	entries, err := os.ReadDir(ProjectsDir(m))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("list projects: %w", err)

@@ -25,7 +25,7 @@ type NewQuestionRequest struct {
 }
 
 // NewQuestion returns a question to fill in. It needs no project.
-func NewQuestion(_ context.Context, m *memory.Memory, req NewQuestionRequest) (Text, error) {
+func NewQuestion(_ context.Context, _ *memory.Memory, req NewQuestionRequest) (Text, error) {
 	labels := lists.Map(splitCommas(req.Labels), strings.ToUpper)
 	template := juryrules.Template(labels)
 	if len(juryrules.MatchLabels(template, labels)) > 0 {
@@ -104,7 +104,7 @@ func verifyCheck(c juryrules.Check, question string) CheckResult {
 }
 
 // RecordRead makes the record of a read. It needs no project, and stores nothing.
-func RecordRead(_ context.Context, m *memory.Memory, req RecordReadRequest) (CheckResult, error) {
+func RecordRead(_ context.Context, _ *memory.Memory, req RecordReadRequest) (CheckResult, error) {
 	if err := input.Check(&req, true); err != nil {
 		return CheckResult{}, err
 	}
@@ -145,7 +145,7 @@ type VerifyReadRequest struct {
 
 // VerifyRead says whether a record allows a question to be dispatched. It needs
 // no project, and so cannot tell whether the record has served a dispatch.
-func VerifyRead(_ context.Context, m *memory.Memory, req VerifyReadRequest) (CheckResult, error) {
+func VerifyRead(_ context.Context, _ *memory.Memory, req VerifyReadRequest) (CheckResult, error) {
 	if err := input.Check(&req, true); err != nil {
 		return CheckResult{}, err
 	}

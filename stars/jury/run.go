@@ -146,7 +146,7 @@ func (h *runInProgress) prepare(ctx context.Context) error {
 	if len(problems) > 0 {
 		return fault.Invalid(problems, "list letters from the easiest to reverse, as in --undo-order B,A or --undo-order Q1=B,A")
 	}
-	h.roster, _, err = loadRoster(h.Project.Memory, req.Roster)
+	h.roster, _, err = loadRoster(h.Memory, req.Roster)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // loginRules find a password that stands beside its user's name, and the value
 // of an Authorization header.
@@ -152,7 +155,7 @@ func checkAuthorization(s string, _, to int) match {
 	start := a.value
 	schemeEnd := runEnd(upTo(s, start), start, isLetter)
 	scheme := strings.ToLower(s[start:schemeEnd])
-	hasScheme := strings.Contains(" basic bearer token bot apikey negotiate ntlm ", " "+scheme+" ")
+	hasScheme := slices.Contains([]string{"basic", "bearer", "token", "bot", "apikey", "negotiate", "ntlm"}, scheme)
 	if hasScheme {
 		start = runEnd(upTo(s, schemeEnd), schemeEnd, isBlank)
 	}

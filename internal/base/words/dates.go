@@ -24,9 +24,10 @@ func asksOfMonth(question string, uses []use, i int) bool {
 	if uses[i].word != "may" {
 		return monthOf(uses[i].word) != 0
 	}
-	isNumber := func(u use) bool { return u.word[0] <= '9' }
-	return i > 0 && question[uses[i].start] == 'M' || slices.ContainsFunc(uses[max(0, i-1):min(len(uses), i+2)], isNumber)
+	return i > 0 && question[uses[i].start] == 'M' || slices.ContainsFunc(uses[max(0, i-1):min(len(uses), i+2)], use.isNumber)
 }
+
+func (u use) isNumber() bool { return u.word[0] <= '9' }
 
 // dayForms returns the spellings of a day of the month, such as 7, 07 and 7th, or
 // nothing if word is none.
@@ -52,11 +53,13 @@ func (q *Question) addDates(question string, uses []use) {
 		}
 		const short = 3
 		q.addForms(term, u.word[:short])
+		q.Terms[term].InDate = true
 		q.Terms[term].month = fmt.Sprintf("%02d", int(monthOf(u.word)))
 		q.byMonth[q.Terms[term].month] = term
 		for _, beside := range uses[max(0, i-1):min(len(uses), i+2)] {
-			if day, known := q.byStem[beside.stem]; known {
-				q.addForms(day, dayForms(beside.word)...)
+			if number, known := q.byStem[beside.stem]; known && beside.isNumber() {
+				q.Terms[number].InDate = true
+				q.addForms(number, dayForms(beside.word)...)
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func (q Query) Loose() (Query, bool) {
 			dropped = dropped || t.sign && t.term != ""
 			if !t.sign {
 				run = append(run, t)
-				letters = letters + len(t.term)
+				letters += len(t.term)
 			} else if run != nil {
 				loose.phrases = append(loose.phrases, run)
 				run = nil

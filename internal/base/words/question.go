@@ -32,8 +32,10 @@ type Question struct {
 // A Term is one word of a question, in all its forms.
 type Term struct {
 	// Word is the form that the question used, folded.
-	Word  string
-	forms []string
+	Word string
+	// InDate is true for a month, and for a number beside it.
+	InDate bool
+	forms  []string
 	// root is what its longer kin begin with, and month its two digits if it is one.
 	root, month string
 }

@@ -122,8 +122,8 @@ func (r *request) fill(d star.Dossier) (leftOut string, err error) {
 			shortened++
 		}
 		evidence = append(evidence, line)
-		budget = budget - size
-		room = room - size
+		budget -= size
+		room -= size
 	}
 	var lost []string
 	if n := len(d.Evidence) - len(evidence); n > 0 {

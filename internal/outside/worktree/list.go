@@ -109,7 +109,7 @@ func (w Worktree) keepList(digest string, list []byte) {
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
 			kept = append(kept, info)
-			total = total + info.Size()
+			total += info.Size()
 		}
 	}
 	// Lists of the whole checkout come often and are soon useless, while a

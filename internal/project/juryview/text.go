@@ -125,7 +125,7 @@ func (r Run) picks(s *sheet, d Decision) {
 		counted := 0
 		for i, c := range d.Tally {
 			counts[i] = fmt.Sprintf("%s %d", c.Pick, c.Votes)
-			counted = counted + c.Votes
+			counted += c.Votes
 		}
 		s.line("Tally: %s (%d of %s counted)", cmp.Or(strings.Join(counts, ", "), "no votes"), counted, text.Count(len(d.Jurors), "juror"))
 	}

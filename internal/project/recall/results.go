@@ -140,7 +140,7 @@ func (r Result) heading(now time.Time, size int) string {
 		about = append(about, text.Ago(r.Time, now))
 	}
 	if r.State != fingerprint.Unanchored {
-		about = append(about, text.Line(r.Result.String(), size))
+		about = append(about, text.Line(r.String(), size))
 	}
 	if r.Warning != "" {
 		about = append(about, r.Warning)
@@ -155,7 +155,7 @@ func (r Result) Cautions() string {
 		cautions = append(cautions, "personal")
 	}
 	if r.State != fingerprint.Unanchored && r.State != fingerprint.Fresh {
-		cautions = append(cautions, text.Line(r.Result.String(), passageSize))
+		cautions = append(cautions, text.Line(r.String(), passageSize))
 	}
 	return text.Join("; ", append(cautions, r.Warning)...)
 }

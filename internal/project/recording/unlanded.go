@@ -128,8 +128,8 @@ func (l *landings) work(o note.Origin) string {
 
 // versions returns a commit, and those that are known to hold a rewrite of it.
 func (l *landings) versions(commit string) []string {
-	recorded := lists.Map(RecordOf(l.view, commit).Versions, func(v journey.Version) string { return v.Commit })
-	all := append(recorded, commit, l.searchFile(commit).Recall().Holder)
+	all := lists.Map(RecordOf(l.view, commit).Versions, func(v journey.Version) string { return v.Commit })
+	all = append(all, commit, l.searchFile(commit).Recall().Holder)
 	return slices.DeleteFunc(all, func(id string) bool { return !checkout.IsCommitID(id) })
 }
 

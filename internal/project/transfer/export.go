@@ -68,7 +68,7 @@ func exportedEvidence(e card.Evidence) exporters.Entry {
 	kind, said := "reported evidence", e.Subject()
 	if e.Run != nil {
 		kind = "check run by Dipper"
-		said = said + ": " + e.Outcome()
+		said += ": " + e.Outcome()
 	}
 	return exporters.Entry{Cards: strings.Fields(e.Card), Kind: kind, Text: text.Join("\n\n", said, e.Output), Stamp: e.Stamp}
 }

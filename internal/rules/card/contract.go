@@ -31,7 +31,7 @@ type contractRole struct {
 func (c Content) contract() string {
 	roles := make(map[string]contractRole, len(c.SourceRoles))
 	for name, r := range c.SourceRoles {
-		roles[name] = contractRole{Role: r.Role, Why: r.Why}
+		roles[name] = contractRole(r) // A new field of SourceRole stops this compiling, and must not join the digest.
 	}
 	return digest.Of(contractInput{
 		Title: c.Title, Purpose: c.Purpose, Constraints: c.Constraints, Acceptance: c.Acceptance,

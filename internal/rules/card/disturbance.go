@@ -54,7 +54,7 @@ func (w Watch) EffectOf(c FileChange) Effect {
 		return Meanwhile
 	case c.KnownOutput || slices.Contains(w.Suspects, c.Path):
 		return Output
-	case !inPaths && !(pathless && c.LikeSource):
+	case !inPaths && (!pathless || !c.LikeSource):
 		return Output
 	case c.Added && (!w.IsCheck || len(w.Suspects) > 0):
 		// A check that gives each run's output a new name must be able to pass.

@@ -46,7 +46,7 @@ func (s Script) Text(file string) string {
 	const mostEntries = 20
 	var script strings.Builder
 	entries := []string{s.Entry}
-	for i := 0; i < min(len(entries), mostEntries); i++ {
+	for i := 0; i < len(entries) && i < mostEntries; i++ {
 		source := s.entry(file, entries[i])
 		script.WriteString(source)
 		for word := range strings.FieldsSeq(source) {

@@ -89,7 +89,7 @@ func TestWordsAreFoundAsPeopleWriteThem(t *testing.T) {
 
 func TestWordsThatCannotBeSoughtAreRefusedUnquoted(t *testing.T) {
 	for lines, code := range map[string]fault.Code{
-		" \n\r\n":       fault.CodeInvalidInput,
+		"\n \r\n":       fault.CodeInvalidInput,
 		"Zebulon\nZe\n": fault.CodeInvalidInput,
 		strings.Repeat("Zebulon\n", mostPhrases+1): fault.CodeTooLarge,
 	} {

@@ -13,7 +13,10 @@ import (
 func (r Ranked) Passage(q Question, c Candidate, size int) string {
 	const bytesPerWord = 8
 	at := 0
-	inBody := slices.DeleteFunc(slices.Clone(r.reading.body), func(h words.Hit) bool { return h.Start >= len(c.Body) })
+	inBody := slices.DeleteFunc(slices.Clone(r.reading.body), func(h words.Hit) bool {
+		// A date tells which text is meant, and not which part of it.
+		return h.Start >= len(c.Body) || q.Words.Terms[h.Term].InDate
+	})
 	if window := bestWindow(q.weights(), nil, inBody, size/bytesPerWord); len(window) > 0 {
 		at = window[0].Start
 		// What fits from the beginning is easier to read from there.

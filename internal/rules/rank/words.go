@@ -12,14 +12,14 @@ import (
 const (
 	// saturation and lengthBias are BM25's k1 and b.
 	saturation = 1.2
-	lengthBias = 0.75
+	lengthBias = 0.85
 	// titleWeight is how many words of the body one of the title is worth.
-	titleWeight = 2.0
+	titleWeight = 3.0
 	// passageWords is the length of a passage, stop words included.
 	passageWords = 60
 	// passageLuck is how much a passage is discounted for the length of its text,
 	// since among many passages one will match by chance.
-	passageLuck = 0.25
+	passageLuck = 0.3
 	// Neighbours in the question earn nearWeight again for standing within nearWords
 	// of each other, in either order, and pairWeight more for standing as they were asked.
 	nearWeight, nearWords, pairWeight = 0.25, 8, 0.35

@@ -16,11 +16,11 @@ import (
 )
 
 // sampleEvents returns the lines of a project that has events of every type of format 1.
-func sampleEvents(t testing.TB) [][]byte {
-	t.Helper()
+func sampleEvents(tb testing.TB) [][]byte {
+	tb.Helper()
 	data, err := os.ReadFile("testdata/events.jsonl")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return bytes.Split(bytes.TrimSpace(data), []byte("\n"))
 }

@@ -230,7 +230,7 @@ func TestALargeUpdateEqualsManySmallOnes(t *testing.T) {
 				e.Subject = event.About(card.SubjectKind, e.Card)
 			}
 			e.Data = []byte(apart.Replace(string(e.Data)))
-			e.Actor = e.Actor + strings.Repeat(" ", 1500)
+			e.Actor += strings.Repeat(" ", 1500)
 		}
 		histories = append(histories, history)
 		events = append(events, history...)

@@ -127,7 +127,7 @@ func conversationShow(e *env) *cobra.Command {
 		p.field("Worktree", d.Worktree)
 		p.field("Branch", branchOf(d.Conversation))
 		p.field("Cards", strings.Join(lists.Map(d.Cards, card.Callsign), ", "))
-		p.field("Cost", d.Cost.String())
+		p.field("Cost", d.String())
 		p.items("The owner's requests", d.Requests)
 		p.quoted("Plan", d.Plan)
 		p.items("Files edited", d.Files)
