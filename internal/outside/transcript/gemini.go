@@ -20,17 +20,20 @@ type geminiEntry struct {
 		Messages []geminiEntry `json:"messages"`
 	} `json:"$set"`
 
-	ID        string `json:"id"`
-	Type      string `json:"type"`
-	Timestamp string `json:"timestamp"`
-	Content   raw    `json:"content"`
-	Tokens    struct {
-		Input    int64 `json:"input"`
-		Cached   int64 `json:"cached"`
-		Output   int64 `json:"output"`
-		Thoughts int64 `json:"thoughts"`
-	} `json:"tokens"`
-	Calls []geminiCall `json:"toolCalls"`
+	ID        string       `json:"id"`
+	Type      string       `json:"type"`
+	Timestamp string       `json:"timestamp"`
+	Content   raw          `json:"content"`
+	Tokens    raw          `json:"tokens"`
+	Calls     []geminiCall `json:"toolCalls"`
+}
+
+// A geminiUsage is decoded apart, so that a change to it costs only the tokens.
+type geminiUsage struct {
+	Input    int64 `json:"input"`
+	Cached   int64 `json:"cached"`
+	Output   int64 `json:"output"`
+	Thoughts int64 `json:"thoughts"`
 }
 
 type geminiCall struct {
@@ -72,7 +75,8 @@ func geminiLine(line []byte, b *Batch) {
 func (e geminiEntry) add(b *Batch) {
 	// After its summary, Gemini CLI writes the turns that it keeps under new ids, and
 	// then a patch that removes the old. Only an answer that is new has tokens.
-	if e.Tokens.Input > 0 {
+	used, _ := decode[geminiUsage](e.Tokens)
+	if used.Input > 0 {
 		b.repeating = false
 	}
 	if b.repeating {
@@ -91,15 +95,15 @@ func (e geminiEntry) add(b *Batch) {
 		here.Text = without(without(said, "<session_context>", "</session_context>"), "<hook_context>", "</hook_context>")
 		b.add(here)
 	case "gemini":
-		e.addAnswer(here, b)
+		e.addAnswer(here, used, b)
 	case "error":
 		b.add(failedTurn(here.Key, here.At, "", textOf(e.Content)))
 	}
 }
 
-func (e geminiEntry) addAnswer(here conversation.Record, b *Batch) {
+func (e geminiEntry) addAnswer(here conversation.Record, used geminiUsage, b *Batch) {
 	b.add(conversation.Record{Kind: conversation.Usage, Key: here.Key, At: here.At, Tokens: conversation.Tokens{
-		Input: max(0, e.Tokens.Input-e.Tokens.Cached), Cached: e.Tokens.Cached, Output: e.Tokens.Output + e.Tokens.Thoughts,
+		Input: max(0, used.Input-used.Cached), Cached: used.Cached, Output: used.Output + used.Thoughts,
 	}})
 	if said := textOf(e.Content); said != "" {
 		b.add(conversation.Record{Kind: conversation.Reply, Key: here.Key, At: here.At, Text: said})

@@ -258,9 +258,13 @@ func TestACompactionIsNeitherInventedNorTakenForWork(t *testing.T) {
 }
 
 func TestTokensOfAnotherShapeCostNoReply(t *testing.T) {
-	const line = `{"type":"assistant","uuid":"a","message":{"id":"m","content":"Done.","usage":{"input_tokens":"7"}}}`
-	if s := conversation.Summarize(readAll(t, written(t, harness.Claude, line))); s.LastWords != "Done." {
-		t.Errorf("summary: %+v", s)
+	for client, line := range map[harness.Name]string{
+		harness.Claude: `{"type":"assistant","uuid":"a","message":{"id":"m","content":"Done.","usage":{"input_tokens":"7"}}}`,
+		harness.Gemini: `{"id":"a","type":"gemini","content":"Done.","tokens":{"input":"7"}}`,
+	} {
+		if s := conversation.Summarize(readAll(t, written(t, client, line))); s.LastWords != "Done." {
+			t.Errorf("%s: %+v", client, s)
+		}
 	}
 }
 
