@@ -104,6 +104,9 @@ func ownSteps(ctx context.Context, m *memory.Memory, c checkout.Checkout, homes 
 			steps = append(steps, "Skills that were there before are "+text.Clip(f.Detail, 400)+". Remove them, then run `dipper setup` again.")
 		}
 	}
+	if slices.Contains(clients, harness.Gemini) && homes.GeminiSandboxesTools(c.Top) {
+		steps = append(steps, "Allow it when Gemini CLI asks to let dipper write to "+m.Root+": its tool sandbox does not heed the setting.")
+	}
 	for _, client := range clients {
 		steps = append(steps, hookSteps(client, homes, c)...)
 	}

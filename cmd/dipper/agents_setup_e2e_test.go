@@ -210,7 +210,6 @@ func TestRealAgentsMayWriteFromASandboxOnlyAfterSetUp(t *testing.T) {
 	for client, settings := range map[harness.Name]struct{ file, sandboxOn string }{
 		harness.Claude:  {"~/.claude/settings.json", `{"sandbox":{"enabled":true}}`},
 		harness.Copilot: {"~/.copilot/settings.json", `{"sandbox":{"enabled":true}}`},
-		harness.Gemini:  {".gemini/settings.json", `{"security":{"toolSandboxing":true}}`},
 	} {
 		t.Run(string(client), func(t *testing.T) {
 			m := agenttest.New(t)
@@ -222,7 +221,7 @@ func TestRealAgentsMayWriteFromASandboxOnlyAfterSetUp(t *testing.T) {
 			}
 			refusal := write()
 			mustLack(t, "memory, before set-up", m.Shell("dipper note list"), "From the sandbox")
-			mustHold(t, "the refusal", refusal, "error: ")
+			mustHold(t, "the refusal", refusal, "error: ", "hint: ")
 
 			m.Shell("dipper setup --yes --harness " + string(client))
 			if sent := write(); !strings.Contains(m.Shell("dipper note list"), "From the sandbox") {
@@ -230,4 +229,15 @@ func TestRealAgentsMayWriteFromASandboxOnlyAfterSetUp(t *testing.T) {
 			}
 		})
 	}
+}
+
+// docs/agents.md names this limit. If it ends, the page and set-up should stop saying so.
+func TestRealAgentsInGeminisToolSandboxAskForTheRoot(t *testing.T) {
+	m := agenttest.New(t)
+	m.Append(".gemini/settings.json", `{"security":{"toolSandboxing":true}}`)
+	// The sandbox hides the temporary folder, to which the link leads.
+	m.Shell("cp -L ~/bin/dipper ~/copy && mv ~/copy ~/bin/dipper")
+	mustHold(t, "setup", m.Shell("dipper setup --yes --harness gemini"), "asks to let dipper write to "+m.Root)
+	m.Model.Script(agenttest.Step{Shell: "dipper note add 'From the sandbox'"}, agenttest.Step{Text: "Done."})
+	mustHold(t, "the tool's result", m.Ask(harness.Gemini, "Write a note.")[1].Text(), "sandbox_expansion", m.Root+`"`)
 }
