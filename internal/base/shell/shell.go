@@ -60,19 +60,19 @@ type Command struct {
 func Commands(line string) []Command {
 	r := reader{line: line[:min(len(line), longestLine)]}
 	var statements []*syntax.Stmt
-	rest := ""
+	valid := true
+	// The loop must run to its end: the parser may yield an error twice, though told to stop.
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(r.line)) {
-		if err != nil {
-			rest = r.line
-			if len(statements) > 0 {
-				rest = r.after(statements[len(statements)-1])
-			}
-			break
+		valid = valid && err == nil
+		if valid {
+			statements = append(statements, statement)
 		}
-		statements = append(statements, statement)
 	}
 	r.addList(statements, false)
-	if words := strings.Fields(rest); len(words) > 0 {
+	if valid {
+		return r.commands
+	}
+	if words := strings.Fields(r.after(statements)); len(words) > 0 {
 		r.commands = append(r.commands, Command{Words: words})
 	}
 	return r.commands
@@ -157,7 +157,12 @@ func (r *reader) text(word *syntax.Word) string {
 	return r.line[min(r.offset(word.Pos()), end):end]
 }
 
-// after returns what follows a statement in the line.
-func (r *reader) after(s *syntax.Stmt) string { return r.line[r.offset(s.End()):] }
+// after returns what follows the first statements of the line.
+func (r *reader) after(statements []*syntax.Stmt) string {
+	if len(statements) == 0 {
+		return r.line
+	}
+	return r.line[r.offset(statements[len(statements)-1].End()):]
+}
 
 func (r *reader) offset(at syntax.Pos) int { return min(int(at.Offset()), len(r.line)) }

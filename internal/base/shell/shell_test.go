@@ -42,6 +42,8 @@ func TestALineGivesItsCommands(t *testing.T) {
 
 func FuzzCommands(f *testing.F) {
 	f.Add("a `b \\`c\\`` <<E | d\n$x\nE\n")
+	f.Add("a &b\x80")
+	f.Add("set -e; for x in $(a | b); do { c <(d) && time e; } >f; done; g() { h; }; case $x in y) z;; esac; [[ -n ${v:-$((1+2))} ]]")
 	f.Fuzz(func(t *testing.T, line string) {
 		for _, c := range Commands(line) {
 			if len(c.Words) == 0 {
