@@ -37,6 +37,7 @@ func ListEvidence(ctx context.Context, m *memory.Memory, req ListEvidenceRequest
 			return EvidenceList{}, err
 		}
 		f := index.Filter{Card: card, ProjectWide: req.ProjectWide}
-		return EvidenceList{Evidence: p.Evidence(ctx, v, index.Evidence().List(v, f, project.PageFor(req.Paging))), Paged: project.PagedAt(req.Paging, index.Evidence().Count(v, f))}, nil
+		page := index.Evidence().List(v, f, project.PageFor(req.Paging))
+		return EvidenceList{Evidence: p.Evidence(ctx, v, page), Paged: project.PagedAt(req.Paging, index.Evidence().Count(v, f))}, nil
 	})
 }

@@ -81,7 +81,11 @@ func Trust(ctx context.Context, m *memory.Memory, req TrustRequest) (Approvals, 
 				approved = waiting
 			}
 			waiting = event.Without(waiting, approved)
-			return Approvals{Approved: lists.NonNil(approved), UntrustedList: UntrustedList{Commands: storedCommands(v, project.Cut(waiting, req.Paging), owner), Paged: project.PagedAt(req.Paging, len(waiting))}}, err
+			left := UntrustedList{
+				Commands: storedCommands(v, project.Cut(waiting, req.Paging), owner),
+				Paged:    project.PagedAt(req.Paging, len(waiting)),
+			}
+			return Approvals{Approved: lists.NonNil(approved), UntrustedList: left}, err
 		})
 		if err != nil {
 			return Approvals{}, err

@@ -110,7 +110,8 @@ type DocumentList struct {
 func ListDocuments(ctx context.Context, m *Memory, req Paging) (DocumentList, error) {
 	return project.Query(ctx, m, &req, func(_ *project.Project, v *index.View) (DocumentList, error) {
 		all := index.Filter{OldestFirst: true}
-		return DocumentList{Documents: lists.Map(index.Documents().List(v, all, project.PageFor(req)), documentSummary), Paged: project.PagedAt(req, index.Documents().Count(v, all))}, nil
+		page := index.Documents().List(v, all, project.PageFor(req))
+		return DocumentList{Documents: lists.Map(page, documentSummary), Paged: project.PagedAt(req, index.Documents().Count(v, all))}, nil
 	})
 }
 

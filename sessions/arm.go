@@ -100,7 +100,10 @@ func Arm(ctx context.Context, m *memory.Memory, req ArmRequest) (Armed, error) {
 		if len(untrusted) > 0 {
 			p.Warnf("the gate lets the agent go until %s has been approved with `dipper trust`", text.Count(len(untrusted), "command"))
 		}
-		if s := g.Snapshot; s != nil && len(s.Star.Proofs) < len(s.Star.Requirements) && (req.Judge == "" || strings.EqualFold(req.Judge, stars.AutoJudge)) && (req.NoJudge || req.Jev.Key == "") {
+		needsJudge := g.Snapshot != nil && len(g.Snapshot.Star.Proofs) < len(g.Snapshot.Star.Requirements)
+		namesJudge := req.Judge != "" && !strings.EqualFold(req.Judge, stars.AutoJudge)
+		hasJev := !req.NoJudge && req.Jev.Key != ""
+		if needsJudge && !namesJudge && !hasJev {
 			p.Warnf("some requirements have no proof and no judge, so the gate can never pass; give the star proofs, or pass --judge")
 		}
 		if !slices.ContainsFunc(harness.All(), func(n harness.Name) bool { return hasStopHook(n, req.Homes, p.Checkout) }) {

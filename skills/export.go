@@ -37,7 +37,8 @@ func List(_ context.Context, _ *memory.Memory, req memory.Paging) (SkillList, er
 		return SkillList{}, err
 	}
 	all := allBundled()
-	return SkillList{Skills: lists.Map(project.Cut(all, req), func(s bundled) Skill { return Skill{Name: string(s), Description: s.Description()} }), Paged: project.PagedAt(req, len(all))}, nil
+	page := lists.Map(project.Cut(all, req), func(s bundled) Skill { return Skill{Name: string(s), Description: s.Description()} })
+	return SkillList{Skills: page, Paged: project.PagedAt(req, len(all))}, nil
 }
 
 func findSkill(name string) (bundled, error) {

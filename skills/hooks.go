@@ -167,8 +167,11 @@ func writeSettings(path string, data []byte) error {
 	}
 	if linked && target == path {
 		err = os.WriteFile(path, data, mode) // The link leads to no file yet.
-	} else if err = disk.Replace(target, data, true); err == nil {
-		err = os.Chmod(target, mode)
+	} else {
+		err = disk.Replace(target, data, true)
+		if err == nil {
+			err = os.Chmod(target, mode)
+		}
 	}
 	if disk.Refused(err) {
 		return fault.Environment(fault.CodeReadOnly, "cannot write %s: %w", path, err).WithHint("run this command yourself, outside the agent's sandbox")

@@ -126,7 +126,8 @@ type StarList struct {
 func List(ctx context.Context, m *memory.Memory, req memory.Paging) (StarList, error) {
 	return project.Query(ctx, m, &req, func(p *project.Project, v *index.View) (StarList, error) {
 		live := index.Filter{OldestFirst: true}
-		return StarList{Stars: starview.Views(ctx, p, v, index.Stars().List(v, live, project.PageFor(req))), Paged: project.PagedAt(req, index.Stars().Count(v, live))}, nil
+		page := index.Stars().List(v, live, project.PageFor(req))
+		return StarList{Stars: starview.Views(ctx, p, v, page), Paged: project.PagedAt(req, index.Stars().Count(v, live))}, nil
 	})
 }
 

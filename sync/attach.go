@@ -92,7 +92,7 @@ func chooseProject(offered []remote.Project, roots []string, req AttachRequest) 
 			WithHint("run `dipper share` on the machine that has it")
 	case len(named) == 0:
 		return remote.Project{}, fault.Usage(fault.CodeUnknownProject, "the remote has no project %q; it has", text.Clip(req.ProjectID, 80)).
-			Because(lists.Map(offered, project.OfferLabel)...).WithHint("name one of these, or run `dipper share` on the machine that has it")
+			Because(lists.Map(offered, project.OfferLabel)...).WithHint("give the id of one of these, or run `dipper share` on the machine that has it")
 	case len(possible) == 0:
 		return remote.Project{}, project.OfAnotherRepository(offered...)
 	case len(named) == 1:

@@ -116,7 +116,8 @@ func CreateHome(m *Memory, id string, fill func(local.Home) error) error {
 	err = os.Rename(staged, string(HomeOf(m, id)))
 	if _, statErr := os.Lstat(HomeOf(m, id).Store()); errors.Is(err, fs.ErrExist) && errors.Is(statErr, fs.ErrNotExist) {
 		// Only the store was gone, so this machine's state stays.
-		if err = os.Rename(local.Home(staged).Store(), HomeOf(m, id).Store()); err == nil {
+		err = os.Rename(local.Home(staged).Store(), HomeOf(m, id).Store())
+		if err == nil {
 			err = disk.SyncDir(string(HomeOf(m, id)))
 		}
 	}

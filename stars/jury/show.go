@@ -57,6 +57,7 @@ func List(ctx context.Context, m *memory.Memory, req ListRequest) (RunList, erro
 		if req.Review {
 			f.Tag = index.ToReview
 		}
-		return RunList{Runs: lists.Map(index.Juries().List(v, f, project.PageFor(req.Paging)), juryview.Summarize), Paged: project.PagedAt(req.Paging, index.Juries().Count(v, f))}, err
+		page := index.Juries().List(v, f, project.PageFor(req.Paging))
+		return RunList{Runs: lists.Map(page, juryview.Summarize), Paged: project.PagedAt(req.Paging, index.Juries().Count(v, f))}, err
 	})
 }

@@ -29,7 +29,8 @@ const (
 func Stage(dir, prefix string, data []byte, flush bool) (string, error) {
 	f, err := os.CreateTemp(dir, prefix)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(dir, DirMode); err == nil {
+		err = os.MkdirAll(dir, DirMode)
+		if err == nil {
 			f, err = os.CreateTemp(dir, prefix)
 		}
 	}

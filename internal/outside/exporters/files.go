@@ -51,7 +51,8 @@ func WriteFile(path string, lines []json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(WriteLines(f, lines), f.Sync(), f.Close()); err == nil {
+	err = errors.Join(WriteLines(f, lines), f.Sync(), f.Close())
+	if err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {

@@ -97,7 +97,8 @@ func Read(ctx context.Context, r Request) (Contents, error) {
 		}
 		err = s.readBeads(label, data)
 	case TaskMaster:
-		if err = s.readTaskMaster(label, data); err == nil && c.Path != r.Path {
+		err = s.readTaskMaster(label, data)
+		if err == nil && c.Path != r.Path {
 			err = r.readTaskMasterDocs(ctx, s, filepath.Dir(filepath.Dir(c.Path)))
 		}
 	case Backlog:

@@ -85,7 +85,8 @@ func Load(path string) (Roster, error) {
 	if err != nil {
 		return r, fault.From(err).WithHint("give the path of a roster, or run `dipper jury roster` for a proposal")
 	}
-	if err = input.Decode(data, &r); err == nil {
+	err = input.Decode(data, &r)
+	if err == nil {
 		// A roster stays on this machine, so a command may hold a key.
 		err = input.Check(&r, true)
 	}

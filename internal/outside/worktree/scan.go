@@ -36,7 +36,8 @@ type scanner struct {
 func (w Worktree) scan(ctx context.Context, patterns []string) ([]file, checkout.Settings, error) {
 	s := scanner{repo: checkout.Checkout{Top: w.Top, GitDir: w.GitDir}, patterns: patterns, cache: w.statCache()}
 	files, err := s.scan(ctx)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return nil, s.settings, errors.New(strings.ReplaceAll(err.Error(), w.Top, "."))
 	}
 	s.cache.save(files, len(patterns) == 0)
@@ -49,7 +50,8 @@ func (s *scanner) scan(ctx context.Context) ([]file, error) {
 	asked.Go(func() { s.settings, settingsErr = s.repo.Settings(ctx) })
 	files, inner, err := s.list(ctx)
 	asked.Wait()
-	if err = cmp.Or(err, settingsErr); err != nil {
+	err = cmp.Or(err, settingsErr)
+	if err != nil {
 		return nil, err
 	}
 	files = within(files, s.patterns)

@@ -98,8 +98,10 @@ func (r Run) Decisions() []Decision {
 			d.Rulings = append(d.Rulings, *d.ruling(w.Value.Pick, Ruling{Basis: ByPerson, Note: w.Value.Note, By: w.Value.By, Actor: w.Actor}))
 		}
 		if len(d.Rulings) > 0 {
-			d.Ruling, d.NeedsReview = &d.Rulings[0], d.Conflicted()
-		} else if d.Ruling = d.Provisional; d.Ruling != nil {
+			d.Ruling = &d.Rulings[0]
+			d.NeedsReview = d.Conflicted()
+		} else if d.Provisional != nil {
+			d.Ruling = d.Provisional
 			d.NeedsReview = len(r.Objections()) > 0 || slices.ContainsFunc(d.Votes, func(v Vote) bool {
 				return v.State.Replied() && (v.Pick != d.Ruling.Pick || v.Condition != "")
 			})

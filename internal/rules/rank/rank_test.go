@@ -18,6 +18,12 @@ func ask(question string, texts int, candidates []Candidate) Question {
 			q.Having[term]++
 		}
 	}
+	// Any project of some size has everyday words in many of its texts.
+	for i, term := range q.Words.Terms {
+		if slices.Contains([]string{"add", "api", "using"}, term.Word) {
+			q.Having[i] += texts / 20
+		}
+	}
 	return q
 }
 
@@ -89,6 +95,19 @@ func TestOnlyAClearMatchIsToldUnasked(t *testing.T) {
 				t.Errorf("among %d texts, %q is sure: %v", texts, question, got)
 			}
 		}
+	}
+}
+
+func TestWordsThatALargeProjectNeverUsedRaiseTheBar(t *testing.T) {
+	bar := func(texts, having int) float64 {
+		q := Question{Texts: texts, Having: []int{1, having}}
+		return q.test([]float64{1, 1}, 1).bar
+	}
+	if rise := bar(3000, 0) / bar(3000, 1); rise != 2 {
+		t.Errorf("in a large project the bar rises %g times", rise)
+	}
+	if rise := bar(5, 0) / bar(5, 1); rise > 1.01 {
+		t.Errorf("in a young project the bar rises %g times", rise)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 const (
 	// fullBar holds from so many texts on. Among fewer, less matches by chance,
 	// and the bar falls towards a part of that.
-	fullBar, fullBarTexts, leastOfBar = 1.29, 500, 0.5
+	fullBar, fullBarTexts, leastOfBar = 1.28, 500, 0.5
 	// Common words meet by chance more often than rare ones, and two words more often
 	// than five. So the bar rises with this power of the number of texts that have a
 	// word of the question, and falls with that of the number of words that are shared.
@@ -69,8 +69,7 @@ func (q Question) tests() []test {
 	const unwritten = 15
 	q.Texts += unwritten
 	weights := q.weights()
-	// One rare word is added to what was asked, so that two common words cannot clear the bar.
-	tests := []test{{weights, bar * (sum(weights) + q.rarity(1))}}
+	tests := []test{q.test(weights, bar)}
 
 	bar *= 1 + clauseCaution*math.Log(float64(1+len(q.Words.Clauses)))
 	for _, clause := range q.Words.Clauses {
@@ -81,9 +80,27 @@ func (q Question) tests() []test {
 				own[term] = weights[term]
 			}
 		}
-		tests = append(tests, test{own, bar * (sum(own) + q.rarity(1))})
+		tests = append(tests, q.test(own, bar))
 	}
 	return tests
+}
+
+// test scales a bar to the terms that have these weights.
+func (q Question) test(weights []float64, bar float64) test {
+	// One rare word is added to what was asked, so that two common words cannot clear the bar.
+	bar *= sum(weights) + q.rarity(1)
+
+	// A word that a large project has never used is a sign of another subject.
+	var known float64
+	for term, weight := range weights {
+		if q.Having[term] > 0 {
+			known += weight
+		}
+	}
+	if known > 0 {
+		bar *= math.Pow(sum(weights)/known, min(1, float64(q.Texts)/fullBarTexts))
+	}
+	return test{weights, bar}
 }
 
 // strength is 1 at the bar. It is 0 unless two of the test's terms are among

@@ -74,7 +74,8 @@ func readVerdict(stdout string) (met bool, weakest string, err error) {
 	for dec.More() {
 		var value json.RawMessage
 		key, err := dec.Token()
-		if err = errors.Join(err, dec.Decode(&value)); err != nil {
+		err = errors.Join(err, dec.Decode(&value))
+		if err != nil {
 			return false, "", err
 		}
 		switch name, _ := key.(string); {

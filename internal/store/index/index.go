@@ -55,17 +55,20 @@ var errRebuild = errors.New("the index does not match the store")
 func (x *Index) Read(ctx context.Context, read func(*View) error) error {
 	err := x.read(ctx, read)
 	if isDamage(err) && !x.private {
-		if err = x.Discard(ctx); err == nil {
+		err = x.Discard(ctx)
+		if err == nil {
 			err = x.read(ctx, read)
 		}
 	}
 	if isUnwritable(err) && !x.private {
-		if err = x.moveToMemory(ctx, true); err == nil {
+		err = x.moveToMemory(ctx, true)
+		if err == nil {
 			err = x.read(ctx, read)
 		}
 	}
 	if isDamage(err) {
-		if err = x.moveToMemory(ctx, false); err == nil {
+		err = x.moveToMemory(ctx, false)
+		if err == nil {
 			err = x.read(ctx, read)
 		}
 	}
@@ -113,7 +116,8 @@ func (x *Index) begin(ctx context.Context, statement string) *View {
 }
 
 func (x *Index) open(ctx context.Context) (err error) {
-	if _, err = os.Stat(x.path()); errors.Is(err, fs.ErrNotExist) {
+	_, err = os.Stat(x.path())
+	if errors.Is(err, fs.ErrNotExist) {
 		err = x.create(ctx)
 	}
 	if err == nil {

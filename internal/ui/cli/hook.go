@@ -103,7 +103,8 @@ func (c *command) hook(h harness.Hook, answer func(context.Context, memory.Memor
 			return e.reply(hook.Reply{}, named)
 		}
 		m, err := e.memory()
-		if err = cmp.Or(c.count(args), err); err != nil {
+		err = cmp.Or(c.count(args), err)
+		if err != nil {
 			return fail(err)
 		}
 		var from harness.Name

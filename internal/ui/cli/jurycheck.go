@@ -65,7 +65,8 @@ func writeOutput(path, content string, inputs ...string) error {
 		// A device or a pipe is written to, not replaced.
 		err = os.WriteFile(path, []byte(content), disk.FileMode)
 	default:
-		if _, err = os.Stat(filepath.Dir(path)); err == nil {
+		_, err = os.Stat(filepath.Dir(path))
+		if err == nil {
 			err = disk.Replace(path, []byte(content), true)
 		}
 	}

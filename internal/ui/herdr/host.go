@@ -126,7 +126,8 @@ func (h Host) paste(ctx context.Context, s string) error {
 		Params params `json:"params"`
 	}{"dipper", "pane.send_input", params{h.pane, s}}
 	var said reply
-	if err = conn.SetDeadline(time.Now().Add(patience)); err == nil {
+	err = conn.SetDeadline(time.Now().Add(patience))
+	if err == nil {
 		err = json.NewEncoder(conn).Encode(request)
 	}
 	if err == nil {

@@ -41,7 +41,8 @@ func Install(root, program string) (Plugin, error) {
 	if had, _ := os.ReadFile(path); string(had) == manifest {
 		return p, nil
 	}
-	if err = os.MkdirAll(p.Path, 0o700); err == nil {
+	err = os.MkdirAll(p.Path, 0o700)
+	if err == nil {
 		err = disk.Replace(path, []byte(manifest), true)
 	}
 	if err != nil {
