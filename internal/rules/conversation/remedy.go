@@ -31,24 +31,25 @@ const reach = 6
 // Remedies finds the failures that were overcome by a command at or after from.
 func Remedies(records []Record, from int) []Remedy {
 	var found []Remedy
+	parsed := purposes{}
 	for place := from; place < len(records); place++ {
 		if r := records[place]; r.Kind == Command && r.Outcome == Worked {
-			found = append(found, remediesAt(records, place)...)
+			found = append(found, remediesAt(records, place, parsed)...)
 		}
 	}
 	return found
 }
 
 // remediesAt looks back from a command that passed for its earlier failures.
-func remediesAt(records []Record, place int) []Remedy {
-	// Looking back costs little as long as no line has to be split.
+func remediesAt(records []Record, place int, parsed purposes) []Remedy {
+	// Looking back costs little as long as no line has to be parsed.
 	const mostRecords = 80
 	passed := records[place]
 	before := records[max(0, place-mostRecords):place]
 	if !slices.ContainsFunc(before, func(r Record) bool { return r.Output != "" }) {
 		return nil
 	}
-	achieved := purposeOf(passed.Text)
+	achieved := parsed.of(passed.Text)
 	if achieved.hidden() {
 		return nil
 	}
@@ -62,7 +63,7 @@ func remediesAt(records []Record, place int) []Remedy {
 		if r.Kind != Command {
 			continue
 		}
-		goal := purposeOf(r.Text)
+		goal := parsed.of(r.Text)
 		if goal == nil {
 			continue
 		}

@@ -79,3 +79,15 @@ func (p purpose) hidden() bool { return len(p) > 0 && p[len(p)-1].hidden }
 func (p purpose) String() string {
 	return strings.Join(lists.Map(p, func(s step) string { return s.words }), "; ")
 }
+
+// purposes remembers the purpose of each line, for a search that meets a line many times.
+type purposes map[string]purpose
+
+func (known purposes) of(line string) purpose {
+	p, ok := known[line]
+	if !ok {
+		p = purposeOf(line)
+		known[line] = p
+	}
+	return p
+}
