@@ -26,7 +26,7 @@ func inOwnRoot(l *lab, name string, cards int, connectFlags ...string) (*project
 		return c
 	}
 	l.run(dipper("cache", "prune"))
-	l.run(dipper(append([]string{"connect", filepath.Join(l.dir, name+".git"), "--create"}, connectFlags...)...))
+	l.run(dipper(append([]string{"connect", filepath.Join(l.dir, name+"-memory.git"), "--create"}, connectFlags...)...))
 	l.run(dipper("share"))
 	return p, dipper
 }

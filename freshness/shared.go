@@ -32,7 +32,7 @@ type Checked = prove.Checked
 // A JourneyEntry is a commit's record or a decision, as users see it.
 type JourneyEntry = project.JourneyEntry
 
-// A RewriteProof is the ground on which one commit is taken for a rewrite of another.
+// A RewriteProof is the reason why one commit is taken for a rewrite of another.
 type RewriteProof = journey.Proof
 
 // Unread says what a packet lacks of one part.

@@ -125,18 +125,27 @@ func Use[Q, R any](ctx context.Context, m *Memory, req *Q, do func(*Project) (R,
 // UseUnchecked runs do on the caller's project, and then sends what it wrote.
 // Its caller has checked the request.
 func UseUnchecked[R any](ctx context.Context, m *Memory, do func(*Project) (R, error)) (result R, err error) {
+	err = withProject(ctx, m, func(p *Project) (err error) {
+		result, err = do(p)
+		return err
+	})
+	return result, err
+}
+
+// withProject is the part of every use case that is compiled once, whatever its result's type.
+func withProject(ctx context.Context, m *Memory, do func(*Project) error) error {
 	p, err := Open(ctx, m)
 	if err != nil {
-		return result, err
+		return err
 	}
 	defer p.Close()
 	p.FinishErasure(ctx)
-	result, err = do(p)
+	err = do(p)
 	if p.Wrote() && !p.exchanged.delivered {
 		_, unsent := p.deliver(ctx)
 		err = bothFailures(unsent, err)
 	}
-	return result, Explain(m, err)
+	return Explain(m, err)
 }
 
 // Query runs a use case that reads the project once.

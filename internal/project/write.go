@@ -42,27 +42,37 @@ type (
 
 // Command runs a use case that writes. It checks the request's limits and
 // secrets, opens the project, names the actor, and fills in the receipt.
-func Command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, m *Memory, req *Q, do func(*Project) (R, error)) (R, error) {
+func Command[Q writeRequest, R any, P writeResult[R]](ctx context.Context, m *Memory, req *Q, do func(*Project) (R, error)) (result R, err error) {
 	author := (*req).authored()
-	named := Authored{Actor: NamedActor(m.Caller, author)} // A flag or a variable is stored like the request's own.
-	if err := cmp.Or(input.Check(req, author.AllowSecret), input.Check(&named, author.AllowSecret), m.Sync.check()); err != nil {
-		var none R
-		return none, err
+	if err := input.Check(req, author.AllowSecret); err != nil {
+		return result, err
 	}
-	return UseUnchecked(ctx, m, func(p *Project) (R, error) {
+	err = writeAs(ctx, m, author, func(p *Project) (_ *Receipt, err error) {
+		result, err = do(p)
+		return P(&result).receipt(), err
+	})
+	return result, err
+}
+
+// writeAs is the part of Command that is the same for every request.
+func writeAs(ctx context.Context, m *Memory, author Authored, do func(*Project) (*Receipt, error)) error {
+	named := Authored{Actor: NamedActor(m.Caller, author)} // A flag or a variable is stored like the request's own.
+	if err := cmp.Or(input.Check(&named, author.AllowSecret), m.Sync.check()); err != nil {
+		return err
+	}
+	return withProject(ctx, m, func(p *Project) error {
 		p.Actor = p.ActorOf(ctx, author)
-		result, err := do(p)
+		receipt, err := do(p)
 		if err != nil {
-			return result, err
+			return err
 		}
 		if p.Wrote() && !LacksCheckout(m) && !p.knowsCheckout() {
 			_, unsaved := p.EnsurePlace(ctx)
 			p.WarnUnsaved(unsaved)
 		}
-		receipt := P(&result).receipt()
 		receipt.Unchanged = !p.Wrote()
 		receipt.Unsynced, err = p.deliver(ctx)
-		return result, err
+		return err
 	})
 }
 

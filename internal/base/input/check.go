@@ -21,11 +21,14 @@ import (
 //   - Whatever a struct's own Problems method finds.
 //   - There is no credential, unless allowSecret.
 func Check[T any](req *T, allowSecret bool) error {
-	found := inspect(req)
-	if allowSecret || len(found.secrets) == 0 {
-		return fault.Invalid(found.invalid, mend)
+	return inspect(reflect.ValueOf(req)).refusal(allowSecret)
+}
+
+func (f findings) refusal(allowSecret bool) error {
+	if allowSecret || len(f.secrets) == 0 {
+		return fault.Invalid(f.invalid, mend)
 	}
-	e := fault.From(fault.Invalid(append(found.secrets, found.invalid...),
+	e := fault.From(fault.Invalid(append(f.secrets, f.invalid...),
 		"memory is permanent and may sync: say where the credential is kept instead, or pass --allow-secret if it is none"))
 	e.Code = fault.CodeSecret
 	return e
@@ -41,9 +44,9 @@ type validator interface {
 	Problems() []string
 }
 
-func inspect[T any](req *T) findings {
+func inspect(req reflect.Value) findings {
 	f := findings{fields: fieldCache{}}
-	f.value(reflect.ValueOf(req).Elem(), "", "")
+	f.value(req.Elem(), "", "")
 	return f
 }
 

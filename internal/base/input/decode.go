@@ -25,13 +25,16 @@ import (
 // What req holds already, from flags, wins over the input; lists are joined. A
 // null leaves a field alone, unless its `null` tag gives the JSON to use instead.
 // A value may start with its field's `prefix` tag, as "P1" does for a priority.
-func Decode[T any](data []byte, req *T) error {
+func Decode[T any](data []byte, req *T) error { return decode(data, reflect.ValueOf(req)) }
+
+// decode is Decode for a pointer of any type.
+func decode(data []byte, req reflect.Value) error {
 	source, value, err := parse(data)
 	if err != nil {
 		return err
 	}
 	d := decoder{source: source, fields: fieldCache{}}
-	d.value(value, reflect.ValueOf(req).Elem(), "")
+	d.value(value, req.Elem(), "")
 	switch {
 	case len(d.problems) == 0:
 		return nil
@@ -39,7 +42,7 @@ func Decode[T any](data []byte, req *T) error {
 		return fault.Usage(fault.CodeInvalidInput, "the input has more than %d problems", mostProblems).Because(d.problems...).WithHint(mend)
 	case value.Value.Kind() == '{':
 		d.problems = append(d.problems, inspect(req).invalid...)
-		if f, ok := any(req).(foreseer); ok {
+		if f, ok := reflect.TypeAssert[foreseer](req); ok {
 			d.problems = append(d.problems, f.Foresee()...)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A Proof is the ground on which one commit is taken for a rewrite of another.
+// A Proof is the reason why one commit is taken for a rewrite of another.
 type Proof string
 
 // The proofs. All but Stated are found by Search, in this order of strength.

@@ -52,7 +52,7 @@ func (f *folding) replay(subject event.Subject, start []byte, events []event.Eve
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	f.state, f.entry, err = folderOf(subject.Kind()).fold(start, func(apply applier) {
+	f.state, f.entry, err = kindNamed(subject.Kind()).fold(start, func(apply applier) {
 		next := 0
 		f.heads = event.Replay(events, func(e event.Event, saw event.Saw) {
 			if start != nil {

@@ -49,7 +49,7 @@ func takeIn(t *testing.T, files ...[][]byte) []Problem {
 		var kind string
 		var state []byte
 		scan(&kind, &state)
-		again, _, err := folderOf(kind).fold(state, func(applier) {})
+		again, _, err := kindNamed(kind).fold(state, func(applier) {})
 		if err != nil || !bytes.Equal(again, state) {
 			t.Fatalf("the state %s came back as %s: %v", state, again, err)
 		}

@@ -37,8 +37,8 @@ type entry struct {
 	queue   *card.Queue
 }
 
-// A folder is a Kind whose state type is no longer of interest.
-type folder interface {
+// A someKind is a Kind whose state type is no longer of interest.
+type someKind interface {
 	kindName() string
 	// fold lets run apply events to a stored state, which may be empty. It
 	// returns the new state, or nil if no event has ever applied.
@@ -60,7 +60,7 @@ func (v *View) entryOf(kind string, state []byte) entry {
 	if len(state) == 0 {
 		return entry{}
 	}
-	return folderOf(kind).entryOf(v, state)
+	return kindNamed(kind).entryOf(v, state)
 }
 
 func (k Kind[S]) fold(state []byte, run func(apply applier)) ([]byte, entry, error) {
@@ -84,14 +84,14 @@ func (k Kind[S]) fold(state []byte, run func(apply applier)) ([]byte, entry, err
 }
 
 // unknownKind folds the subjects of a newer version: every event is a problem.
-func unknownKind() folder {
+func unknownKind() someKind {
 	return Kind[struct{}]{
 		apply:    func(_ *struct{}, e event.Event, _ event.Saw) error { return event.Unknown(e) },
 		describe: func(event.Event) string { return "" },
 	}
 }
 
-func folderOf(kind string) folder {
+func kindNamed(kind string) someKind {
 	for _, k := range kinds() {
 		if k.kindName() == kind {
 			return k
@@ -101,7 +101,7 @@ func folderOf(kind string) folder {
 }
 
 // Describe says in words what an event did, or nothing if its type is unknown.
-func Describe(e event.Event) string { return folderOf(e.Subject.Kind()).say(e) }
+func Describe(e event.Event) string { return kindNamed(e.Subject.Kind()).say(e) }
 
 func (k Kind[S]) states(v *View, query string, args ...any) []S {
 	var states []S

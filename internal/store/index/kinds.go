@@ -12,8 +12,8 @@ import (
 )
 
 // kinds lists every kind of subject that this version folds.
-func kinds() []folder {
-	return []folder{
+func kinds() []someKind {
+	return []someKind{
 		Notes(), Cards(), Progress(), Evidence(), Records(), Documents(), Tranches(), Queues(), Projects(),
 		Stars(), StarEvidence(), Verdicts(), Juries(), Ledgers(), Erasures(),
 	}

@@ -160,20 +160,25 @@ type receipt interface {
 
 // show prints a result, as JSON or for a reader.
 func show[R any](e *env, result R, render func(*printer, R)) error {
+	return e.show(result, func(p *printer) { render(p, result) })
+}
+
+// show is kept apart from the type of a result, so that the binary has it once and not once a command.
+func (e *env) show(result any, render func(*printer)) error {
 	var err error
 	if e.json {
 		err = writeJSON(e.stdout, result)
 	} else {
 		p := e.printer(e.stdout)
-		render(p, result)
+		render(p)
 		err = p.flush()
-		if r, ok := any(result).(receipt); ok && r.Unsent() > 0 {
+		if r, ok := result.(receipt); ok && r.Unsent() > 0 {
 			p = e.printer(e.stderr)
 			p.line("%s", p.dim("unsynced: "+text.Count(r.Unsent(), "event")))
 			_ = p.flush() // The write stands.
 		}
 	}
-	if a, ok := any(result).(answer); ok && err == nil && a.ExitCode() != 0 {
+	if a, ok := result.(answer); ok && err == nil && a.ExitCode() != 0 {
 		return exitCode(a.ExitCode())
 	}
 	return err

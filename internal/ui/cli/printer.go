@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
 	"github.com/dipper/dipper/memory"
 )
@@ -120,11 +121,14 @@ func (p *printer) items(title string, items []string) {
 // table prints a row for each of list. Columns are aligned on a terminal only:
 // to an agent, padding is just more to read.
 func table[T any](p *printer, list []T, row func(T) []span) {
-	rows := make([][]span, len(list))
+	p.columns(lists.Map(list, row))
+}
+
+// columns prints rows of cells, lined up if the reader is at a terminal.
+func (p *printer) columns(rows [][]span) {
 	widths := map[int]int{}
-	for i, item := range list {
-		rows[i] = row(item)
-		for j, cell := range rows[i] {
+	for _, cells := range rows {
+		for j, cell := range cells {
 			if p.terminal {
 				widths[j] = max(widths[j], utf8.RuneCountInString(cell.text))
 			}
@@ -158,7 +162,7 @@ func (p *printer) ago(t time.Time) string { return text.Ago(t, p.now) }
 func (p *printer) when(t time.Time) span { return p.dim(t.Local().Format("2006-01-02 15:04")) }
 
 // writeJSON prints v as one JSON object, indented on a terminal.
-func writeJSON[T any](f *os.File, v T) error {
+func writeJSON(f *os.File, v any) error {
 	out, err := encodeJSON(v, isTerminal(f))
 	if err == nil {
 		_, err = io.WriteString(f, out)
@@ -167,7 +171,7 @@ func writeJSON[T any](f *os.File, v T) error {
 }
 
 // encodeJSON returns v as JSON that is safe to show, with a final line break.
-func encodeJSON[T any](v T, indent bool) (string, error) {
+func encodeJSON(v any, indent bool) (string, error) {
 	var b bytes.Buffer
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
