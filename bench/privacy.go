@@ -55,7 +55,10 @@ func measurePrivacy(l *lab, cards int, w io.Writer) {
 		l.check(os.RemoveAll(p.store))
 		l.check(os.CopyFS(p.store, os.DirFS(kept)))
 		l.run(plain("card", "list", "--limit", "1"))
-		return plain("erase", "--text-from", "-", "--reason", "To time it", "--yes").reading([]byte(rareWord))
+		// Erasing discards the index, so the list that has to build it again is timed too.
+		both := plain()
+		both.args = []string{"sh", "-c", `"$0" erase --text-from - --reason "To time it" --yes && "$0" card list --limit 1`, l.dipper}
+		return both.reading([]byte(rareWord))
 	}}
 	l.race("erasing", 3, rebuild, erase)
 	if l.err != nil {
@@ -68,5 +71,5 @@ func measurePrivacy(l *lab, cards int, w io.Writer) {
 			name, ms(t.median()), against, ms(base.median()), within(t.median(), base.median(), target), target)
 	}
 	row("`sync` of one event, encrypted", encryptedSync, "plain", plainSync, 1.5)
-	row("`erase` of a word, offline", erase, "a rebuild of the index", rebuild, 2)
+	row("`erase` of a word, offline, and a first list", erase, "a rebuild of the index", rebuild, 2)
 }

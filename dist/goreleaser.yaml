@@ -13,8 +13,11 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/dipper/dipper/memory.release=v{{ .Version }}"]
+    # To stay under 30 MB, the release leaves out HTTP/2, which no service that Dipper
+    # calls needs, does not inline in the front ends, and packs functions closer.
+    tags: [nethttpomithttp2]
+    flags: [-trimpath, -gcflags=github.com/dipper/dipper/internal/ui/...=-l]
+    ldflags: ["-s -w -funcalign=16 -X github.com/dipper/dipper/memory.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

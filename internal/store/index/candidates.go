@@ -42,10 +42,20 @@ func (v *View) Memo(row Row) Memo {
 	if len(state) == 0 {
 		return m
 	}
-	f := v.entryOf(kind, state).found
+	f := v.searchText(kind, state)
 	m.Subject = event.About(kind, id)
 	m.Kind, m.Title, m.Body, m.Labels = f.kind, f.title, f.body, f.labels
 	return m
+}
+
+// searchText returns what a stored state is found by. It skips the rest of a card's
+// entry, which would add over a millisecond to a recall that reads a hundred cards.
+func (v *View) searchText(kind string, state []byte) found {
+	if kind != card.SubjectKind {
+		return v.entryOf(kind, state).found
+	}
+	c := decode[card.Card](v, state)
+	return cardFound(c, c.Content())
 }
 
 // LastChange returns the time of the last event of the subject in a row.

@@ -43,9 +43,16 @@ func (x *Index) Follow(ctx context.Context, w *gitstore.Pending, stored func() e
 // commits once stored has returned nil.
 func (v *View) advance(head string, files source, arrived time.Time, stored func() error) error {
 	u := newUpdate(v, arrived.Unix())
+	before := u.meta.subjects
 	err := readAhead(files, u.take)
 	if err == nil {
 		u.relink()
+		// A rebuild or a large import leaves the search terms in dozens of pieces,
+		// and every search would look through each.
+		const many = 1000
+		if u.meta.subjects-before > max(before, many) {
+			u.exec("INSERT INTO search (search) VALUES ('optimize')")
+		}
 		u.meta.head = head
 		u.writeMeta()
 		err = stored()

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -23,7 +21,6 @@ func Main() int {
 	// A second signal ends the process at once, as if none were caught.
 	context.AfterFunc(ctx, stop)
 
-	deferCollection()
 	args := os.Args[1:]
 	if len(args) > 0 && args[0] == "--version" {
 		args[0] = "version"
@@ -46,13 +43,6 @@ func Main() int {
 		e.json = true
 	}
 	return e.fail(fault.From(err))
-}
-
-// deferCollection lets the heap reach 16 MiB before the first collection, which
-// most commands end without. After that one, the usual pace holds.
-func deferCollection() {
-	usual := debug.SetGCPercent(400)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // An exitCode ends a command that has said all it has to say.
