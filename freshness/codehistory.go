@@ -59,10 +59,14 @@ func (t codeHistory) String() string {
 	return fmt.Sprintf("%s:%d-%d", t.path, t.lines.First, t.lines.Last)
 }
 
-// splitLines reads PATH, PATH:LINE, PATH:FIRST-LAST and a compiler's
-// PATH:LINE:COLUMN. A file whose own name ends like that is taken as it is.
+// splitLines reads PATH, PATH:LINE, PATH:FIRST-LAST, a compiler's PATH:LINE:COLUMN
+// and a link's PATH#L4-L9. A file whose own name ends like that is taken as it is.
 func splitLines(p *project.Project, target string) (string, checkout.Lines, error) {
 	path, spec := target, ""
+	file := p.WithoutLine(target)
+	if anchor, isLink := strings.CutPrefix(target[len(file):], "#"); isLink {
+		path = file + ":" + strings.ReplaceAll(anchor, "L", "")
+	}
 	for range 2 {
 		i := strings.LastIndexByte(path, ':')
 		endsInLines := i > 0 && i < len(path)-1 && strings.Trim(path[i+1:], "0123456789-") == ""

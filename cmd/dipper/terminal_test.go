@@ -20,12 +20,12 @@ import (
 
 // Keys, as a terminal sends them. Escape has the form that needs no pause after it.
 const (
-	keyEnter, keyEsc, keyTab           = "\r", "\x1b[27u", "\t"
-	keyUp, keyDown, keyRight, keyEnd   = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[F"
-	keyF1, keyF2, keyF3, keyF4, keyF5  = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~"
-	ctrlC, ctrlD, ctrlE, ctrlL, ctrlN  = "\x03", "\x04", "\x05", "\x0c", "\x0e"
-	ctrlO, ctrlS, ctrlU, ctrlX         = "\x0f", "\x13", "\x15", "\x18"
-	pasteStart, pasteEnd, askForGround = "\x1b[200~", "\x1b[201~", "\x1b]11;?"
+	keyEnter, keyEsc, keyTab            = "\r", "\x1b[27u", "\t"
+	keyUp, keyDown, keyRight, keyEnd    = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[F"
+	keyF1, keyF2, keyF3, keyF4, keyF5   = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~"
+	ctrlC, ctrlD, ctrlE, ctrlL, ctrlN   = "\x03", "\x04", "\x05", "\x0c", "\x0e"
+	ctrlO, ctrlS, ctrlU, ctrlX          = "\x0f", "\x13", "\x15", "\x18"
+	pasteStart, pasteEnd, askBackground = "\x1b[200~", "\x1b[201~", "\x1b]11;?"
 )
 
 // secondHalf fills the cell that a wide character covers, since the emulator gives every rune one.
@@ -165,6 +165,13 @@ func (term *terminal) press(keys ...string) *terminal {
 		term.t.Fatal(err)
 	}
 	return term
+}
+
+// search pastes a query into the workspace. Typed, each of its beginnings would
+// have a result too, and a test could take one of those for the last.
+func (term *terminal) search(query string) *terminal {
+	term.t.Helper()
+	return term.press("/", pasteStart, query, pasteEnd, keyEnter)
 }
 
 // find waits for a text, and returns the cell at which it first starts, counting from 1.

@@ -172,7 +172,7 @@ func TestWorkspaceLeadsAWholeListWithWhatMatters(t *testing.T) {
 	m.must("dipper", "note", "add", "An old dead end", "--kind", "dead-end", "--card", card)
 	m.must("dipper", "note", "add", "A later remark", "--card", card)
 
-	term := m.workspace("Waiting").resize(140, 40).press("/waiting", keyEnter).sees("0 of 1 done").press("v").sees("Esc Back", "Finished step")
+	term := m.workspace("Waiting").resize(140, 40).search("waiting").sees("0 of 1 done").press("v").sees("Esc Back", "Finished step")
 	for first, second := range map[string]string{"Unfinished step": "Finished step", "An old dead end": "A later remark"} {
 		_, above := term.find(first)
 		_, below := term.find(second)
@@ -192,7 +192,7 @@ func TestWorkspaceLeadsToWhatAListLeftOut(t *testing.T) {
 	m.must("dipper", "tranche", "create", "--from", m.file("t.json", `{"title":"Many","nodes":[`+strings.Join(nodes, ",")+`]}`))
 	m.must("dipper", "note", "add", strings.Repeat("It goes on.\n", 12)+"So which?", "--kind", "question")
 
-	term := m.workspace("Part 1.").press("/whole", keyEnter).sees("0 of 1 done", "more lines: v reads all")
+	term := m.workspace("Part 1.").search("whole").sees("0 of 1 done", "more lines: v reads all")
 	term.press(strings.Repeat("J", 30)).sees("and 3 more: v lists all", "!Part 23.")
 	term.press("v").sees("Esc Back").until("the last child was shown", func() bool {
 		return strings.Contains(term.press(keyEnd).text(), "Part 23.")

@@ -173,7 +173,7 @@ func TestWorkspaceSuitsTheBackgroundOrDoesWithoutColour(t *testing.T) {
 	m.card("A card")
 	for ground, accent := range map[string]string{"ffff/ffff/ffff": "38;2;29;86;201", "0000/0000/0000": "38;2;130;170;255"} {
 		term := m.workspace("A card")
-		term.until("it asked for the background", func() bool { return strings.Contains(term.output(), askForGround) })
+		term.until("it asked for the background", func() bool { return strings.Contains(term.output(), askBackground) })
 		term.press("\x1b]11;rgb:" + ground + "\a")
 		term.until("it had colours for "+ground, func() bool { return strings.Contains(term.output(), accent) })
 		x, y := term.press(keyF5).sees("Planned 1").find("A card")

@@ -65,14 +65,21 @@ func movedOn(ctx context.Context, p *project.Project, log *conversationlog.Log, 
 	if err != nil {
 		return false
 	}
-	dirty := slices.ContainsFunc(c.Files, func(file string) bool { return status.Dirty[file] != "" })
+	uncommitted := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return status.Dirty[file] == "" })
+	dirty := len(uncommitted) > 0
 	if !dirty && movedSince && c.Branch != "" && status.Branch != c.Branch {
 		return true // It counts again if that branch is checked out again.
 	}
 	// An agent that was cut off after a commit of its own still had more to do.
 	settled := !dirty && (c.TurnEnd == conversation.Answered || movedSince || written)
 	if dirty && (movedSince || !logged) {
-		settled = p.Checkout.CommittedSince(ctx, c.Last, c.Files)
+		// Of finished work, a commit may leave scraps behind. Of work that was cut
+		// short, what it leaves behind may be the unfinished part.
+		taken := uncommitted
+		if c.TurnEnd == conversation.Answered {
+			taken = c.Files
+		}
+		settled = p.Checkout.CommittedSince(ctx, c.Last, taken)
 	}
 	if settled {
 		p.WarnUnsaved(log.Settle(c.Head))
