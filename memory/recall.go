@@ -99,12 +99,10 @@ func askOf(p *project.Project, v *index.View, req RecallRequest) (recall.Ask, er
 	if problems != nil {
 		return ask, fault.Invalid(problems, "give paths inside the checkout")
 	}
-	named, hasWords := recall.PathsIn(p, ask.Text)
+	named, rest := recall.PathsIn(p, ask.Text)
 	ask.Paths = event.Distinct(append(ask.Paths, named...))
 	// A file is also spoken of by its name, in texts that have no paths.
-	if !hasWords {
-		ask.Text = recall.NamesOf(ask.Paths)
-	}
+	ask.Text = cmp.Or(rest, recall.NamesOf(ask.Paths))
 	if req.Card != "" {
 		c, err := project.FindCard(v, req.Card)
 		if err != nil {

@@ -36,8 +36,8 @@ type PromptRequest struct {
 func PromptHook(ctx context.Context, m *memory.Memory, req PromptRequest) (Reminder, error) {
 	return remind(ctx, m, req.Harness, req.Conversation, func(p *project.Project, v *index.View) []recall.Item {
 		overheard := conversations.Sources(ctx, p, req.Conversation)
-		paths, _ := recall.PathsIn(p, req.Prompt)
-		return recall.Find(v, recall.Ask{Text: req.Prompt, Paths: paths, Unasked: true, Limit: recall.MostReminders, Sources: overheard})
+		paths, rest := recall.PathsIn(p, req.Prompt)
+		return recall.Find(v, recall.Ask{Text: rank.WithoutFrames(rest), Paths: paths, Unasked: true, Limit: recall.MostReminders, Sources: overheard})
 	})
 }
 

@@ -21,6 +21,8 @@ type Question struct {
 	// Vague is true if the question has no terms but stop words.
 	Vague bool
 
+	// lowered is the question in lower case, with single spaces.
+	lowered string
 	// byStem has the index of each form's term, and byMonth that of each month, by its two digits.
 	byStem, byMonth map[string]int
 	// compounds has each pair of neighbours by the stem of the one word that they would make.
@@ -81,6 +83,7 @@ func Ask(question string) Question {
 		question = text.Clip(question, mostQuestionBytes/2) + " " + question[len(question)-mostQuestionBytes/2:]
 	}
 	question = WithoutColours(question)
+	q.lowered = strings.Join(strings.Fields(strings.ToLower(question)), " ")
 	all := usesIn(question)
 	var uses []use
 	for i, u := range all {

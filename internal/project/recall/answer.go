@@ -20,7 +20,7 @@ const (
 // results, and notice is a last line, if there is one.
 func Answer(results []Result, more bool, notice string, now time.Time) (answer string, shown int) {
 	if len(results) == 0 {
-		return text.Join("\n", "Nothing in memory bears on that.", notice) + "\n", 0
+		return text.Join("\n", "Nothing in memory bears on that. To list dead ends, decisions or rules, run `dipper note list --kind KIND`.", notice) + "\n", 0
 	}
 	const (
 		whole   = "`dipper read REF` gives the whole of one."

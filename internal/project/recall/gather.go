@@ -99,8 +99,24 @@ func (g *gathering) byWords() {
 		most = mostByWords
 		g.addKin(weights)
 	}
+	g.favourLessons(weights)
 	g.rows = append(g.rows, lists.Heaviest(weights, max(most, g.Limit))...)
 	g.byCommonWords(common)
+}
+
+// favourLessons raises the weights of the newest dead ends and decisions. They are
+// short, so long texts that have more of the words by chance would crowd them out.
+func (g *gathering) favourLessons(weights map[index.Row]float64) {
+	const mostLessons, favour = 1000, 2
+	if len(weights) <= mostUnasked {
+		return
+	}
+	lessons, _ := g.view.Having(nil, []string{index.LessonTag}, mostLessons)
+	for _, row := range lessons {
+		if weights[row] > 0 {
+			weights[row] *= favour
+		}
+	}
 }
 
 // addKin weighs the rows that have kin of the terms which few rows have themselves.

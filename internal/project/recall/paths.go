@@ -38,13 +38,16 @@ func WithoutLines(file string) string {
 	return strings.TrimSuffix(file, ":"+lines)
 }
 
-// PathsIn returns the files and folders of the checkout that a question names, and
-// whether it has anything else. A word counts only if it has a slash or a dot
-// inside it, since a folder may be called "test".
-func PathsIn(p *project.Project, question string) (paths []string, hasWords bool) {
+// PathsIn returns the files and folders of the checkout that a question names. It
+// also returns the question with each cut down to its name, since "src" and "ts" say
+// nothing, or "" if it has nothing else. A word counts only if it has a slash or a
+// dot inside it, since a folder may be called "test".
+func PathsIn(p *project.Project, question string) (paths []string, rest string) {
 	const mostTried, longest = 2 * MostPaths, 512
 	apart := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`,;", r) }
 	tried := 0
+	hasWords := false
+	var shortened []string
 	for field := range strings.FieldsFuncSeq(question, apart) {
 		name := WithoutLines(strings.TrimRight(strings.TrimLeft(field, "@(<"), ")>.:!?"))
 		if !strings.ContainsAny(name, `/\.`) || !strings.ContainsFunc(name, unicode.IsLetter) || len(name) > longest || tried == mostTried {
@@ -58,11 +61,17 @@ func PathsIn(p *project.Project, question string) (paths []string, hasWords bool
 		}
 		if err != nil || clean == "." || p.Checkout.Top == "" {
 			hasWords = true
-		} else if !slices.Contains(paths, clean) {
+			continue
+		}
+		shortened = append(shortened, name, NamesOf([]string{clean}))
+		if !slices.Contains(paths, clean) {
 			paths = append(paths, clean)
 		}
 	}
-	return paths, hasWords
+	if !hasWords {
+		return paths, ""
+	}
+	return paths, strings.NewReplacer(shortened...).Replace(question)
 }
 
 // NamedWork returns, newest first, the files among some paths that recent commits

@@ -74,7 +74,13 @@ func Find(v *index.View, ask Ask) []Item {
 	g := gather(v, ask)
 	items, candidates := g.candidates()
 	var found []Item
-	for _, r := range rank.Order(g.question, candidates) {
+	order := rank.Order(g.question, candidates)
+	if ask.Unasked {
+		// Only a few are told, and a lesson on the very subject must be among them.
+		named := slices.DeleteFunc(slices.Clone(order), func(r rank.Ranked) bool { return !r.Named })
+		order = append(named, slices.DeleteFunc(order, func(r rank.Ranked) bool { return r.Named })...)
+	}
+	for _, r := range order {
 		if len(found) == ask.Limit {
 			break
 		}

@@ -146,3 +146,20 @@ func TestAPlainQuestionFindsItsPlaceInLongChats(t *testing.T) {
 		}
 	}
 }
+
+func TestALessonOnTheSubjectIsToldAmongManyLongerMatches(t *testing.T) {
+	f := newLoopFixture(t)
+	_, err := memory.AddNote(t.Context(), f.Memory, memory.AddNoteRequest{Kind: "dead-end", Text: "WebSockets do not pass the proxies"})
+	f.must(err)
+	for i := range 60 {
+		_, err := memory.PutDocument(t.Context(), f.Memory, memory.PutDocumentRequest{
+			Name: fmt.Sprint("plan-", i), Text: "Realtime notifications for the customer dashboard",
+		})
+		f.must(err)
+	}
+	told, err := sessions.PromptHook(t.Context(), f.Memory, sessions.PromptRequest{Prompt: "add realtime notifications to the customer dashboard with websockets"})
+	f.must(err)
+	if !strings.Contains(told.Text, "do not pass the proxies") {
+		t.Errorf("the hook told %q", told.Text)
+	}
+}

@@ -17,7 +17,7 @@ func Complaint(output string) string {
 		output = output[:mostBytes/2] + "\n" + output[len(output)-mostBytes/2:]
 	}
 	var lines, errors []string
-	for line := range strings.Lines(output) {
+	for line := range strings.Lines(WithoutFrames(output)) {
 		line = strings.TrimSpace(words.WithoutColours(line))
 		if line == "" {
 			continue
@@ -38,6 +38,20 @@ func Complaint(output string) string {
 		}
 	}
 	return strings.Join(errors, "\n")
+}
+
+// WithoutFrames drops the lines of a stack trace that say where, and not what, as
+// Java, JavaScript and Python print them.
+func WithoutFrames(s string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(s) {
+		bare := strings.TrimLeft(line, " \t")
+		isFrame := bare != line && (strings.HasPrefix(bare, "at ") || strings.HasPrefix(bare, `File "`))
+		if !isFrame {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
 }
 
 func soundsWrong(line string) bool {

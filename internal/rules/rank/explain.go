@@ -49,17 +49,19 @@ func (r Ranked) Why(q Question, c Candidate) []string {
 }
 
 // reasons names the terms that a text has, and those of which it has only kin. If
-// nothing else speaks for it, and it lacks most of a short question, they say that
-// too: a text on building is then not taken for one on building for ARM64.
+// nothing else speaks for it, and it lacks most of a short question or a word that no
+// text has, they say that too: a text on building is then not taken for one on ARM64.
 func (r *reading) reasons(q Question, wordsAlone bool) (why []string) {
 	const shortQuestion = 8
 	has := termsIn(r.title, r.body)
 	var kin, lacks []int
 	var lacking float64
+	lacksNews := false
 	for term, worth := range r.worth {
 		if worth == 0 {
 			lacks = append(lacks, term)
 			lacking += q.Weight(term)
+			lacksNews = lacksNews || q.Having[term] == 0 && q.Words.Terms[term].Tells()
 		} else if !slices.Contains(has, term) {
 			kin = append(kin, term)
 		}
@@ -71,7 +73,7 @@ func (r *reading) reasons(q Question, wordsAlone bool) (why []string) {
 	}
 	say("words: ", has)
 	say("words like: ", kin)
-	if wordsAlone && len(r.worth) <= shortQuestion && lacking > sum(q.weights())/2 {
+	if wordsAlone && len(r.worth) <= shortQuestion && (lacksNews || lacking > sum(q.weights())/2) {
 		say("lacks: ", lacks)
 	}
 	return why

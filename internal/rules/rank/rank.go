@@ -109,6 +109,8 @@ type Ranked struct {
 	Score float64
 	// Sure is true if the candidate is relevant enough to be told unasked.
 	Sure bool
+	// Named is true for a lesson whose very subject the question names. It is Sure.
+	Named bool
 
 	reading reading
 }

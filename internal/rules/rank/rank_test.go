@@ -85,7 +85,7 @@ func TestOnlyAClearMatchIsToldUnasked(t *testing.T) {
 		"let's add a rate limiter to the API, using Redis":                                                                       true,
 		"Rename the billing export. Its columns are sorted wrongly, and customers noticed. Then move the rate limiter to Redis.": true,
 		"make test\n2031-04-05 10:11:12 redis 127.0.0.1:6379: connection refused\nexit status 2":                                 true,
-		"redis":          false,
+		"slow":           false,
 		"and it was, in": false,
 		"the export is slow when the database connection pool of the billing service is small": false,
 	} {
@@ -136,6 +136,45 @@ func TestAlike(t *testing.T) {
 	const text = "Redis is too slow for the rate limiter"
 	if !Alike(text, "redis was too slow for rate limiting.") || Alike(text, "Postgres is too slow for the rate limiter") || Alike("!", "?") {
 		t.Error("a rewording is alike, and another subject is not")
+	}
+}
+
+func TestALessonIsToldWhenItsSubjectIsNamedAndNotForSmallTalk(t *testing.T) {
+	for _, c := range []struct {
+		lesson, prompt string
+		told           bool
+	}{
+		{"Alpine lacks glibc", "use alpine", true},
+		{"Tried Redis for sessions", "hey, over the weekend I thought that redis might make the login snappier, no?", true},
+		{"The upgrade fails with P3009", "Error: P3009", true},
+		{"We dropped `pdfkit` for its fonts", "print invoices with pdfkit", true},
+		{`A larger pool does not end "too many clients already"`, "in prod: sorry, too many  clients already", true},
+		{"Raising the limit did nothing", "we are raising prices", false},
+		{"It was slow. Sessions stay where they are", "plan the training sessions", false},
+		{"WebSockets do not pass the proxy", "open a unix socket", false},
+		{"Never push to main", "never mind", false},
+		{"The deploy takes ten minutes, and looks stuck", "can you take a look", false},
+	} {
+		candidates := []Candidate{{Class: Lesson, Body: c.lesson}}
+		for _, texts := range []int{3, 3000} {
+			order := Order(ask(c.prompt, texts, candidates), candidates)
+			if told := slices.ContainsFunc(order, func(r Ranked) bool { return r.Sure }); told != c.told {
+				t.Errorf("among %d texts, %q is told on %q: %v", texts, c.lesson, c.prompt, told)
+			}
+		}
+	}
+}
+
+func TestANameThatManyTextsHaveSinglesOutNone(t *testing.T) {
+	candidates := slices.Repeat([]Candidate{{Class: Lesson, Body: "Tried Redis"}}, 5)
+	if order := Order(ask("redis", 20, candidates), candidates); order[0].Sure {
+		t.Error("one of five lessons on Redis is told for that word alone")
+	}
+}
+
+func TestComplaintDropsStackFrames(t *testing.T) {
+	if got := Complaint("error: no route\n    at Parser.parseErrorMessage (a.js:1)\n  File \"a.py\", line 2\n"); got != "error: no route" {
+		t.Errorf("got %q", got)
 	}
 }
 

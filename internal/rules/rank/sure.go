@@ -32,9 +32,10 @@ func markSure(q Question, order []Ranked, candidates []Candidate) {
 		c := candidates[r.Index]
 		together := termsIn(r.reading.title, r.reading.passage)
 		for _, t := range tests {
-			strengths[i] = max(strengths[i], t.strength(&r.reading, together)*c.Class.factor())
+			strengths[i] = max(strengths[i], t.strength(q, &r.reading, together)*c.Class.factor())
 		}
-		order[i].Sure = strengths[i] >= 1 || c.Called || slices.ContainsFunc(c.Files, c.isCloseTo)
+		order[i].Named = q.namesSubject(c, &r.reading)
+		order[i].Sure = strengths[i] >= 1 || order[i].Named || c.Called || slices.ContainsFunc(c.Files, c.isCloseTo)
 	}
 	first := strengths[:min(len(strengths), firstFew)]
 	for i, strength := range first {
@@ -104,16 +105,18 @@ func (q Question) test(weights []float64, bar float64) test {
 }
 
 // strength is 1 at the bar. It is 0 unless two of the test's terms are among
-// those that stand together in one passage.
-func (t test) strength(r *reading, together []int) float64 {
+// those that stand together in one passage, and one of them is no everyday word.
+func (t test) strength(q Question, r *reading, together []int) float64 {
 	const least = 2
 	shared := 0
+	tells := false
 	for _, term := range together {
 		if t.weights[term] > 0 {
 			shared++
+			tells = tells || q.Words.Terms[term].Tells()
 		}
 	}
-	if shared < least {
+	if shared < least || !tells {
 		return 0
 	}
 	return r.score(t.weights) * math.Pow(float64(shared), sharedTrust) / t.bar

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"path"
 	"strconv"
 	"strings"
@@ -44,7 +45,7 @@ func (v *View) Memo(row Row) Memo {
 	}
 	f := v.searchText(kind, state)
 	m.Subject = event.About(kind, id)
-	m.Kind, m.Title, m.Body, m.Labels = f.kind, f.title, f.body, f.labels
+	m.Kind, m.Title, m.Body, m.Labels = f.kind, f.title, cmp.Or(f.quoted, f.body), f.labels
 	return m
 }
 

@@ -39,6 +39,10 @@ func progressEntry(p session.Progress) entry {
 		return e
 	}
 	e.found = found{kind: p.Type, body: text.Join("\n", p.Summary, p.Next, p.Integration)}
+	if p.Next != "" {
+		// Run together with the summary, a plan would read as done.
+		e.found.quoted = text.Join("\n", p.Summary, "Next: "+p.Next, p.Integration)
+	}
 	if p.Type == session.TypeHandoff {
 		e.keys = append(e.keys, RetryKey(p.Digest))
 	}

@@ -14,6 +14,8 @@ import (
 // found is what search knows of a subject. With no kind, it is not searched.
 type found struct {
 	kind, title, body string
+	// quoted, if it is set, is the body as a passage gives it, with labels that are not searched.
+	quoted string
 	// labels are searched as the body is, but are no part of its prose: paths, aliases, ids.
 	labels string
 	// tag, if it is set, is a second kind by which Having can select it.
