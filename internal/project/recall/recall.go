@@ -78,7 +78,7 @@ func Find(v *index.View, ask Ask) []Item {
 	if ask.Unasked {
 		// Only a few are told, and a lesson on the very subject must be among them.
 		named := slices.DeleteFunc(slices.Clone(order), func(r rank.Ranked) bool { return !r.Named })
-		order = append(named, slices.DeleteFunc(order, func(r rank.Ranked) bool { return r.Named })...)
+		order = slices.Concat(named, slices.DeleteFunc(order, func(r rank.Ranked) bool { return r.Named }))
 	}
 	for _, r := range order {
 		if len(found) == ask.Limit {
