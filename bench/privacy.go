@@ -3,10 +3,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -49,12 +51,16 @@ func measurePrivacy(l *lab, cards int, w io.Writer) {
 		return plain("card", "list", "--limit", "1")
 	}}
 	// An erasure leaves one commit, so each round has a fresh copy of the whole history.
-	kept := p.store + ".kept"
-	l.check(os.CopyFS(kept, os.DirFS(p.store)))
+	// The rest of the project goes back too, or its index would erase the copy at once.
+	home := filepath.Dir(p.store)
+	kept := filepath.Join(l.dir, "before-erasing")
+	l.check(os.CopyFS(kept, os.DirFS(home)))
 	erase := &trial{call: func(int) call {
-		l.check(os.RemoveAll(p.store))
-		l.check(os.CopyFS(p.store, os.DirFS(kept)))
-		l.run(plain("card", "list", "--limit", "1"))
+		l.check(os.RemoveAll(home))
+		l.check(os.CopyFS(home, os.DirFS(kept)))
+		if found, _ := l.run(plain("search", rareWord)); !strings.Contains(found, rareWord) {
+			l.check(errors.New("the word to erase is not in the store"))
+		}
 		// Erasing discards the index, so the list that has to build it again is timed too.
 		both := plain()
 		both.args = []string{"sh", "-c", `"$0" erase --text-from - --reason "To time it" --yes && "$0" card list --limit 1`, l.dipper}

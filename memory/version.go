@@ -13,7 +13,7 @@ var release string
 // A Build says which Dipper this is.
 type Build struct {
 	Version string `json:"version"`
-	// StoreFormat is the format of the stores that it reads and writes.
+	// StoreFormat is the newest format of the stores that it reads and writes.
 	StoreFormat int    `json:"storeFormat"`
 	Go          string `json:"go"`
 	Platform    string `json:"platform"`
