@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dipper/dipper/cards"
 	"github.com/dipper/dipper/internal/base/lists"
 	"github.com/dipper/dipper/internal/base/text"
+	"github.com/dipper/dipper/internal/outside/checkout"
 	"github.com/dipper/dipper/internal/project"
 	"github.com/dipper/dipper/internal/project/briefing"
 	"github.com/dipper/dipper/internal/project/conversations"
@@ -88,6 +90,7 @@ func Start(ctx context.Context, m *memory.Memory, req StartRequest) (Started, er
 		conversations.Claim(ctx, p, before.ID, me.Work)
 
 		interruptions := takeUp(ctx, p, before, me, opening.Resumed)
+		defer interruptions() // The session is open, so its marks are saved even if the brief fails.
 		started, err := project.View(ctx, p, func(v *index.View) (Started, error) {
 			c, _ := index.Cards().Get(v, before.ID)
 			news := newsSince(p, v, c, me, req.Seen)
@@ -113,20 +116,28 @@ func Start(ctx context.Context, m *memory.Memory, req StartRequest) (Started, er
 	})
 }
 
-// takeUp marks how the worktree stands for a new session, which inherits the
-// marks of the one it displaces, and starts asking what happened after those.
+// takeUp starts asking git how the worktree stands, and what happened after the marks
+// of the session that is displaced, so that the brief can be gathered meanwhile. The
+// function that it returns waits for both, and saves the marks of a new session.
 func takeUp(ctx context.Context, p *project.Project, before card.Card, me card.Session, resumed bool) func() []session.Interruption {
 	old := marksOf(p, before)
 	since := askInterruptions(ctx, p, old)
-	if !resumed {
+	if resumed {
+		return since
+	}
+	var status func() checkout.Status
+	if !slices.ContainsFunc(old, func(m worktreeMark) bool { return m.Place == me.Place }) {
+		status = worktreeStatus(ctx, p)
+	}
+	return sync.OnceValue(func() []session.Interruption {
 		marks := slices.Clone(old)
-		if !slices.ContainsFunc(old, func(m worktreeMark) bool { return m.Place == me.Place }) {
-			marks = append(marks, worktreeMark{Actor: me.Actor, Place: me.Place, Status: worktreeStatus(ctx, p)()})
+		if status != nil {
+			marks = append(marks, worktreeMark{Actor: me.Actor, Place: me.Place, Status: status()})
 		}
 		p.WarnUnsaved(marksFile(p, me.Work).Jot(marks))
 		prove.MarkStart(p, before.ID, marks[0].Status)
-	}
-	return since
+		return since()
+	})
 }
 
 // welcome says in a line what start has done.
