@@ -93,7 +93,8 @@ func (db *DB) index(place int64, passage string) {
 // remedy is filed under the command that passed, so earlier ones stand.
 func (db *DB) saveRemedies(number int64, records []conversation.Record, from int) {
 	for _, remedy := range conversation.Remedies(records, from) {
-		db.exec("INSERT OR REPLACE INTO remedies VALUES (?, ?, ?, ?)",
+		// With OR REPLACE, SQLite would flush the search terms once for every conversation.
+		db.exec("INSERT INTO remedies VALUES (?, ?, ?, ?)",
 			placeOf(number, remedy.Place)+int64(remedy.Nth), remedy.Symptom, records[remedy.Place].At, encode(db, remedy))
 	}
 }
