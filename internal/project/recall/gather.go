@@ -18,7 +18,7 @@ const (
 	mostPostings = 12000
 	// mostByWords is how many of them are read and ranked, and mostUnasked how many
 	// where only the clearest matches are wanted.
-	mostByWords = 100
+	mostByWords = 75
 	mostUnasked = 50
 	// mostBytes is how much text is read before the remaining rows are passed over.
 	mostBytes = 6 << 20

@@ -50,7 +50,7 @@ func (v *View) Memo(row Row) Memo {
 }
 
 // searchText returns what a stored state is found by. It skips the rest of a card's
-// entry, which would add over a millisecond to a recall that reads a hundred cards.
+// entry, which would add over a millisecond to a recall that reads many cards.
 func (v *View) searchText(kind string, state []byte) found {
 	if kind != card.SubjectKind {
 		return v.entryOf(kind, state).found
