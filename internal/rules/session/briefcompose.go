@@ -81,7 +81,8 @@ func shareRoom(sections []Section, size int) []part {
 			room := len(had.text) + free
 			p := grow(s, len(had.text), room)
 			better := len(p.text) > len(had.text) || p.omitted < had.omitted || p.holds(s)
-			if p.text != "" && better && len(p.text) <= room {
+			keepsOwn := p.own >= had.own
+			if p.text != "" && better && keepsOwn && len(p.text) <= room {
 				parts[i] = p
 				free = room - len(p.text)
 			}

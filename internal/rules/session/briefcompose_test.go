@@ -46,3 +46,18 @@ func TestWhatYieldsNeverCostsACardItsOwnItems(t *testing.T) {
 		}
 	})
 }
+
+// When rules have filled the brief, two short yielding items fit where one own item stands.
+func TestSpareBytesNeverSwapAnOwnItemForYieldingOnes(t *testing.T) {
+	own := numberedItems("dead end", 1, 31)
+	borrowed := numberedItems("borrowed", 3, 1)
+	sections := []Section{
+		Rules{Items: numberedItems("rule", 42, 81)}.Section("rules").Last(),
+		{Title: "Dead ends", Items: slices.Concat(own, borrowed), Yielding: len(borrowed), Ref: "dead-ends", Must: "failed"},
+	}
+	for size := 1000; size <= BriefSize; size++ {
+		if b := Compose(sections, size); !strings.Contains(b.Text, own[0]) {
+			t.Fatalf("a brief of %d bytes lacks the card's own dead end:\n%s", size, b.Text)
+		}
+	}
+}

@@ -11,6 +11,8 @@ type part struct {
 	text string
 	// omitted counts the items that were left out, and shortened those that were cut.
 	omitted, shortened int
+	// own counts the items shown that do not yield.
+	own int
 }
 
 // holds reports whether p has every loaded item of s, uncut.
@@ -38,8 +40,8 @@ func (s Section) uncut() Section {
 func (s Section) fill(room int) part {
 	var body strings.Builder
 	body.WriteString(s.heading())
-	shown, shortened := 0, 0
-	for _, item := range s.Items {
+	shown, shortened, own := 0, 0, 0
+	for i, item := range s.Items {
 		clipped := s.Clip > 0 && len(item) > s.Clip
 		if clipped {
 			item = text.Clip(item, s.Clip)
@@ -57,9 +59,12 @@ func (s Section) fill(room int) part {
 		if clipped {
 			shortened++
 		}
+		if i < len(s.Items)-s.Yielding {
+			own++
+		}
 	}
 	body.WriteString(s.notice(shown, shortened))
-	return part{text: body.String(), omitted: len(s.Items) + s.Unlisted - shown, shortened: shortened}
+	return part{text: body.String(), omitted: len(s.Items) + s.Unlisted - shown, shortened: shortened, own: own}
 }
 
 // lineWithin writes an item, and reports whether it takes at most room bytes.
