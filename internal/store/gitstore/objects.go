@@ -100,7 +100,9 @@ const maxAsked = 96
 // ask requests objects from git. Each must then be taken with answer, in order.
 func (o *objects) ask(ctx context.Context, hashes ...plumbing.Hash) error {
 	if o.batch == nil {
-		cmd := gitcmd.Store(o.dir).Command(context.WithoutCancel(ctx), "cat-file", "--batch")
+		// Left alone, git keeps every pack that it has read mapped in memory.
+		cmd := gitcmd.Store(o.dir).Command(context.WithoutCancel(ctx),
+			"-c", "core.packedGitLimit=64m", "-c", "core.packedGitWindowSize=1m", "cat-file", "--batch")
 		in, inErr := cmd.StdinPipe()
 		out, outErr := cmd.StdoutPipe()
 		if err := errors.Join(inErr, outErr); err != nil {
